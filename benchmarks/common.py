@@ -1,0 +1,36 @@
+"""Where the benchmarks find the public data, and the language models made from it."""
+
+import csv
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).parents[1]
+SHARED = Path(os.environ.get("CLSI_SHARED", ROOT.parent / "shared"))
+WORK = ROOT / "build" / "benchmarks"
+CLSI = [sys.executable, str(ROOT / "cli.py")]
+CORPORA = ("news", "literature", "mixture")
+ESSAY_SETS = ("tocfl-a2", "tocfl-b1", "acea", "highschool")
+
+
+def rows(name):
+    """The rows of a table under data/, such as `essays/acea`."""
+    with (SHARED / "data" / f"{name}.csv").open(encoding="utf-8", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def corpus(name):
+    return SHARED / "data" / "corpora" / f"{name}.txt.gz"
+
+
+def lm(name="full"):
+    """The LM of one corpus, or of all three, built once. None stands for the starter model."""
+    if name == "starter":
+        return None
+    path = WORK / f"{name}.lm"
+    if not path.exists():
+        WORK.mkdir(parents=True, exist_ok=True)
+        sources = [corpus(part) for part in (CORPORA if name == "full" else [name])]
+        subprocess.run([*CLSI, "build-lm", *sources, "-o", path], check=True, stdout=sys.stderr)
+    return path

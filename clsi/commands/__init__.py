@@ -1,0 +1,63 @@
+"""The command line. A command's module is imported only when that command runs."""
+
+import importlib
+import io
+import logging
+import sys
+from typing import Any
+
+import click
+
+from clsi import __version__
+from clsi.errors import ClsiError
+from clsi.text.terminal import printable
+
+COMMANDS = ("build-lm", "fit", "score", "evaluate", "check", "compare", "pick", "info")
+
+
+class _Notices(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        prefix = "Warning: " if record.levelno >= logging.WARNING else ""
+        click.echo(prefix + printable(record.getMessage()), err=True)
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, name: str) -> click.Command | None:
+        if name not in COMMANDS:
+            return None
+        return importlib.import_module(f"clsi.commands.{name.replace('-', '_')}").command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        logger, handler = logging.getLogger("clsi"), _Notices()
+        logger.setLevel(logging.INFO)
+        logger.addHandler(handler)
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            raise  # click ends quietly when the reader of a pipe has left
+        except (ClsiError, OSError) as error:
+            raise click.ClickException(printable(str(error))) from error
+        finally:
+            logger.removeHandler(handler)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.version_option(__version__, prog_name="clsi")
+def cli() -> None:
+    """Score Chinese essays on your own computer.
+
+    \b
+    Example:
+      clsi fit marked.csv
+      clsi score class.csv --report class.html
+    """
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    cli(prog_name="clsi")

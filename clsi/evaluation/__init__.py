@@ -1,0 +1,1 @@
+"""Agreement, fairness and comparisons between methods."""

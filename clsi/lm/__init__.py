@@ -1,0 +1,1 @@
+"""The trigram language model: counting, smoothing, ARPA files and the starter corpus."""

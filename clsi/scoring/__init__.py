@@ -1,0 +1,1 @@
+"""From decoded essays to scores: features, the space, the SVM, the scale and the flags."""

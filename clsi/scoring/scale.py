@@ -1,0 +1,60 @@
+"""The scale that scores lie on."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from clsi.errors import ClsiError
+from clsi.storage.records import stored
+
+_UNITS = 100  # steps are inferred to the nearest hundredth
+
+
+@stored("scale")
+@dataclass(frozen=True)
+class Scale:
+    """Scores from `low` to `high` in steps. Grades are the numbers 1, 2, ..., named worst first."""
+
+    low: float
+    high: float
+    step: float
+    grades: tuple[str, ...] = ()
+
+    @classmethod
+    def infer(
+        cls, scores: np.ndarray, limits: tuple[float, float] | None = None, step: float | None = None
+    ) -> "Scale":
+        """The narrowest, coarsest scale that holds `scores` (NaN is no score), unless told otherwise."""
+        scores = scores[~np.isnan(scores)]
+        low, high = limits or (float(scores.min()), float(scores.max()))
+        if outside := scores[(scores < low) | (scores > high)].tolist():
+            raise ClsiError(f"the score {outside[0]:g} lies outside the range {low:g} to {high:g}.")
+        if step is None:
+            step = float(np.gcd.reduce(np.rint(np.append(scores, [low, high]) * _UNITS).astype(np.int64)))
+            step = step / _UNITS or 1.0
+        return cls(float(low), float(high), float(step))
+
+    @classmethod
+    def of_grades(cls, grades: tuple[str, ...]) -> "Scale":
+        return cls(1.0, float(len(grades)), 1.0, grades)
+
+    @property
+    def bias(self) -> float:
+        """The largest gap between two scores that still counts as agreement, by default."""
+        span = self.high - self.low
+        return 1.0 if span <= 10 else span / 10
+
+    def round(self, raw: np.ndarray) -> np.ndarray:
+        """The nearest scores on the scale; a tie goes to the even multiple of the step."""
+        origin = self.low % self.step
+        nearest = origin + np.rint((raw - origin) / self.step) * self.step
+        return np.clip(nearest, self.low, self.high).round(6) + 0.0  # adding 0.0 turns -0.0 into 0.0
+
+    def name(self, score: float) -> str:
+        """A score as a teacher writes it."""
+        return self.grades[round(score) - 1] if self.grades else f"{score:g}"
+
+    def __str__(self) -> str:
+        if self.grades:
+            return " < ".join(self.grades)
+        return f"{self.low:g} to {self.high:g} in steps of {self.step:g}"
