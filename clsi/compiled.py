@@ -1,0 +1,57 @@
+"""Numba kernels, and the threads that run them."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import Any, TypeVar
+
+import numba
+
+from clsi.storage.cache import cache_folder
+
+F = TypeVar("F", bound=Callable[..., Any])
+T = TypeVar("T")
+R = TypeVar("R")
+
+# Without Numba's runtime there are no reference counts, which would cost more than the search itself.
+# In return a kernel cannot allocate: its caller hands it every array.
+_OPTIONS = {"nogil": True, "_nrt": False, "error_model": "numpy"}
+
+
+def kernel(function: F) -> F:
+    """Compile a function that Python calls: cached on disk, and run without the GIL."""
+    try:
+        return numba.njit(cache=True, **_OPTIONS)(function)
+    except RuntimeError:  # neither the install nor the home folder can be written
+        numba.config.CACHE_DIR = str(cache_folder() / "numba")
+        return numba.njit(cache=True, **_OPTIONS)(function)
+
+
+def inlined(function: F) -> F:
+    """Compile a function into the kernels that call it."""
+    return numba.njit(forceinline=True, **_OPTIONS)(function)
+
+
+def core_count(jobs: int | None) -> int:
+    available = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return jobs or available or 1
+
+
+def in_threads(work: Callable[[T], R], items: Iterable[T], jobs: int | None) -> Iterator[R]:
+    """`map(work, items)` on all cores, reading only a few items ahead."""
+    workers = core_count(jobs)
+    if workers == 1:
+        yield from map(work, items)
+        return
+    pending: deque[Future[R]] = deque()
+    pool = ThreadPoolExecutor(workers)
+    try:
+        for item in items:
+            pending.append(pool.submit(work, item))
+            if len(pending) > 2 * workers:
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
+    finally:
+        pool.shutdown(cancel_futures=True)

@@ -1,0 +1,179 @@
+"""ARPA files, the text format that KenLM and SRILM exchange."""
+
+import gzip
+import logging
+import math
+import re
+import zlib
+from array import array
+from collections.abc import Iterable, Iterator
+from contextlib import nullcontext
+from pathlib import Path
+
+import numpy as np
+
+from clsi.errors import ClsiError
+from clsi.lm.ngrams import (
+    MAX_WORDS,
+    SPECIALS,
+    UNKNOWN,
+    WORD_BITS,
+    NgramModel,
+    Ngrams,
+    contexts,
+    last_words,
+    locate,
+)
+from clsi.progress import progress
+from clsi.storage.atomic import atomic_write
+
+_log = logging.getLogger(__name__)
+_IMPOSSIBLE = -99.0  # the format's stand-in for log 0
+_BLOCK = 100_000
+_BINARY_KENLM = b"mmap lm http"
+_COUNT = re.compile(r"ngram\s+(\d+)\s*=\s*(\d+)")
+
+
+def is_arpa(path: Path) -> bool:
+    """Whether the file is a language model, by its name or its first lines, and not a corpus."""
+    if not path.is_file():
+        return False
+    try:
+        with (gzip.open if path.suffix.lower() == ".gz" else open)(path, "rb") as file:
+            start = file.read(4096)
+    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+        raise ClsiError(f"cannot read {path}: {error}.") from error
+    if start.startswith(_BINARY_KENLM):
+        raise ClsiError(
+            f"{path} is a binary KenLM file, whose n-grams cannot be listed. Give the ARPA file that it "
+            "was made from, or the corpus, to `clsi build-lm`."
+        )
+    named = path.name.lower().removesuffix(".gz").endswith(".arpa")
+    return named or bool(re.search(rb"\\data\\\s+ngram", start))
+
+
+def read_arpa(path: Path, encoding: str | None = None) -> NgramModel:
+    opener = gzip.open if path.suffix.lower() == ".gz" else open
+    try:
+        with opener(path, "rt", encoding=encoding or "utf-8-sig") as file:
+            return parse_arpa(progress(file, "Reading n-grams"))
+    except UnicodeError as error:
+        raise ClsiError(f"{path} is not {encoding or 'UTF-8'} text. Name its --encoding.") from error
+    except (ClsiError, gzip.BadGzipFile, EOFError, zlib.error) as error:
+        raise ClsiError(f"{path}: {error}") from error
+
+
+def parse_arpa(text: Iterable[str]) -> NgramModel:
+    stripped = ((number, line.strip(" \t\r\n")) for number, line in enumerate(text, 1))
+    lines = ((number, line) for number, line in stripped if line)
+    sizes = _read_header(lines)
+    ids = {word: number for number, word in enumerate(SPECIALS)}
+    orders = []
+    for order, size in enumerate(sizes, 1):
+        closing = f"\\{order + 1}-grams:" if order < len(sizes) else "\\end\\"
+        section = _read_section(lines, order, ids, closing)
+        if len(section.keys) != size:
+            raise ClsiError(f"the header promises {size} {order}-grams, but there are {len(section.keys)}.")
+        orders.append(section)
+    orders[0] = _with_specials(orders[0])
+    if len(orders) == 3:
+        orders[1] = _with_contexts(*orders)
+    orders[-1] = orders[-1]._replace(backoffs=np.zeros(0, np.float32))
+    return NgramModel(list(ids), orders)
+
+
+def _read_header(lines: Iterator[tuple[int, str]]) -> list[int]:
+    if not any(line == "\\data\\" for _, line in lines):
+        raise ClsiError("there is no \\data\\ line, so this is not an ARPA file.")
+    sizes: list[int] = []
+    for number, line in lines:
+        if line == "\\1-grams:":
+            break
+        if not (match := _COUNT.fullmatch(line)) or int(match[1]) != len(sizes) + 1:
+            raise ClsiError(f"line {number} should be `ngram {len(sizes) + 1}=COUNT` or `\\1-grams:`.")
+        sizes.append(int(match[2]))
+    if len(sizes) not in (2, 3):
+        raise ClsiError(
+            f"the model has order {len(sizes)}, and clsi reads orders 2 and 3. Build it again with "
+            "`lmplz -o 3`, cut it down with SRILM's `ngram -order 3 -write-lm`, or give clsi the corpus."
+        )
+    if sizes[0] + len(SPECIALS) > MAX_WORDS:
+        raise ClsiError(f"the model has more than {MAX_WORDS:,} words. Build it with a smaller vocabulary.")
+    return sizes
+
+
+def _read_section(lines: Iterable[tuple[int, str]], order: int, ids: dict[str, int], closing: str) -> Ngrams:
+    keys, weights, backoffs = array("q"), array("f"), array("f")
+    for number, line in lines:
+        if line == closing:
+            break
+        fields = [field for field in line.replace("\t", " ").split(" ") if field]
+        try:
+            weight, backoff = map(float, (fields[0], *(fields[order + 1 :] or "0")))
+        except ValueError:
+            weight = backoff = math.nan
+        if len(fields) <= order or not (weight <= 0 and backoff < -_IMPOSSIBLE):
+            raise ClsiError(f"line {number} should be a log probability, {order} word(s) and perhaps a backoff.")
+        key = 0
+        for word in fields[1 : order + 1]:
+            word = "<unk>" if word == "<UNK>" else word
+            if order > 1 and word not in ids:
+                raise ClsiError(f"line {number} has the word {word!r}, which is not among the 1-grams.")
+            key = key << WORD_BITS | ids.setdefault(word, len(ids))
+        keys.append(key)
+        weights.append(max(weight, _IMPOSSIBLE))
+        backoffs.append(max(backoff, _IMPOSSIBLE))
+    else:
+        raise ClsiError(f"the file ends before `{closing}`: it was cut short.")
+    section = _sorted(Ngrams(np.array(keys, np.int64), np.array(weights), np.array(backoffs)))
+    if (np.diff(section.keys) == 0).any():
+        raise ClsiError(f"a {order}-gram is listed twice.")
+    return section
+
+
+def _sorted(*parts: Ngrams) -> Ngrams:
+    columns = [np.concatenate(column) for column in zip(*parts, strict=True)]
+    ranking = np.argsort(columns[0])
+    return Ngrams(*(column[ranking] for column in columns))
+
+
+def _with_specials(unigrams: Ngrams) -> Ngrams:
+    missing = np.setdiff1d(np.arange(len(SPECIALS)), unigrams.keys).tolist()
+    if missing not in ([], [UNKNOWN]):
+        raise ClsiError(f"the 1-grams lack {SPECIALS[missing[-1]]}. Build the model with sentence markers.")
+    if not missing:
+        return unigrams
+    # KenLM would use -100, and one emoji would then outweigh a whole essay.
+    _log.info("The model has no <unk>: unknown characters get the probability of its rarest word.")
+    rarest = unigrams.weights.min(where=unigrams.weights > _IMPOSSIBLE, initial=0, keepdims=True)
+    return _sorted(unigrams, Ngrams(np.array([UNKNOWN]), rarest, np.zeros(1, np.float32)))
+
+
+def _with_contexts(unigrams: Ngrams, bigrams: Ngrams, trigrams: Ngrams) -> Ngrams:
+    """Restore the bigrams that pruning took from under a trigram, at the weight that backing off gives."""
+    needed = np.unique(contexts(trigrams.keys))
+    missing = needed[locate(bigrams.keys, needed) < 0]
+    weights = unigrams.backoffs[contexts(missing)] + unigrams.weights[last_words(missing)]
+    return _sorted(bigrams, Ngrams(missing, weights, np.zeros_like(weights)))
+
+
+def write_arpa(model: NgramModel, path: Path) -> None:
+    compress = path.suffix.lower() == ".gz"
+    with atomic_write(path) as raw, gzip.GzipFile("", "wb", 6, raw, 0) if compress else nullcontext(raw) as file:
+        for block in progress(format_arpa(model), "Writing ARPA", size=lambda block: block.count("\n")):
+            file.write(block.encode())
+
+
+def format_arpa(model: NgramModel) -> Iterator[str]:
+    """The file's text, in blocks."""
+    words = np.array(model.words, object)
+    yield "\\data\\\n" + "".join(f"ngram {n}={len(part.keys)}\n" for n, part in enumerate(model.orders, 1))
+    for order, ngrams in enumerate(model.orders, 1):
+        yield f"\n\\{order}-grams:\n"
+        line = "%.8g\t" + " ".join(["%s"] * order) + ("\t%.8g\n" if order < len(model.orders) else "\n")
+        for start in range(0, len(ngrams.keys), _BLOCK):
+            keys, weights, backoffs = (column[start : start + _BLOCK] for column in ngrams)
+            columns = [weights, *(words[last_words(keys >> WORD_BITS * n)] for n in reversed(range(order)))]
+            columns += [backoffs] if len(backoffs) else []
+            yield "".join(line % row for row in zip(*(column.tolist() for column in columns), strict=True))
+    yield "\n\\end\\\n"

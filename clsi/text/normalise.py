@@ -1,0 +1,87 @@
+"""The copy of a text that the decoder reads, with each character's place in the original."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from clsi.text.characters import BLANK, HAN, NEWLINE, TRADITIONAL, as_text, code_points, fold, kinds_of
+from clsi.text.sentences import line_ends, punctuated_ends
+from clsi.text.traditional import TRADITIONAL_SHARE, simplify
+
+
+@dataclass(frozen=True)
+class Normalised:
+    """Several texts end to end. In `bounds` arrays, item i runs from `bounds[i]` to `bounds[i + 1]`."""
+
+    chars: np.ndarray  # code points: folded, simplified, no white space
+    offsets: np.ndarray  # each character's position in its own text as given
+    text_bounds: np.ndarray
+    sentence_bounds: np.ndarray  # no sentence is empty, or crosses from one text to the next
+    traditional: np.ndarray  # whether each text is written in traditional characters
+
+    def strings(self) -> list[str]:
+        return split(self.chars, self.text_bounds)
+
+    def sentences(self) -> list[str]:
+        return split(self.chars, self.sentence_bounds)
+
+    def keeping(self, keep: np.ndarray) -> "Normalised":
+        """The same texts with only the characters where `keep` is true."""
+        places = np.flatnonzero(keep)
+        chars, bounds = self.chars[places], np.searchsorted(places, self.text_bounds)
+        sentences = np.union1d(bounds, punctuated_ends(chars, kinds_of(chars), bounds))
+        return Normalised(chars, self.offsets[places], bounds, sentences, self.traditional)
+
+
+def split(chars: np.ndarray, bounds: np.ndarray) -> list[str]:
+    text = as_text(chars)
+    return [text[start:end] for start, end in pairwise(bounds.tolist())]
+
+
+def bounds_of(lengths: Sequence[int] | np.ndarray) -> np.ndarray:
+    return np.concatenate([[0], np.cumsum(lengths, dtype=np.int64)])
+
+
+def count_within(mask: np.ndarray, bounds: np.ndarray) -> np.ndarray:
+    """How many places are non-zero in each run of `mask`."""
+    return np.diff(np.searchsorted(np.flatnonzero(mask), bounds))
+
+
+def normalise(texts: Sequence[str], lines: bool = False) -> Normalised:
+    """Fold and simplify `texts`, drop white space, and find the sentences.
+
+    Without `lines`, only punctuation ends a sentence, so no layout can change the result. With it,
+    so does a line that stops short, such as a title.
+    """
+    given_bounds = bounds_of([len(text) for text in texts])
+    folded, given_kinds = fold(code_points("".join(texts)))
+    places = np.flatnonzero((given_kinds & BLANK) == 0)
+    chars = folded[places]
+    keep = _shorten_runs(chars, np.searchsorted(places, given_bounds))
+    places, chars = places[keep], chars[keep]
+    kinds, bounds = given_kinds[places], np.searchsorted(places, given_bounds)
+
+    sentences = np.union1d(bounds, punctuated_ends(chars, kinds, bounds))
+    if lines:
+        breaks = np.searchsorted(places, np.flatnonzero(given_kinds & NEWLINE))
+        sentences = np.union1d(sentences, line_ends(np.union1d(bounds, breaks)))
+
+    convertible = count_within((kinds & TRADITIONAL) > 0, bounds)
+    traditional = convertible > TRADITIONAL_SHARE * count_within((kinds & HAN) > 0, bounds)
+    for index in np.flatnonzero(convertible):
+        text = chars[bounds[index] : bounds[index + 1]]
+        text[:] = code_points(simplify(as_text(text), traditional[index]))
+    offsets = places - np.repeat(given_bounds[:-1], np.diff(bounds))
+    return Normalised(chars, offsets, bounds, sentences, traditional)
+
+
+def _shorten_runs(chars: np.ndarray, bounds: np.ndarray) -> np.ndarray:
+    """Make one … of any run of dots, in place, and say which characters stay: one of each run of … or —."""
+    dots, dashes = (chars == ord("。")) | (chars == ord("…")), chars == ord("—")
+    goes_on = np.zeros(len(chars) + 1, bool)
+    goes_on[1:-1] = (dots[1:] & dots[:-1]) | (dashes[1:] & dashes[:-1])
+    goes_on[bounds] = False
+    chars[dots & goes_on[1:]] = ord("…")
+    return ~goes_on[:-1]

@@ -1,0 +1,81 @@
+"""The confusing-character table: what a written character may have been meant as, and at what cost."""
+
+import functools
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from clsi.errors import ClsiError
+from clsi.storage.records import stored
+from clsi.text.characters import HAN, as_text, code_points, fold
+from clsi.text.documents import read_text
+from clsi.text.traditional import simplify
+
+_PACKAGE = Path(__file__).parents[1]
+# Inside the package in a wheel, and beside it in a checkout.
+TABLES = (_PACKAGE if (_PACKAGE / "confusion_tables").is_dir() else _PACKAGE.parent) / "confusion_tables"
+DEFAULT_COST = 3.0  # for a table that gives none: one slip in a thousand
+
+_GROUP = re.compile(r"(\d+(?:\.\d+)?):([^\s\d:]+)")
+_COSTED_LINE = re.compile(rf"(\S)((?:\s+{_GROUP.pattern})+)")
+_SEPARATORS = re.compile(r"[\s,，、;；:：]")
+_LONGEST_LINE = 500
+
+
+@stored("confusions")
+@dataclass(frozen=True)
+class Confusions:
+    """The candidates of code point c, cheapest first, run from `bounds[c]` to `bounds[c + 1]`."""
+
+    bounds: np.ndarray
+    meant: np.ndarray
+    costs: np.ndarray  # -log10 P(written | meant)
+
+    @classmethod
+    def of(cls, groups: list[tuple[str, str, float]]) -> "Confusions":
+        """From (written character, characters that may be meant, cost). A pair keeps its lowest cost."""
+        sizes = [len(meant) for _, meant, _ in groups]
+        written = np.repeat(code_points("".join(group[0] for group in groups)), sizes).astype(np.int64)
+        meant = code_points("".join(group[1] for group in groups))
+        costs = np.repeat(np.array([group[2] for group in groups], np.float32), sizes)
+        ranking = np.lexsort((costs, written))
+        ranking = ranking[written[ranking] != meant[ranking]]
+        _, firsts = np.unique(written[ranking] << 32 | meant[ranking], return_index=True)
+        ranking = ranking[np.sort(firsts)]
+        bounds = np.searchsorted(written[ranking], np.arange(written.max(initial=0) + 2))
+        return cls(bounds.astype(np.int32), meant[ranking], costs[ranking])
+
+    def candidates(self, char: str) -> dict[str, float]:
+        start, end = self.bounds[ord(char) : ord(char) + 2] if ord(char) + 1 < len(self.bounds) else (0, 0)
+        return dict(zip(as_text(self.meant[start:end]), self.costs[start:end].tolist(), strict=True))
+
+
+def read_confusions(path: Path | None = None, encoding: str | None = None) -> Confusions:
+    """A user's table or, without a path, the one that clsi ships."""
+    return _shipped() if path is None else _parse(simplify(read_text(path, encoding), False), path)
+
+
+@functools.cache
+def _shipped() -> Confusions:
+    path = TABLES / "confusions.tsv"
+    return _parse(path.read_text(encoding="utf-8"), path)
+
+
+def _parse(text: str, path: Path) -> Confusions:
+    groups: list[tuple[str, str, float]] = []
+    for number, line in enumerate(text.splitlines(), 1):
+        line = line.partition("#")[0].strip()
+        if match := _COSTED_LINE.fullmatch(line):
+            groups += [(match[1], meant, float(cost)) for cost, meant in _GROUP.findall(match[2])]
+        elif alike := _SEPARATORS.sub("", line):
+            if len(alike) > _LONGEST_LINE or not (fold(code_points(alike))[1] & HAN).all():
+                raise ClsiError(
+                    f"{path}, line {number}: expected up to {_LONGEST_LINE} Chinese characters that are "
+                    "confused with each other (在再), or one and its candidates with costs (在 1.5:再 4:载栽)."
+                )
+            groups += [(char, alike, DEFAULT_COST) for char in alike]
+    if not groups:
+        raise ClsiError(f"{path} lists no confusing characters.")
+    return Confusions.of(groups)

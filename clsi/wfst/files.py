@@ -1,0 +1,51 @@
+"""LM files: finding, opening and saving them, and the starter model."""
+
+import logging
+from pathlib import Path
+
+from clsi.errors import ClsiError
+from clsi.storage import container
+from clsi.storage.cache import cache_folder
+from clsi.wfst.transducer import Wfst
+
+_log = logging.getLogger(__name__)
+LOCAL_LM = Path("clsi.lm")
+_STARTER_NAME = "starter-1.lm"  # a new number whenever the text or the way of building it changes
+
+
+def save_lm(wfst: Wfst, path: Path) -> None:
+    container.save(path, "lm", wfst)
+
+
+def choose_lm(path: Path | None) -> Path | None:
+    """The LM that a command uses: the one named, else ./clsi.lm, else the starter model (None). Says which."""
+    path = path or (LOCAL_LM if LOCAL_LM.exists() else None)
+    _log.info(f"Language model: {path or 'the starter model (`clsi build-lm` makes a better one)'}")
+    return path
+
+
+def open_lm(path: Path | str | None) -> Wfst:
+    """The LM in a file or, for None, the starter model."""
+    return _starter() if path is None else container.load(Path(path), "lm")
+
+
+def _starter() -> Wfst:
+    from filelock import FileLock
+
+    path = cache_folder() / _STARTER_NAME
+    with FileLock(path.with_suffix(".lock")):
+        try:
+            return open_lm(path)
+        except ClsiError:  # not there yet, or damaged
+            save_lm(_build_starter(), path)
+    return open_lm(path)
+
+
+def _build_starter() -> Wfst:
+    from clsi.lm.corpus import VOCABULARY_SIZE, limit_vocabulary, tokenise
+    from clsi.lm.kneser_ney import estimate
+    from clsi.lm.starter import starter_texts
+    from clsi.wfst.compile import compile_wfst
+
+    _log.info("Building the starter model. This happens once, and takes some seconds.")
+    return compile_wfst(estimate(limit_vocabulary(tokenise(starter_texts()), VOCABULARY_SIZE)), "starter")

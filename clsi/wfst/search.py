@@ -1,0 +1,196 @@
+"""The beam search: the compiled hot loop behind `Decoder`.
+
+It moves through a sentence one character at a time. At each position it finds the words that end there,
+extends the hypotheses that ended where each word starts, merges those that reach the same state, and
+keeps the best. tests/wfst/test_decoder.py has the plain search that says what it must compute.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from clsi.compiled import inlined, kernel
+from clsi.lm.ngrams import END, UNKNOWN
+from clsi.wfst.arcs import EMPTY, TARGET, VALUE, find_arc
+from clsi.wfst.transducer import INITIAL, Graph, advance
+
+HYPOTHESIS = np.dtype([("score", "f8"), ("state", "i4"), ("word", "i4"), ("previous", "i4"), ("start", "i4")])
+# The end of a word, matched backwards as far as `start`, with characters substituted in it.
+SUFFIX = np.dtype([("cost", "f8"), ("node", "i4"), ("start", "i4"), ("substitutions", "i8")])
+STEP = np.dtype(
+    [("word", "i4"), ("start", "i4"), ("end", "i4"), ("order", "i4"), ("weight", "f4"), ("backoff", "f4")]
+)
+ENDING = np.dtype([("score", "f8"), ("backoff", "f8"), ("steps", "i8")])
+
+
+class Search(NamedTuple):
+    """Settings, the confusing-character table, and working space."""
+
+    beam: int
+    margin: float  # a hypothesis this far (log10) behind the best is dropped
+    substitutions: int  # the most in one word
+    bounds: np.ndarray
+    meant: np.ndarray
+    costs: np.ndarray
+    hypotheses: np.ndarray  # those of position p, best first, start at `firsts[p]`
+    firsts: np.ndarray
+    suffixes: np.ndarray
+
+
+@inlined
+def _admit(search: Search, first: int, last: int, score: float, state: int) -> tuple[int, int]:
+    """Make room, in order of score, among the hypotheses `first:last`. Returns the place and the new end."""
+    hypotheses = search.hypotheses
+    place = first
+    while place < last and hypotheses[place].state != state:
+        place += 1
+    if place == last and last - first < search.beam:
+        last += 1
+    else:
+        place = min(place, last - 1)  # its rival: the one in the same state, or else the worst
+        if hypotheses[place].score >= score:
+            return EMPTY, last
+    while place > first and hypotheses[place - 1].score < score:
+        hypotheses[place] = hypotheses[place - 1]
+        place -= 1
+    return place, last
+
+
+@inlined
+def _extend(graph: Graph, search: Search, word: int, start: int, cost: float, first: int, last: int) -> int:
+    """Add `word` to each hypothesis that ends at `start`. Returns the new end of `first:last`."""
+    hypotheses = search.hypotheses
+    for previous in range(search.firsts[start], search.firsts[start + 1]):
+        floor = hypotheses[first].score - search.margin if last > first else -np.inf
+        score = hypotheses[previous].score - cost
+        if score < floor:
+            break
+        state, weight, backoff, _ = advance(graph, hypotheses[previous].state, word)
+        score += weight + backoff
+        if score < floor:
+            continue
+        place, last = _admit(search, first, last, score, state)
+        if place != EMPTY:
+            new = hypotheses[place]
+            new.score, new.state, new.word, new.previous, new.start = score, state, word, previous, start
+    return last
+
+
+@inlined
+def _follow(
+    graph: Graph,
+    search: Search,
+    chars: np.ndarray,
+    slot: int,
+    start: int,
+    cost: float,
+    substitutions: int,
+    first: int,
+    last: int,
+    waiting: int,
+) -> tuple[int, int]:
+    """From the trie arc in `slot`, which reads position `start`, go on backwards through the written text.
+
+    Each whole word on the way extends the hypotheses, and each suffix that may take another substitution
+    joins those that are `waiting`. Returns the new `last` and `waiting`.
+    """
+    while slot != EMPTY:
+        word, node = graph.trie[slot, VALUE], graph.trie[slot, TARGET]
+        while word != EMPTY:
+            last = _extend(graph, search, word, start, cost, first, last)
+            word = graph.homographs[word]
+        if start == 0:
+            break
+        if substitutions < search.substitutions and waiting < len(search.suffixes):
+            suffix = search.suffixes[waiting]
+            suffix.node, suffix.start, suffix.cost, suffix.substitutions = node, start, cost, substitutions
+            waiting += 1
+        start -= 1
+        slot = find_arc(graph.trie, graph.trie_sieve, node, chars[start])
+    return last, waiting
+
+
+@inlined
+def _read_words(graph: Graph, search: Search, chars: np.ndarray, end: int) -> int:
+    """Extend by every word that ends at `end`, the written ones first. Returns where their hypotheses end."""
+    first = last = search.firsts[end]
+    slot = find_arc(graph.trie, graph.trie_sieve, 0, chars[end - 1])
+    if slot == EMPTY or graph.trie[slot, VALUE] == EMPTY:
+        last = _extend(graph, search, UNKNOWN, end - 1, 0.0, first, last)
+    empty = search.suffixes[0]
+    empty.node, empty.start, empty.cost, empty.substitutions = 0, end, 0.0, 0
+    waiting = min(search.substitutions, 1)
+    last, waiting = _follow(graph, search, chars, slot, end - 1, 0.0, 0, first, last, waiting)
+
+    while waiting:
+        waiting -= 1
+        suffix = search.suffixes[waiting]
+        node, start, spent, substitutions = suffix.node, suffix.start - 1, suffix.cost, suffix.substitutions + 1
+        written = chars[start]
+        if written + 1 >= len(search.bounds):
+            continue
+        for candidate in range(search.bounds[written], search.bounds[written + 1]):
+            slot = find_arc(graph.trie, graph.trie_sieve, node, search.meant[candidate])
+            cost = spent + search.costs[candidate]
+            last, waiting = _follow(graph, search, chars, slot, start, cost, substitutions, first, last, waiting)
+
+    while search.hypotheses[last - 1].score < search.hypotheses[first].score - search.margin:
+        last -= 1
+    return last
+
+
+@inlined
+def _best_hypothesis(graph: Graph, search: Search, chars: np.ndarray) -> tuple[int, float]:
+    """Search one sentence. Returns the hypothesis that is best once `</s>` is read, and its score."""
+    hypotheses, firsts = search.hypotheses, search.firsts
+    hypotheses[0].score, hypotheses[0].state = 0.0, INITIAL
+    firsts[0], firsts[1] = 0, 1
+    for end in range(1, len(chars) + 1):
+        firsts[end + 1] = _read_words(graph, search, chars, end)
+    best, best_score = 0, -np.inf
+    for final in range(firsts[len(chars)], firsts[len(chars) + 1]):
+        _, weight, backoff, _ = advance(graph, hypotheses[final].state, END)
+        if hypotheses[final].score + weight + backoff > best_score:
+            best, best_score = final, hypotheses[final].score + weight + backoff
+    return best, best_score
+
+
+@inlined
+def _trace(graph: Graph, search: Search, best: int, start: int, end: int, steps: np.ndarray) -> int:
+    """Write the path that leads to `best`, in the sentence `start:end`. Returns its number of words."""
+    hypotheses = search.hypotheses
+    count, index = 0, best
+    while index:
+        count, index = count + 1, hypotheses[index].previous
+    for position in range(count - 1, -1, -1):
+        hypothesis, step = hypotheses[best], steps[position]
+        best = hypothesis.previous
+        _, step.weight, step.backoff, step.order = advance(graph, hypotheses[best].state, hypothesis.word)
+        step.word, step.start, step.end = hypothesis.word, start + hypothesis.start, end
+        end = step.start
+    return count
+
+
+@kernel
+def decode_sentences(
+    graph: Graph,
+    search: Search,
+    chars: np.ndarray,
+    bounds: np.ndarray,
+    steps: np.ndarray,
+    endings: np.ndarray,
+    corrected: np.ndarray,
+) -> int:
+    """Decode the sentences between `bounds`, and spell their paths into `corrected`. Returns the word count."""
+    done = 0
+    for sentence in range(len(bounds) - 1):
+        start, end, ending = bounds[sentence], bounds[sentence + 1], endings[sentence]
+        best, ending.score = _best_hypothesis(graph, search, chars[start:end])
+        ending.backoff = advance(graph, search.hypotheses[best].state, END)[2]
+        ending.steps = _trace(graph, search, best, start, end, steps[done:])
+        done += ending.steps
+    for step in steps[: done if search.substitutions else 0]:
+        spelling = graph.spelling_bounds[step.word]
+        for letter in range(graph.spelling_bounds[step.word + 1] - spelling):
+            corrected[step.start + letter] = graph.spellings[spelling + letter]
+    return done
