@@ -1,0 +1,116 @@
+"""Texts as the hidden states of a frozen pretrained encoder. Torch is imported only for a text not seen before."""
+
+import functools
+import math
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+
+from clsi.errors import ClsiError
+from clsi.scoring import pretrained
+from clsi.scoring.remembered import remembered
+
+DEPTHS = (0.5, 0.75, 1.0)  # the layers that are read, as shares of the encoder's depth
+_LONGEST_CHUNK = 512
+_TOKENS_A_BATCH = 2048
+
+
+def embed(name: str, texts: Sequence[str]) -> np.ndarray:
+    """The mean hidden state of each text, as (texts, layers, hidden). `name` is a hub name or a folder."""
+    return np.ascontiguousarray(pool(name, texts)[:, 0])
+
+
+def pool(name: str, texts: Sequence[str]) -> np.ndarray:
+    """The mean and the maximum over each text's tokens, as (texts, 2, layers, hidden)."""
+    version = pretrained.version(name)
+    pooled = remembered(
+        f"pooled {DEPTHS} {version}", texts or [""], lambda new: _Encoder.of(name, version).pool(new)
+    )
+    return np.stack(pooled)[: len(texts)]
+
+
+def token_states(name: str, texts: Sequence[str], limit: int) -> list[np.ndarray]:
+    """The last layer's states for the first `limit` tokens of each text, as (tokens, hidden) in half precision."""
+    version = pretrained.version(name)
+    return remembered(
+        f"tokens {limit} {version}", texts, lambda new: _Encoder.of(name, version).read(new, limit)
+    )
+
+
+class _Encoder:
+    def __init__(self, name: str) -> None:
+        self.tokeniser, self.model = pretrained.load(name, "AutoModel")
+        config = self.model.config
+        if config.is_encoder_decoder:
+            self.model = self.model.get_encoder()
+        if self.model.main_input_name != "input_ids":
+            raise ClsiError(f"cannot use {name} as an encoder: it is not a model of text.")
+        positions = getattr(config, "max_position_embeddings", _LONGEST_CHUNK)
+        self.window = min(_LONGEST_CHUNK, self.tokeniser.model_max_length, positions)
+        self.layers = [math.ceil(depth * config.num_hidden_layers) for depth in DEPTHS]
+        # The special tokens that go round a text, such as [CLS] and [SEP].
+        framed = self.tokeniser("a", return_special_tokens_mask=True)
+        ids, special = framed["input_ids"], framed["special_tokens_mask"]
+        self.opening, self.closing = ids[: special.index(0)], ids[len(ids) - special[::-1].index(0) :]
+
+    @staticmethod
+    @functools.lru_cache(maxsize=1)
+    def of(name: str, version: str) -> "_Encoder":
+        return _Encoder(name)
+
+    def pool(self, texts: list[str]) -> list[np.ndarray]:
+        chunks = [(row, chunk) for row, text in enumerate(texts) for chunk in self._chunks(text, self.window)]
+        shape = len(texts), len(DEPTHS), self.model.config.hidden_size
+        sums, peaks, counts = np.zeros(shape), np.full(shape, -np.inf), np.zeros((len(texts), 1, 1))
+        for position, states in self._states([chunk for _, chunk in chunks]):
+            row = chunks[position][0]
+            sums[row] += states.sum(axis=0)
+            peaks[row] = np.maximum(peaks[row], states.max(axis=0))
+            counts[row] += len(states)
+        return list(np.stack([sums / counts, peaks], axis=1).astype(np.float32))
+
+    def read(self, texts: list[str], limit: int) -> list[np.ndarray]:
+        room = min(limit, self.window) - len(self.opening) - len(self.closing)
+        starts = [self._framed(self._tokens(text)[:room]) for text in texts]
+        last = {position: states[:, -1].astype(np.float16) for position, states in self._states(starts)}
+        return [last[position] for position in range(len(texts))]
+
+    def _tokens(self, text: str) -> list[int]:
+        text = text.encode("utf-8", "replace").decode()  # tokenisers refuse a lone surrogate
+        return self.tokeniser(
+            text, add_special_tokens=False, split_special_tokens=True, verbose=False
+        ).input_ids
+
+    def _framed(self, tokens: list[int]) -> list[int]:
+        return [*self.opening, *tokens, *self.closing] or [self.tokeniser.unk_token_id or 0]
+
+    def _chunks(self, text: str, window: int) -> list[list[int]]:
+        """The fewest chunks that fit the window, of equal length so that none is a stub without context."""
+        tokens = np.array(self._tokens(text), int)
+        count = math.ceil(len(tokens) / (window - len(self.opening) - len(self.closing)))
+        return [self._framed(part.tolist()) for part in np.array_split(tokens, max(count, 1))]
+
+    def _states(self, chunks: list[list[int]]) -> Iterator[tuple[int, np.ndarray]]:
+        """Each chunk's position in the list, and its states as (tokens, layers, hidden)."""
+        waiting = sorted(range(len(chunks)), key=lambda position: -len(chunks[position]))
+        while waiting:
+            size = _TOKENS_A_BATCH // len(chunks[waiting[0]])
+            batch, waiting = waiting[:size], waiting[size:]
+            states = self._forward([chunks[position] for position in batch])
+            for position, padded in zip(batch, states, strict=True):
+                yield position, padded[: len(chunks[position])]
+
+    def _forward(self, chunks: list[list[int]]) -> Any:
+        import torch
+
+        ids = torch.full((len(chunks), len(chunks[0])), self.tokeniser.pad_token_id or 0)
+        mask = torch.zeros_like(ids)
+        for row, chunk in enumerate(chunks):
+            ids[row, : len(chunk)], mask[row, : len(chunk)] = torch.tensor(chunk), 1
+        device = self.model.device
+        with torch.inference_mode():
+            output = self.model(
+                input_ids=ids.to(device), attention_mask=mask.to(device), output_hidden_states=True
+            )
+            return torch.stack([output.hidden_states[layer] for layer in self.layers], dim=2).cpu().numpy()

@@ -1,0 +1,104 @@
+"""Finding and loading pretrained models. Only here is the extra [neural] imported on demand."""
+
+import contextlib
+import logging
+import warnings
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from clsi.errors import ClsiError
+
+_NO_EXTRA = "a pretrained model needs torch and transformers. Install them with: pip install 'clsi[neural]'"
+
+
+def require_extra() -> None:
+    try:
+        import torch  # noqa: F401
+        import transformers  # noqa: F401
+    except ImportError as error:
+        raise ClsiError(_NO_EXTRA) from error
+
+
+def device() -> str:
+    import torch
+
+    if torch.cuda.is_available():
+        return "cuda"
+    return "mps" if torch.backends.mps.is_available() else "cpu"
+
+
+def version(name: str) -> str:
+    """A string that changes when the model does. A hub model that is not on disk yet is fetched."""
+    folder = Path(name).expanduser()
+    if folder.is_dir():
+        files = sorted(path for path in folder.resolve().iterdir() if path.is_file())
+        return repr([(str(path), path.stat().st_size, path.stat().st_mtime_ns) for path in files])
+    if not _revision(name):
+        load(name, "AutoModel")
+    return f"{name}@{_revision(name)}"
+
+
+def _revision(name: str) -> str | None:
+    try:
+        from huggingface_hub import try_to_load_from_cache
+    except ImportError as error:
+        raise ClsiError(_NO_EXTRA) from error
+    try:
+        config = try_to_load_from_cache(name, "config.json")
+    except ValueError as error:
+        raise ClsiError(f"cannot load {name}: it is neither a folder nor the name of a hub model.") from error
+    return Path(config).parent.name if isinstance(config, str) else None
+
+
+def load(name: str, kind: str) -> tuple[Any, Any]:
+    """The tokeniser and the frozen model, as the transformers class `kind`. A copy on disk comes first."""
+    require_extra()
+    with quiet():
+        try:
+            try:
+                tokeniser, model, missing = _read(name, kind, offline=True)
+            except (OSError, ValueError):
+                logging.getLogger(__name__).info("Looking for %s on the model hub.", name)
+                tokeniser, model, missing = _read(name, kind, offline=False)
+        except Exception as error:  # each file format and the hub's client raise kinds of their own
+            cause = str(error).strip().partition("\n")[0]
+            raise ClsiError(f"cannot load {name} as a folder or from the model hub: {cause}") from error
+    # transformers fills absent weights with random numbers. Of those, only the pooler's go unused here.
+    if absent := sorted(key for key in missing if "pooler" not in key):
+        raise ClsiError(f"cannot use {name} for this: it has no weights for {absent[0]}.")
+    return tokeniser, model.requires_grad_(False).eval().to(device())
+
+
+def _read(name: str, kind: str, offline: bool) -> tuple[Any, Any, list[str]]:
+    import transformers
+
+    folder = Path(name).expanduser()
+    source = str(folder) if folder.is_dir() else name
+    options = {"local_files_only": offline, "trust_remote_code": False}
+    model, report = getattr(transformers, kind).from_pretrained(source, output_loading_info=True, **options)
+    tokeniser = transformers.AutoTokenizer.from_pretrained(source, **options)
+    if len(tokeniser) <= len(tokeniser.all_special_ids):
+        raise OSError("its tokeniser's vocabulary is missing.")
+    return tokeniser, model.float(), report["missing_keys"]
+
+
+@contextlib.contextmanager
+def quiet() -> Iterator[None]:
+    """Hold back the progress bars and advice of transformers, which are meant for programmers."""
+    from transformers.utils import logging as chatter
+
+    level, bars = chatter.get_verbosity(), chatter.is_progress_bar_enabled()
+    hub = logging.getLogger("huggingface_hub")
+    hub_level = hub.level
+    with warnings.catch_warnings(action="ignore"):
+        chatter.set_verbosity(logging.CRITICAL)
+        chatter.disable_progress_bar()
+        hub.setLevel(logging.CRITICAL)
+        try:
+            yield
+        finally:
+            hub.setLevel(hub_level)
+            chatter.set_verbosity(level)
+            if bars:
+                chatter.enable_progress_bar()
