@@ -1,0 +1,74 @@
+"""The words that people put at the top of a column."""
+
+import re
+import unicodedata
+
+_LONGEST_HEADING = 60
+_TO_SIMPLIFIED = str.maketrans(
+    "學號編題內數績總評級準證稱檔標參寫範優絕無請試棄違紀記錄",
+    "学号编题内数绩总评级准证称档标参写范优绝无请试弃违纪记录",
+)
+_ASIDE = re.compile(r"[(\[【].*[)\]】]")
+
+
+def _tiers(*tiers: str) -> tuple[frozenset[str], ...]:
+    return tuple(frozenset(tier.split()) for tier in tiers)
+
+
+_FILES = (
+    "file filename filepath path essayfile document 文件 文件名 文件名称 文件路径 作文文件 档案 档名 档案名称"
+)
+
+# For each role, a heading of an earlier tier wins over one of a later tier. Two of one tier are ambiguous.
+HEADINGS = {
+    "id": _tiers(
+        "id",
+        "essayid answerid responseid textid 作文编号",
+        "studentid studentno studentnumber 学号 学生学号 学生编号",
+        "candidateid candidateno candidatenumber 考号 考生号 考生编号",
+        "准考证号 准考证号码",
+        "学籍号",
+        "编号",
+        "身份证号 身份证号码 身份证",
+        "name studentname fullname student 姓名 学生姓名 考生姓名 学生",
+        _FILES,
+        "no number 序号 座号",
+    ),
+    "text": _tiers(
+        "text essay essaytext fulltext content body composition answer answertext studentanswer response "
+        "作文 内容 正文 文本 文章 全文 作文内容 作文正文 作文文本 作文原文 文章内容 学生作文 习作 "
+        "答案 回答 作答 学生答案 学生作答 作答内容 答题内容",
+    ),
+    "score": _tiers(
+        "score scores mark marks grade total totalscore finalscore humanscore essayscore overallscore "
+        "分数 得分 成绩 总分 评分 等级 等第 级分 总成绩 作文分 作文分数 作文得分 作文成绩 最终得分 最终成绩 "
+        "人工评分 教师评分",
+        "label rating points overall 分值",
+    ),
+    "prompt": _tiers(
+        "prompt",
+        "promptid questionid essayset 题号 题目编号",
+        "question 题目 作文题 作文题目 试题 问题",
+    ),
+    "file": _tiers(_FILES),
+    "reference": _tiers("reference referenceanswer modelanswer 参考答案 标准答案"),
+    "other": (),
+}
+_KNOWN = frozenset({"title", "标题"}).union(*(tier for tiers in HEADINGS.values() for tier in tiers))
+
+
+def fold(word: str) -> str:
+    """A heading or a mark without its case, width, spaces, invisible characters or traditional forms."""
+    word = unicodedata.normalize("NFKC", word).casefold().translate(_TO_SIMPLIFIED)
+    return "".join(c for c in word if not c.isspace() and unicodedata.category(c) != "Cf")
+
+
+def heading_key(heading: str) -> str:
+    """What a heading is looked up by: `Student_ID` is `studentid`, and `得分（满分60）` is `得分`."""
+    if len(heading) > _LONGEST_HEADING:
+        return ""
+    return re.sub(r"[\W_]", "", _ASIDE.sub("", fold(heading)))
+
+
+def is_heading(cell: str) -> bool:
+    return heading_key(cell) in _KNOWN
