@@ -11,7 +11,7 @@ ROWS_PER_VALUE = 5
 
 _PERSONAL = re.compile(
     r"(^|[^a-z])(id|ids|phone|tel|mobile|e-?mail|address|birthday|dob|comments?|notes?|remarks?)($|[^a-z])"
-    r"|^((student|pupil|candidate|writer|author|user|full|first|last|family|given|sur|nick)[ _-]?)?(name|id)s?$"
+    r"|^(student|pupil|candidate|writer|author|user|full|first|last|family|given|sur)?[ _-]?(name|id)s?$"
     r"|^(student|pupil|candidate|writer|author|学生|學生|考生|作者)$"
     r"|姓名|名字|[学學考编編序座证證][号號]|身份[证證]|电话|電話|手[机機]|邮箱|郵箱|[地住]址|生日|[评評][语語]|备注|備註"
 )

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-RESAMPLES = 1000
+RESAMPLES, FEWEST_RESAMPLES = 1000, 200
+ROWS_TO_DRAW = 20_000_000  # large tables have narrow intervals, and get fewer resamples
 TOLERANCE = 1e-9  # 0.3 - 0.2 is a little under 0.1, and 0.4 - 0.3 a little over
 
 Metric = Callable[[np.ndarray, np.ndarray], float]
@@ -93,30 +94,51 @@ def smd(human: np.ndarray, machine: np.ndarray) -> float:
     return float((machine.mean() - human.mean()) / human.std(ddof=1))
 
 
-def mean_by(labels: np.ndarray, metric: Metric, human: np.ndarray, machine: np.ndarray) -> float:
-    """The mean of a metric over the labels (prompts) for which it is defined."""
-    values = [metric(human[labels == label], machine[labels == label]) for label in np.unique(labels)]
+def criteria(human: np.ndarray, machine: np.ndarray, bias: float) -> dict[str, float]:
+    """The paper's five criteria."""
+    return {
+        "adjacent_agreement": agreement(human, machine, bias),
+        "fairness_coefficient": fairness_coefficient(human, machine, bias),
+        "qwk": qwk(human, machine),
+        "spearman": spearman(human, machine),
+        "pearson": pearson(human, machine),
+    }
+
+
+def mean_qwk(prompts: np.ndarray, human: np.ndarray, machine: np.ndarray) -> float:
+    """The mean of each prompt's own QWK, over the prompts for which it is defined."""
+    values = [qwk(human[prompts == prompt], machine[prompts == prompt]) for prompt in np.unique(prompts)]
     defined = [value for value in values if not math.isnan(value)]
     return float(np.mean(defined)) if defined else values[0]
 
 
 def resample(statistic: Callable[..., object], *columns: np.ndarray, seed: int = 0) -> np.ndarray:
-    """`statistic` of the columns, for each of RESAMPLES draws of their rows with replacement."""
+    """`statistic` of the columns, for each of many draws of their rows with replacement."""
     random, n = np.random.default_rng(seed), len(columns[0])
-    draws = (random.integers(n, size=n) for _ in range(RESAMPLES))
+    if n < 2:
+        return np.empty(0)
+    count = min(RESAMPLES, max(FEWEST_RESAMPLES, ROWS_TO_DRAW // n))
+    draws = (random.integers(n, size=n) for _ in range(count))
     return np.array([statistic(*(column[rows] for column in columns)) for rows in draws], float)
 
 
 def percentiles(draws: np.ndarray) -> Interval | None:
     """The middle 95% of the draws. None where the figure is undefined in most of them."""
     defined = draws[~np.isnan(draws)]
-    if 2 * len(defined) < len(draws):
+    if 2 * len(defined) <= len(draws):
         return None
     return Interval(*np.percentile(defined, [2.5, 97.5]).tolist())
 
 
 def bootstrap(statistic: Callable[..., float], *columns: np.ndarray, seed: int = 0) -> Interval | None:
     """A 95% percentile interval, as in `bootstrap(qwk, human, machine)`."""
-    if len(columns[0]) < 2:
-        return None
     return percentiles(resample(statistic, *columns, seed=seed))
+
+
+def bootstrap_each(
+    statistics: Callable[..., dict[str, float]], *columns: np.ndarray, seed: int = 0
+) -> dict[str, Interval | None]:
+    """An interval for each of several named figures, from the same draws."""
+    names = list(statistics(*columns))
+    draws = resample(lambda *drawn: list(statistics(*drawn).values()), *columns, seed=seed)
+    return dict(zip(names, map(percentiles, draws.reshape(-1, len(names)).T), strict=True))

@@ -1,0 +1,134 @@
+"""The whole audit of one column of machine scores."""
+
+from dataclasses import dataclass, field
+from functools import partial
+
+import numpy as np
+
+from clsi.errors import ClsiError
+from clsi.evaluation import levels, metrics, verdict
+from clsi.evaluation.fairness import Grouping, LengthBias, audit_groups, audit_length
+from clsi.evaluation.groups import MOST_VALUES
+from clsi.evaluation.metrics import Interval, Undefined
+from clsi.evaluation.raters import Rater, audit_rater, prmse
+from clsi.evaluation.verdict import Check
+from clsi.scoring.scale import Scale
+
+
+@dataclass
+class Omission:
+    """A row that was left out, or a second score that was."""
+
+    place: str
+    column: str
+    code: str  # "blank", "not_a_score" or "not_scored"
+    detail: str = ""
+
+
+@dataclass
+class Scores:
+    """What is audited: a row for each essay that has both a human and a machine score."""
+
+    human: np.ndarray
+    machine: np.ndarray  # on the scale
+    raw: np.ndarray  # the same before rounding
+    scale: Scale
+    source: dict[str, str]  # the data, the model and the columns, by which the audit can be repeated
+    groups: dict[str, list[str]] = field(default_factory=dict)
+    raters: dict[str, np.ndarray] = field(default_factory=dict)  # NaN where there is no second score
+    lengths: np.ndarray | None = None
+    prompts: np.ndarray | None = None  # only where each prompt has its own scorer
+    left_out: list[Omission] = field(default_factory=list)
+    second_scores_left_out: list[Omission] = field(default_factory=list)
+    seen_in_training: int = 0
+    cross_validated: bool = False
+
+
+@dataclass
+class Audit:
+    scores: Scores
+    bias: float
+    min_group: int
+    seed: int
+    figures: dict[str, float]
+    intervals: dict[str, Interval | None]
+    overrating: levels.End | Undefined
+    underrating: levels.End | Undefined
+    groupings: dict[str, Grouping]
+    raters: dict[str, Rater]
+    length_bias: LengthBias | Undefined
+
+    @property
+    def checks(self) -> list[Check]:
+        n, checks = len(self.scores.human), []
+        for name in ("qwk", "pearson_unrounded", "smd_unrounded"):
+            figure = self.figures[name], self.intervals[name]
+            checks.append(Check(name, None, None, *figure, verdict.judge(name, *figure, n)))
+        for column, rater in self.raters.items():
+            figure = rater.degradation, rater.degradation_interval
+            status = verdict.judge("degradation", *figure, rater.n)
+            checks.append(Check("degradation", column, None, *figure, status))
+        for column, grouping in self.groupings.items():
+            p = grouping.overall_score_difference.p
+            for name, group in grouping.groups.items():
+                figure = group.dsm_unrounded, group.dsm_interval
+                status = verdict.TOO_SMALL if group.too_small else verdict.judge_group(*figure, n, p)
+                checks.append(Check("dsm_unrounded", column, name, *figure, status))
+        return checks
+
+    @property
+    def verdict(self) -> str:
+        return verdict.overall(self.checks)
+
+
+def audit(scores: Scores, bias: float | None = None, min_group: int = 30, seed: int = 0) -> Audit:
+    human, machine, raw, scale = scores.human, scores.machine, scores.raw, scores.scale
+    for column, labels in scores.groups.items():
+        if len(set(labels)) > MOST_VALUES:
+            raise ClsiError(
+                f"the column {column} has {len(set(labels))} different values, and at most {MOST_VALUES} "
+                "groups can be audited. Join them into fewer groups."
+            )
+    bias = scale.bias if bias is None else bias
+    headline = partial(_headline, bias=bias)
+    figures = headline(human, machine, raw) | {
+        "qwk_unrounded": metrics.qwk(human, raw),
+        "rmse_unrounded": metrics.rmse(human, raw),
+        "smd": metrics.smd(human, machine),
+    }
+    intervals = metrics.bootstrap_each(headline, human, machine, raw, seed=seed)
+    if scores.prompts is not None:
+        columns = np.unique(scores.prompts, return_inverse=True)[1], human, machine
+        figures["mean_qwk_per_prompt"] = metrics.mean_qwk(*columns)
+        intervals["mean_qwk_per_prompt"] = metrics.bootstrap(metrics.mean_qwk, *columns, seed=seed)
+    raters = {name: audit_rater(second, human, machine, bias, seed) for name, second in scores.raters.items()}
+    if raters:
+        ratings = np.column_stack([human, *scores.raters.values()])
+        figures["prmse_unrounded"] = prmse(ratings, raw)
+        intervals["prmse_unrounded"] = metrics.bootstrap(prmse, ratings, raw, seed=seed)
+    lengths = scores.lengths
+    return Audit(
+        scores,
+        bias,
+        min_group,
+        seed,
+        figures,
+        intervals,
+        overrating=levels.pulled_in(human, machine, scale, bias, 1),
+        underrating=levels.pulled_in(human, machine, scale, bias, -1),
+        groupings={
+            column: audit_groups(labels, human, machine, raw, min_group, seed)
+            for column, labels in scores.groups.items()
+        },
+        raters=raters,
+        length_bias=Undefined("no_text") if lengths is None else audit_length(lengths, human, raw, seed),
+    )
+
+
+def _headline(human: np.ndarray, machine: np.ndarray, raw: np.ndarray, bias: float) -> dict[str, float]:
+    return metrics.criteria(human, machine, bias) | {
+        "exact_agreement": metrics.agreement(human, machine),
+        "rmse": metrics.rmse(human, machine),
+        "pearson_unrounded": metrics.pearson(human, raw),
+        "smd_unrounded": metrics.smd(human, raw),
+    }

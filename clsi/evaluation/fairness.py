@@ -1,0 +1,143 @@
+"""Whether the machine treats groups of writers, and long and short essays, as people do."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from clsi.evaluation import metrics
+from clsi.evaluation.metrics import Interval, Undefined
+
+BLANK_GROUP = "(blank)"
+
+
+@dataclass
+class Regression:
+    adjusted_r2: float
+    p: float
+
+
+@dataclass
+class Group:
+    n: int
+    qwk: float
+    dsm_unrounded: float
+    dsm_interval: Interval | None
+    too_small: bool
+
+
+@dataclass
+class Grouping:
+    """The audit by one column."""
+
+    groups: dict[str, Group]
+    overall_score_accuracy: Regression
+    overall_score_difference: Regression
+    conditional_score_difference: Regression
+
+
+@dataclass
+class LengthBias:
+    """Spearman's correlation of each scorer with length."""
+
+    human: float
+    machine: float
+    difference: float
+    difference_interval: Interval | None
+
+
+def audit_groups(
+    labels: list[str], human: np.ndarray, machine: np.ndarray, raw: np.ndarray, min_group: int, seed: int
+) -> Grouping:
+    names, group, sizes = np.unique(
+        [label.strip() or BLANK_GROUP for label in labels], return_inverse=True, return_counts=True
+    )
+    dsm = standardised_differences(group, human, raw, len(names))
+    draws = metrics.resample(
+        lambda *drawn: standardised_differences(drawn[0], drawn[1], drawn[2], len(names)),
+        group,
+        human,
+        raw,
+        seed=seed,
+    ).reshape(-1, len(names))
+    groups = {
+        str(names[g]): Group(
+            n=int(sizes[g]),
+            qwk=metrics.qwk(human[group == g], machine[group == g]),
+            dsm_unrounded=dsm[g],
+            dsm_interval=metrics.percentiles(draws[:, g]) if sizes[g] >= min_group else None,
+            too_small=bool(sizes[g] < min_group),
+        )
+        for g in np.argsort(-sizes, kind="stable")
+    }
+    error, one_level = raw - human, np.zeros(len(human), int)
+    level = np.unique(human, return_inverse=True)[1]
+    return Grouping(
+        groups,
+        overall_score_accuracy=gain_from_group(error**2, group, one_level),
+        overall_score_difference=gain_from_group(error, group, one_level),
+        conditional_score_difference=gain_from_group(error, group, level),
+    )
+
+
+def standardised_differences(
+    group: np.ndarray, human: np.ndarray, raw: np.ndarray, count: int
+) -> list[float]:
+    """Each group's DSM: its mean of z(machine) - z(human), standardised over all rows."""
+    if (undefined := metrics.no_spread(human, raw)) is not None:
+        return [undefined] * count
+    gap = (raw - raw.mean()) / raw.std(ddof=1) - (human - human.mean()) / human.std(ddof=1)
+    with np.errstate(invalid="ignore"):  # a resample may miss a group
+        return (np.bincount(group, gap, count) / np.bincount(group, minlength=count)).tolist()
+
+
+def gain_from_group(y: np.ndarray, group: np.ndarray, level: np.ndarray) -> Regression:
+    """The gain in adjusted R² from adding `group` to a regression of `y` on `level`, and its F test.
+
+    Both are categories, numbered from 0. Taking each level's mean out of `y` and out of the group
+    indicators leaves normal equations with one unknown a group (Frisch-Waugh-Lovell).
+    """
+    from scipy.special import fdtrc
+
+    n, level_sizes = len(y), np.bincount(level)
+    cells = np.zeros((len(level_sizes), group.max() + 1))
+    np.add.at(cells, (level, group), 1)
+    residual = y - (np.bincount(level, y) / level_sizes)[level]
+    values, vectors = np.linalg.eigh(np.diag(cells.sum(0)) - cells.T @ (cells / level_sizes[:, None]))
+    free = values > 1e-7
+    df_group, df_before = int(free.sum()), n - len(level_sizes)
+    df_after = df_before - df_group
+    if cells.shape[1] < 2:
+        return _undefined("one_group")
+    if df_group == 0 or df_after < 1:
+        return _undefined("groups_confounded")
+    if metrics.is_constant(residual):
+        return _undefined("no_error_spread")
+    explained = np.sum((np.bincount(group, residual) @ vectors[:, free]) ** 2 / values[free])
+    before = residual @ residual
+    after = max(before - explained, 0.0)
+    gain = (before / df_before - after / df_after) / y.var(ddof=1)
+    p = fdtrc(df_group, df_after, (explained / df_group) / (after / df_after)) if after else 0.0
+    return Regression(float(gain), float(p))
+
+
+def _undefined(reason: str) -> Regression:
+    return Regression(Undefined(reason), Undefined(reason))
+
+
+def audit_length(
+    lengths: np.ndarray, human: np.ndarray, raw: np.ndarray, seed: int
+) -> LengthBias | Undefined:
+    if metrics.is_constant(lengths):
+        return Undefined("one_length")
+    if (undefined := metrics.no_spread(human, raw)) is not None:
+        return undefined
+
+    def difference(lengths: np.ndarray, human: np.ndarray, raw: np.ndarray) -> float:
+        return metrics.spearman(lengths, raw) - metrics.spearman(lengths, human)
+
+    return LengthBias(
+        human=metrics.spearman(lengths, human),
+        machine=metrics.spearman(lengths, raw),
+        difference=difference(lengths, human, raw),
+        difference_interval=metrics.bootstrap(difference, lengths, human, raw, seed=seed),
+    )

@@ -1,0 +1,34 @@
+"""Which fold each marked text is tested in."""
+
+import numpy as np
+
+from clsi.errors import ClsiError
+
+NO_FOLD = -1  # a text with no score is never tested
+MOST_FOLDS = 50
+
+
+def stratified(scores: np.ndarray, prompts: list[str] | None, count: int, seed: int) -> np.ndarray:
+    """Deal the texts out in order of prompt and score, so that every fold gets its share of each."""
+    marked = np.flatnonzero(~np.isnan(scores))
+    if len(marked) < 2 * count:
+        raise ClsiError(f"{len(marked)} marked texts are too few for {count} folds.")
+    marked = np.random.default_rng(seed).permutation(marked)
+    keys = [scores[marked], *([np.array(prompts)[marked]] if prompts else [])]
+    folds = np.full(len(scores), NO_FOLD)
+    folds[marked[np.lexsort(keys)]] = np.arange(len(marked)) % count
+    return folds
+
+
+def from_column(column: str, cells: list[str], places: list[str], scores: np.ndarray) -> np.ndarray:
+    """A fold for each value that the marked texts have in `column`."""
+    marked = np.flatnonzero(~np.isnan(scores))
+    labels = [cells[row].strip() for row in marked]
+    if "" in labels:
+        raise ClsiError(f"{places[marked[labels.index('')]]} has a score but nothing in the column {column}.")
+    names, fold = np.unique(labels, return_inverse=True)
+    if not 2 <= len(names) <= MOST_FOLDS:
+        raise ClsiError(f"the column {column} must name 2 to {MOST_FOLDS} folds, and names {len(names)}.")
+    folds = np.full(len(scores), NO_FOLD)
+    folds[marked] = fold
+    return folds

@@ -1,0 +1,196 @@
+"""The scores to audit: a table's own, a model's on a table, or a model's stored cross-validation."""
+
+import logging
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from clsi.errors import ClsiError
+from clsi.evaluation.audit import Omission, Scores
+from clsi.evaluation.sheet import Sheet, fingerprint, named_columns
+from clsi.scoring.scale import Scale
+from clsi.scoring.settings import ANSWER_METHODS
+from clsi.text.columns import Columns, find_column, require_column
+from clsi.text.essays import table_essays
+from clsi.text.headings import fold
+from clsi.text.marks import parse_marks
+from clsi.text.tables import Table, read_table
+
+if TYPE_CHECKING:
+    from clsi.model.scorer import Scorer
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Request:
+    """What the user said about the table."""
+
+    columns: Columns
+    groups: tuple[str, ...] = ()
+    raters: tuple[str, ...] = ()
+    encoding: str | None = None
+
+    @property
+    def score(self) -> str | None:
+        return next(iter(self.columns.scores), None)
+
+
+def from_column(
+    path: Path,
+    request: Request,
+    predicted: str,
+    grades: tuple[str, ...] | None = None,
+    limits: tuple[float, float] | None = None,
+    step: float | None = None,
+) -> Scores:
+    """Anyone's machine scores, in the column `predicted`."""
+    table = read_table(path, request.encoding)
+    [predicted] = named_columns(table, [predicted])
+    others = [name for name in table.header if request.score or name != predicted]
+    column = require_column(replace(table, header=others), "score", request.score)
+    sheet = Sheet.of(table, [column, predicted], request.groups, request.raters)
+    grades = grades or _grades_in_use(sheet, [column, predicted, *sheet.raters])
+    human, raw = sheet.required_marks(column, grades), sheet.required_marks(predicted, grades)
+    rows = sheet.kept()
+    scale = Scale.of_grades(grades) if grades else _scale(human[rows], raw[rows], limits, step)
+    machine = scale.round(raw) if limits else _round_without_limits(raw, scale)
+    source = fingerprint("data", path) | {"score_column": column, "predicted_column": predicted}
+    lengths = None
+    if request.columns.text or len(_text_columns(table)) == 1:
+        lengths = np.array([len(e.text) for e in table_essays(table, request.columns, request.encoding)])
+    prompts = None
+    if request.columns.prompt:
+        prompt = require_column(table, "prompt", request.columns.prompt)
+        prompts = [row.cells[prompt].strip() for row in table.rows()]
+    return sheet.scores(human, machine, raw, scale, source, lengths, prompts)
+
+
+def _text_columns(table: Table) -> list[str]:
+    """Those of the usual text headings that hold text. An audit needs none, so a doubt is no error."""
+    usual = (
+        name for name in table.header if find_column(replace(table, header=[name]), "text", required=False)
+    )
+    return [name for name in usual if not all(cell.replace(".", "").isdigit() for cell in table.sample(name))]
+
+
+def _grades_in_use(sheet: Sheet, columns: list[str]) -> tuple[str, ...]:
+    """If the first column holds grades: the order of all that any rater gives."""
+    places = [f"{column}, {place}" for column in columns for place in sheet.places]
+    if not parse_marks(sheet.cells[columns[0]], None, places).grades:
+        return ()
+    return parse_marks([cell for column in columns for cell in sheet.cells[column]], None, places).grades
+
+
+def _scale(
+    human: np.ndarray, raw: np.ndarray, limits: tuple[float, float] | None, step: float | None
+) -> Scale:
+    scale = Scale.infer(human, limits, step)
+    if step is None and np.all(raw == np.rint(raw)):  # the machine has rounded already
+        return replace(scale, step=Scale.infer(np.append(raw, scale.step)).step)
+    return scale
+
+
+def _round_without_limits(raw: np.ndarray, scale: Scale) -> np.ndarray:
+    """The humans may not have used the whole scale, so a score beyond theirs is not pulled in."""
+    origin = scale.low % scale.step
+    return (origin + np.rint((raw - origin) / scale.step) * scale.step).round(6) + 0.0
+
+
+def from_model(path: Path, request: Request, model_path: Path, jobs: int) -> Scores:
+    """The model's scores for the table's essays."""
+    scorer = _load(model_path)
+    scorer.jobs = jobs
+    model, table = scorer.model_, read_table(path, request.encoding)
+    trait = _trait(list(model.scales), request.score, may_differ=True)
+    scale = model.scales[trait]
+    column = require_column(table, "score", request.score or (trait if trait in table.header else None))
+    sheet = Sheet.of(table, [column], request.groups, request.raters)
+    human = sheet.required_marks(column, scale.grades)
+    if np.any((human < scale.low) | (human > scale.high)):
+        logger.warning(f"Some scores in {column} lie outside the model's scale, {scale}.")
+    essays = list(table_essays(table, request.columns, request.encoding))
+    rows, (machine, raw) = sheet.kept(), np.full((2, len(essays)), np.nan)
+    texts, prompts = [e.text for e in essays], [e.prompt or "" for e in essays]
+    asked = [prompts[row] for row in rows] if any(prompts) else None
+    for row, assessment in zip(rows, scorer.assess([texts[row] for row in rows], asked), strict=True):
+        if estimate := assessment.estimates.get(trait):
+            machine[row], raw[row] = estimate.score, estimate.raw
+        else:
+            reason = essays[row].problem or " ".join(flag.en for flag in assessment.flags)
+            sheet.left_out[int(row)] = Omission(sheet.places[row], "", "not_scored", reason)
+    seen = int(model.saw([texts[row] for row in sheet.kept()]).sum())
+    if seen:
+        logger.warning(
+            f"{seen:,} of these essays were in the model's training data, so the figures flatter it. "
+            "Run clsi evaluate with no table for the cross-validation."
+        )
+    source = fingerprint("data", path) | _about(scorer, model_path) | {"score_column": column}
+    lengths = np.array(list(map(len, texts)))
+    scores = sheet.scores(
+        human, machine, raw, scale, source, lengths, prompts if _by_prompt(scorer) else None
+    )
+    return replace(scores, seen_in_training=seen)
+
+
+def from_validation(request: Request, model_path: Path) -> Scores:
+    """The cross-validation that `fit` kept."""
+    scorer = _load(model_path)
+    scales, validation = scorer.model_.scales, scorer.model_.validation
+    trait = _trait(list(scales), request.score, may_differ=False)
+    human, raw = (scores[:, list(scales).index(trait)] for scores in (validation.human, validation.raw))
+    groups, raters = (
+        [_kept_column(validation.columns, n) for n in names] for names in (request.groups, request.raters)
+    )
+    sheet = Sheet([f"text {row + 1}" for row in validation.rows], validation.columns, groups, raters)
+    for row in np.flatnonzero(np.isnan(human + raw)):
+        code = "blank" if np.isnan(human[row]) else "not_scored"
+        sheet.left_out[int(row)] = Omission(sheet.places[row], trait, code)
+    logger.info(f"No table was given: this is the cross-validation that fit kept in {model_path}.")
+    source = _about(scorer, model_path) | {"score_column": trait}
+    prompts = validation.prompts if _by_prompt(scorer) else None
+    scores = sheet.scores(
+        human, scales[trait].round(raw), raw, scales[trait], source, validation.lengths, prompts
+    )
+    return replace(scores, cross_validated=True)
+
+
+def _load(path: Path) -> "Scorer":
+    from clsi.model.scorer import Scorer  # a table's own scores are audited without it
+
+    return Scorer.load(path)
+
+
+def _trait(traits: list[str], name: str | None, may_differ: bool) -> str:
+    """Which of the model's scores is meant. If it has only one, a table may head that as it likes."""
+    if name is None and len(traits) > 1:
+        logger.info(f"Auditing {traits[0]}. Give --score-column for {', '.join(traits[1:])}.")
+    if name is None or (may_differ and len(traits) == 1):
+        return traits[0]
+    for trait in traits:
+        if fold(trait) == fold(name):
+            return trait
+    raise ClsiError(f"the model has no score column '{name}'. It has: {', '.join(traits)}.")
+
+
+def _kept_column(columns: dict[str, list[str]], name: str) -> str:
+    for column in sorted(columns, key=lambda column: column != name):
+        if fold(column) == fold(name):
+            return column
+    raise ClsiError(
+        f"the model holds no column '{name}'. It holds: {', '.join(columns) or 'none'}. A model keeps only "
+        "the columns that can serve as groups or second raters."
+    )
+
+
+def _by_prompt(scorer: "Scorer") -> bool:
+    settings = scorer.model_.settings
+    return settings.per_prompt or settings.method in ANSWER_METHODS
+
+
+def _about(scorer: "Scorer", path: Path) -> dict[str, str]:
+    settings = vars(scorer.model_.settings)
+    chosen = ", ".join(f"{name}={value}" for name, value in settings.items() if value is not None)
+    return fingerprint("model", path) | {"model_settings": chosen}

@@ -1,0 +1,48 @@
+from types import SimpleNamespace
+
+import numpy as np
+
+from clsi.evaluation.groups import audit_columns
+from clsi.evaluation.summary import fit_summary
+from clsi.model.validation import Validation
+from clsi.scoring.scale import Scale
+
+
+def test_a_model_keeps_groups_and_raters_and_nothing_that_names_a_writer():
+    def cells(n):
+        return {
+            "text": "好",
+            "score": "3",
+            "school_name": f"第{n % 3}中学",
+            "first_language": "日語" if n % 2 else "",
+            "rater2": str(50 + n) if n else "缺考",
+            "姓名": "甲乙"[n % 2],
+            "Student ID": str(n % 2),
+            "seat": str(n),
+            "who": f"writer {n}",
+            "draft": "很长的一段话" * 20,
+        }
+
+    kept = audit_columns([SimpleNamespace(cells=cells(n)) for n in range(30)], ["text", "score", None])
+    assert list(kept) == ["school_name", "first_language", "rater2"]
+    assert kept["rater2"][:2] == ["缺考", "51"]
+
+
+def summary(human, raw):
+    rows = np.arange(len(human))
+    return fit_summary({"score": Scale(1, 4, 1)}, Validation(rows, human[:, None], raw[:, None], rows))
+
+
+def test_a_strong_model_on_enough_essays_gets_no_caution():
+    human = np.tile([1.0, 2, 3, 4], 50)
+    assert summary(human, human + 0.2) == [
+        "Cross-validated QWK for score: 1.000 (95% interval 1.000 to 1.000, 200 texts)"
+    ]
+
+
+def test_a_weak_model_and_small_data_are_named():
+    human = np.tile([1.0, 2, 3, 4], 10)
+    figure, small, weak = summary(human, 5 - human)
+    assert "-1.000" in figure
+    assert "too small" in small
+    assert "too weak to mark alone" in weak
