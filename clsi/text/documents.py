@@ -7,7 +7,7 @@ from pathlib import Path
 from clsi.errors import ClsiError
 from clsi.text.source import OFFICE_97_SIGNATURE, ZIP_SIGNATURE, Source
 
-DOCUMENT_SUFFIXES = (".txt", ".docx", ".gz", ".md")
+DOCUMENT_SUFFIXES = (".txt", ".docx", ".gz")
 FOREIGN_SUFFIXES = (".doc", ".wps", ".rtf", ".odt", ".pages", ".pdf", ".jpg", ".jpeg", ".png")
 
 _FOREIGN_SIGNATURES = (OFFICE_97_SIGNATURE, b"%PDF-", b"{\\rtf", b"\x89PNG\r\n", b"\xff\xd8\xff")
@@ -25,9 +25,7 @@ def read_document(source: Source, most: int = -1) -> str:
 
         return read_docx(source)
     if source.head.startswith(_FOREIGN_SIGNATURES):
-        raise ClsiError(
-            f"{source.name} is in a format that clsi does not read, or has a password. Save it as .docx or .txt."
-        )
+        raise ClsiError(f"{source.name} is in another format, or has a password. Save it as .docx or .txt.")
     if source.path.suffix.lower() == ".docx":
         raise ClsiError(
             f"{source.name} is not a Word document, or is damaged. Save it again as .docx or .txt."

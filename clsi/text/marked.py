@@ -11,12 +11,14 @@ import numpy as np
 from clsi.errors import ClsiError
 from clsi.text.columns import Columns, find_column, require_column, shorten
 from clsi.text.essays import Essay, table_essays
+from clsi.text.headings import heading_key
 from clsi.text.marks import Marked, parse_marks
 from clsi.text.tables import read_table
 
 logger = logging.getLogger(__name__)
 
 _MOST_LISTED = 20
+_SUMMARY_WORDS = {"平均", "平均分", "平均值", "合计", "总计", "average", "mean", "total"}
 
 
 class LeftOut(NamedTuple):
@@ -67,7 +69,11 @@ def read_marked(
 
 
 def _text_fault(essay: Essay, keep_blank: bool) -> str | None:
-    return essay.problem or (None if keep_blank or essay.text.strip() else "the text is blank")
+    if essay.problem or essay.text.strip():
+        return essay.problem
+    if _SUMMARY_WORDS.intersection(map(heading_key, essay.cells.values())):
+        return "it sums up the other rows"
+    return None if keep_blank else "the text is blank"
 
 
 def _mark_fault(column: str, cell: str, keep_blank: bool) -> str | None:

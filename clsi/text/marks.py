@@ -139,7 +139,7 @@ def _known_order(marks: dict[str, str], about: Callable[[str], str]) -> tuple[st
         nearest = max(_LADDERS, key=lambda ladder: sum(_stem(key) in ladder for key in marks.values()))
         stranger = next(cell for cell, key in marks.items() if _stem(key) not in nearest)
         raise ClsiError(
-            f"{about(stranger)} is neither a number nor a grade of a known order. If these are grades, list them "
+            f"{about(stranger)} is neither a number nor a known grade. If these are grades, list them "
             f"worst first with --grades. The column has: {shorten(', '.join(marks), 80)}"
         )
     names = {key: "".join(unicodedata.normalize("NFKC", cell).upper().split()) for cell, key in marks.items()}

@@ -2,6 +2,7 @@
 
 import datetime
 import re
+import warnings
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -16,6 +17,8 @@ MAX_DOCX_XML_BYTES = 30_000_000
 MAX_WORKBOOK_BYTES = 500_000_000
 MAX_SHEET_CELLS = 30_000_000
 
+_STYLES = "xl/styles.xml"
+_PADDED_FORMAT = re.compile(rb'formatCode="00+"')
 _CELL_REFERENCE = re.compile(rb"""\sr=["']([A-Z]{1,3})(\d{1,9})["']""")
 _NOT_THE_ESSAY = " or ".join(
     f"local-name()='{name}'" for name in ("del", "moveFrom", "rt", "txbxContent")
@@ -31,7 +34,7 @@ def _parsing(source: Source, kind: str) -> Iterator[IO[bytes]]:
             raise
         except BaseException as error:  # the parsers share no error type, and Rust's panics are no Exception
             raise ClsiError(
-                f"cannot read {source.name} as {kind}: it is damaged, has a password, or is another kind of file."
+                f"cannot read {source.name} as {kind}: it is damaged, has a password, or is something else."
             ) from error
 
 
@@ -59,14 +62,19 @@ def read_sheets(source: Source) -> Iterator[tuple[str, list[list[str]]]]:
     from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
     with _parsing(source, "a workbook") as file:
+        padded = False
         if source.head.startswith(ZIP_SIGNATURE):
-            _check_workbook(source, zipfile.ZipFile(file))
+            archive = zipfile.ZipFile(file)
+            _check_workbook(source, archive)
+            padded = _STYLES in archive.namelist() and bool(_PADDED_FORMAT.search(archive.read(_STYLES)))
         file.seek(0)
         workbook = CalamineWorkbook.from_filelike(file)
     for about in workbook.sheets_metadata:
         if about.typ == SheetTypeEnum.WorkSheet and about.visible == SheetVisibleEnum.Visible:
-            with _parsing(source, "a workbook"):
+            with _parsing(source, "a workbook") as file:
                 rows = _rows(workbook.get_sheet_by_name(about.name))
+                if padded:
+                    _restore_zeros(rows, file, about.name)
             if any(rows):
                 yield about.name, rows
 
@@ -99,7 +107,7 @@ def _column_number(letters: bytes) -> int:
 def _rows(sheet: Any) -> list[list[str]]:
     """A value merged down several rows, as a shared prompt often is, belongs to each of them."""
     rows = [
-        list(map(cell_text, row)) if row.count("") < len(row) else []
+        list(map(_cell_text, row)) if row.count("") < len(row) else []
         for row in sheet.to_python(skip_empty_area=False)
     ]
     for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
@@ -109,7 +117,20 @@ def _rows(sheet: Any) -> list[list[str]]:
     return rows
 
 
-def cell_text(value: object) -> str:
+def _restore_zeros(rows: list[list[str]], file: IO[bytes], name: str) -> None:
+    """The number 7 in the format 000 is the id 007. Only openpyxl, which is slower, tells a cell's format."""
+    import openpyxl
+
+    with warnings.catch_warnings(action="ignore"):
+        sheet = openpyxl.load_workbook(file, read_only=True, data_only=True)[name]
+        sheet.reset_dimensions()
+        for row, cells in zip(rows, sheet.iter_rows(), strict=False):
+            for column, cell in enumerate(cells[: len(row)]):
+                if cell.data_type == "n" and row[column].isdigit() and set(cell.number_format or "") == {"0"}:
+                    row[column] = row[column].zfill(len(cell.number_format))
+
+
+def _cell_text(value: object) -> str:
     """A value as a spreadsheet shows it. Past 15 digits a number is inexact, and is written as 1.1E+17."""
     if isinstance(value, float | int) and not isinstance(value, bool):
         return f"{value:.15G}"

@@ -39,7 +39,7 @@ def choose_format(format: str | None, path: Path | None) -> str:
 
 
 def with_cells(cells: Mapping[str, str], results: Record) -> dict[str, Any]:
-    """An essay's own cells and then its results. A cell whose heading a result takes becomes `score (input)`."""
+    """An essay's cells, then its results. A heading that a result takes becomes, say, `score (input)`."""
     record: dict[str, Any] = {"id": results["id"]} if "id" in results and "id" not in cells else {}
     for name, cell in cells.items():
         if name in results and not (name == "id" and cell.strip() == results["id"]):
@@ -135,7 +135,7 @@ def _shown(cell: str | float) -> str:
 
 
 def _table_lines(records: Iterable[Record]) -> Iterator[str]:
-    """Columns are as wide as the first rows need, up to a point. A longer cell overflows, and is never cut."""
+    """Columns are as wide as the first rows need, up to a point. A longer cell overflows, uncut."""
     rows = ({name: _cell(value) for name, value in record.items()} for record in records)
     widths: dict[str, int] = {}
     numeric: set[str] = set()

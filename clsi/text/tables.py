@@ -123,8 +123,8 @@ def _grid_table(source: Source, lines: Callable[[], Iterator[_Line]]) -> Table:
                 continue
             if any(map(str.strip, cells[len(names) :])):
                 raise ClsiError(
-                    f"{source.name}, row {number}: {len(cells)} cells under a header of {len(names)}. Put a cell "
-                    "that holds the separator in double quotes, or give each column a heading."
+                    f"{source.name}, row {number}: {len(cells)} cells under a header of {len(names)}. "
+                    "Put quotes around a cell that holds the separator, or give each column a heading."
                 )
             row = dict(zip(names, cells + [""] * (len(names) - len(cells)), strict=False))
             for name in unused:
