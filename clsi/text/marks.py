@@ -80,7 +80,8 @@ def parse_grades(text: str) -> tuple[str, ...]:
     keys = list(map(_key, grades))
     if len(grades) < 2 or len(set(keys)) < len(keys):
         raise ClsiError("give two or more different grades between commas, worst first, such as 差,中,良,优.")
-    if (ladder := _ladder(keys)) and keys == sorted(keys, key=lambda key: _height(key, ladder), reverse=True):
+    ladder = _ladder(keys) or []
+    if ladder and keys == sorted(keys, key=lambda key: _height(key, ladder), reverse=True):
         logger.warning(
             f"--grades lists the worst grade first, so {grades[0]} is taken as the worst. "
             f"Did you mean {','.join(reversed(grades))}?"

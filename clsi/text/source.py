@@ -87,7 +87,7 @@ class Source:
         try:
             with self.open() as file, io.TextIOWrapper(file, self.encoding, newline="") as text:
                 start = text.read(1024)
-                if "\0" in start:
+                if start.count("\0") > 1 + len(start) // 100:  # a stray one may be pasted into an essay
                     raise ClsiError(
                         f"{self.name} is not text, or is UTF-16 with no byte order mark. {_REMEDY}"
                     )

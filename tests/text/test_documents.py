@@ -25,7 +25,7 @@ TRADITIONAL = "　　去年暑假，爸爸帶我學騎腳踏車。\r\n我摔倒�
         *((TRADITIONAL, name) for name in ("big5", "gbk")),
         *(
             (text, "utf-8")
-            for text in ("钻石硬度大", "去年", "好\ufffd\ufffd的", "😊😊好", "a\x1b[31m好", "")
+            for text in ("钻石硬度大", "去年", "好\ufffd\ufffd的", "😊😊好", "a\x1b[31m\0好", "")
         ),
     ],
 )

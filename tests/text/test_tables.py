@@ -146,3 +146,18 @@ def test_a_stray_cell_far_away_is_refused(tmp_path):
         sheet.write("XFD1048576", "x")
     with pytest.raises(ClsiError, match="1,048,576 rows by 16,384 columns"):
         read_table(tmp_path / "a.xlsx")
+
+
+def test_a_workbook_that_unpacks_too_far_is_refused(tmp_path, monkeypatch):
+    monkeypatch.setattr("clsi.text.office.MAX_WORKBOOK_BYTES", 10**6)
+    with xlsxwriter.Workbook(tmp_path / "a.xlsx") as workbook:
+        workbook.add_worksheet().write_column("A1", [f"{row}{'好' * 30_000}" for row in range(12)])
+    with pytest.raises(ClsiError, match="limit of 1 MB"):
+        read_table(tmp_path / "a.xlsx")
+
+
+def test_excel_97(request):
+    assert summary(request.path.with_name("marks.xls")) == [
+        ("007", "你好，\n世界", 85.5),
+        (LONG_ID, "再见", 0),
+    ]
