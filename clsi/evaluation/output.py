@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from clsi import __version__
-from clsi.evaluation import levels, sections
+from clsi.evaluation import findings, levels, sections
 from clsi.evaluation.audit import Audit
 from clsi.evaluation.metrics import Interval, Undefined
 from clsi.evaluation.sections import Section
@@ -29,7 +29,7 @@ def write_audit(audit: Audit, metrics: Sequence[str], format: str, path: Path | 
 
 def provenance(audit: Audit) -> dict[str, Any]:
     scores = audit.scores
-    columns = {"group_columns": scores.groups, "rater_columns": scores.raters}
+    columns = {"group_columns": list(scores.groups), "rater_columns": list(scores.raters)}
     return {
         **scores.source,
         **{name: ", ".join(named) for name, named in columns.items() if named},
@@ -97,7 +97,7 @@ def as_records(audit: Audit) -> Iterator[dict[str, Any]]:
     def leaves(path: str, value: Any) -> Iterator[dict[str, Any]]:
         if isinstance(value, dict | list):
             for key, item in value.items() if isinstance(value, dict) else enumerate(value):
-                yield from leaves(f"{path}.{key}" if path else key, item)
+                yield from leaves(f"{path}.{key}" if path else str(key), item)
         else:
             yield {"figure": path, "value": value}
 
@@ -108,9 +108,9 @@ def as_text(audit: Audit, metrics: Sequence[str] = ()) -> str:
     """`metrics` narrows what is shown. With none, all is."""
     say = Wording()
     parts = [
-        Section(f"Verdict: {say.term(audit.verdict)}", notes=sections.conclusion(audit, say)),
+        Section(f"Verdict: {say.term(audit.verdict)}", notes=findings.conclusion(audit, say)),
         Section(
-            "Data", notes=[*sections.origin(audit, say), f"Scale {audit.scores.scale}; seed {audit.seed}."]
+            "Data", notes=[*findings.origin(audit, say), f"Scale {audit.scores.scale}; seed {audit.seed}."]
         ),
     ]
     if metrics:

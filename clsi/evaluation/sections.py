@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from clsi.evaluation import levels, verdict
 from clsi.evaluation.audit import Audit, Omission
 from clsi.evaluation.fairness import Grouping
+from clsi.evaluation.findings import check_name
 from clsi.evaluation.metrics import Undefined
-from clsi.evaluation.verdict import Check
 from clsi.evaluation.wording import Wording
 
 MOST_LEVELS = 12  # more are shown in bands
@@ -32,73 +32,6 @@ class Section:
     notes: list[str] = field(default_factory=list)
 
 
-def origin(audit: Audit, say: Wording) -> list[str]:
-    """Which essays the figures are about."""
-    scores, essays = audit.scores, say.essays(len(audit.scores.human))
-    if scores.cross_validated:
-        return [
-            say(
-                f"{essays}, from the cross-validation kept by fit: each was scored by a model that had not "
-                "seen it.",
-                f"共 {essays}，取自训练时保存的交叉验证：每篇都由未见过它的模型评分。",
-            )
-        ]
-    lines = [say(f"{essays} from {scores.source['data']}.", f"共 {essays}，取自 {scores.source['data']}。")]
-    if seen := scores.seen_in_training:
-        lines.append(
-            say(
-                f"{seen:,} of them were in training, so these figures flatter the model.",
-                f"其中 {seen:,} 篇参与过训练，因此以下数字偏于乐观。",
-            )
-        )
-    return lines
-
-
-def check_name(check: Check, say: Wording) -> str:
-    subject = " = ".join(filter(None, [check.column, check.group]))
-    return say.term(check.figure) + (say(f" ({subject})", f"（{subject}）") if subject else "")
-
-
-def conclusion(audit: Audit, say: Wording) -> list[str]:
-    """The verdict in plain words."""
-    checks = audit.checks
-    doubtful = [c for c in checks if c.status == verdict.TOO_FEW]
-    findings = [
-        (
-            say("Short of the usual thresholds", "未达通行标准"),
-            [c for c in checks if c.status == verdict.FAILS],
-        ),
-        (
-            say("Short of them, but with too few essays to be sure", "数值未达标准，但样本不足以确定"),
-            [c for c in doubtful if not c.meets_threshold],
-        ),
-        (
-            say("Within them, but with too few essays to be sure", "数值符合标准，但样本不足以确定"),
-            [c for c in doubtful if c.meets_threshold],
-        ),
-        (say("Undefined", "无法计算"), [c for c in checks if c.status == verdict.UNDEFINED]),
-        (
-            say("Too small to judge", "人数太少，不作判断"),
-            [c for c in checks if c.status == verdict.TOO_SMALL],
-        ),
-    ]
-    lead = {
-        verdict.PASSES: say("These scores meet the usual thresholds.", "这些机器分达到了通行标准。"),
-        verdict.FAILS: say("These scores should not be used alone.", "这些机器分不宜单独使用。"),
-    }.get(
-        audit.verdict,
-        say(
-            "This data cannot show that the scores meet the usual thresholds.",
-            "现有数据尚不能证明机器分达标。",
-        ),
-    )
-    return [lead] + [
-        say("{}: {}.", "{}：{}。").format(label, say("; ", "；").join(check_name(c, say) for c in found))
-        for label, found in findings
-        if found
-    ]
-
-
 def thresholds(audit: Audit, say: Wording) -> Section:
     def limit(figure: str) -> str:
         low, high = verdict.ALLOWED[figure]
@@ -109,7 +42,7 @@ def thresholds(audit: Audit, say: Wording) -> Section:
         [*_figure_header(say), say("Threshold", "标准"), say("Result", "结论")],
         [
             [
-                check_name(c, say),
+                check_name(c.figure, c.column, say),
                 say.figure(c.value),
                 say.interval(c.interval),
                 limit(c.figure),

@@ -52,7 +52,7 @@ class Sheet:
         """The same, and a row with no score is left out."""
         values = self.marks(column, grades)
         for row in np.flatnonzero(np.isnan(values)):
-            self.left_out.setdefault(int(row), self._omission(row, column))
+            self.left_out.setdefault(int(row), self._omission(int(row), column))
         return values
 
     def kept(self) -> np.ndarray:

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
-from clsi.evaluation import levels, sections, verdict
+from clsi.evaluation import findings, levels, sections, verdict
 from clsi.evaluation.audit import Audit
 from clsi.evaluation.output import provenance
 from clsi.evaluation.wording import Wording
@@ -21,6 +21,7 @@ def write_audit_report(path: Path, audit: Audit, lang: str = "zh") -> None:
         "audit.html",
         Wording(lang),
         audit=audit,
+        findings=findings,
         sections=sections,
         matrix=matrix,
         human_counts=counts.sum(axis=1).tolist(),

@@ -90,13 +90,16 @@ def test_strict_exits_with_3_on_a_failure_only(evaluate):
     assert "Verdict: fails" in evaluate("score,machine", bad, "--strict", status=3).stdout
 
 
-def test_a_favoured_group_fails_and_a_small_one_is_not_judged(figures):
+def test_a_favoured_group_fails_and_a_small_one_is_not_judged(figures, evaluate):
     groups = {"a": (300, 0), "": (60, 0.45), "tiny": (5, -2)}
     rows = [f"{n % 5},{n % 5 + gain},{name}" for name, (size, gain) in groups.items() for n in range(size)]
     found = figures("score,machine,g", rows, "--group-column", "g")
     statuses = {check["group"]: check["status"] for check in found["checks"] if check["group"]}
     assert statuses == {"a": "passes", "(blank)": "fails", "tiny": "too_small"}
     assert found["verdict"] == "fails"
+    text = evaluate("score,machine,g", rows, "--group-column", "g").stdout
+    assert "The machine overrates the group (blank) by 0.28 standard deviations." in text
+    assert "Too small to judge: DSM (g = tiny)." in text
 
 
 def test_metric_narrows_the_text(evaluate):

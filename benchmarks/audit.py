@@ -1,0 +1,41 @@
+"""The audit of the default model on TOCFL B1 by first language, as the table in docs/evaluation.md."""
+
+import json
+import subprocess
+import sys
+
+from common import CLSI, SHARED, WORK, lm
+
+
+def main():
+    model = WORK / "tocfl-b1.model"
+    table = SHARED / "data" / "essays" / "tocfl-b1.csv"
+    subprocess.run([*CLSI, "fit", table, "--lm", lm(), "-o", model], check=True, stdout=sys.stderr)
+    evaluate = [*CLSI, "evaluate", "-m", model, "--group-column", "first_language", "--format", "json"]
+    audit = json.loads(subprocess.check_output([*evaluate, "--report", WORK / "tocfl-b1.html"]))
+
+    print("| First language | Essays | QWK | DSM (95% interval) | Result |\n|---|---|---|---|---|")
+    groups = audit["group_columns"]["first_language"]["groups"]
+    for check in audit["checks"]:
+        if check["group"] and check["interval"]:
+            group, interval = groups[check["group"]], check["interval"]
+            dsm = f"{check['value']:+z.2f} ({interval['low']:+z.2f} to {interval['high']:+z.2f})"
+            status = check["status"].replace("too_few", "too few to tell")
+            print(f"| {check['group']} | {group['n']} | {group['qwk']:.2f} | {dsm} | {status} |")
+    print(f"| All | {audit['n']:,} | {audit['qwk']:.2f} | | {audit['verdict']} |\n")
+
+    small = [group["n"] for group in groups.values() if group["too_small"]]
+    given, length = audit["conditional_score_difference"], audit["length_bias"]
+    print(f"- {len(small)} more groups, with {sum(small)} essays, are too small to judge.")
+    print(
+        f"- Given the human score, first language explains {given['adjusted_r2']:.1%} of the error's "
+        f"variance (p = {given['p']:.1g})."
+    )
+    print(
+        f"- Spearman's correlation with length is {length['machine']:.2f} for the machine and "
+        f"{length['human']:.2f} for the teachers."
+    )
+
+
+if __name__ == "__main__":
+    main()
