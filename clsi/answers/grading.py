@@ -1,0 +1,78 @@
+"""What the short-answer methods have in common. All texts here are cleaned, and none is blank."""
+
+from dataclasses import dataclass
+from typing import NamedTuple, Protocol
+
+import numpy as np
+
+from clsi.errors import ClsiError
+from clsi.scoring.results import Influence, Note
+from clsi.scoring.scale import Scale
+from clsi.storage.records import stored
+
+_NEAREST = 3
+_QUOTED = 60  # characters
+
+
+class Question(NamedTuple):
+    """The training answers to one prompt, on one trait."""
+
+    marked: list[str]
+    scores: np.ndarray
+    unmarked: list[str]
+    references: list[str]
+    scale: Scale
+
+
+class Grader(Protocol):
+    def grade(self, texts: list[str]) -> np.ndarray:
+        """Calibrated scores, not rounded."""
+
+    def explain(self, texts: list[str], scale: Scale) -> list[list[Influence]]:
+        """The evidence for each text's score."""
+
+
+@stored("constant-grader")
+@dataclass(frozen=True)
+class ConstantGrader:
+    """All that can be learned when every marked answer has the same score."""
+
+    score: float
+
+    def grade(self, texts: list[str]) -> np.ndarray:
+        return np.full(len(texts), self.score)
+
+    def explain(self, texts: list[str], scale: Scale) -> list[list[Influence]]:
+        name = scale.name(self.score)
+        note = Note("one_level", f"Every marked answer scored {name}.", f"所有已评答案的得分都是 {name}。")
+        return [[Influence(note, None)] for _ in texts]
+
+
+def deal_folds(scores: np.ndarray, count: int, seed: int) -> np.ndarray:
+    """A fold for each answer, with each level spread evenly over the folds."""
+    order = np.lexsort((np.random.default_rng(seed).random(len(scores)), scores))
+    return np.argsort(order) % count
+
+
+def nearest_marked(
+    distances: np.ndarray, marked: list[str], scores: np.ndarray, scale: Scale
+) -> list[Influence]:
+    """The marked answers at the least `distances`, each quoted once."""
+    ranked = dict.fromkeys((marked[row], scores[row]) for row in np.argsort(distances, kind="stable"))
+    influences = []
+    for text, score in list(ranked)[:_NEAREST]:
+        quote, name = text if len(text) <= _QUOTED else text[:_QUOTED] + "…", scale.name(score)
+        en, zh = (
+            f"Close to a marked answer that scored {name}: “{quote}”",
+            f"接近一份得分为 {name} 的已评答案：“{quote}”",
+        )
+        influences.append(Influence(Note("nearest_answer", en, zh), None))
+    return influences
+
+
+def check_encoder(name: str, found: np.ndarray, expected: np.ndarray) -> None:
+    """Refuse an encoder whose reading of a training text is no longer what the model was fitted on."""
+    if found.shape != expected.shape or np.linalg.norm(found - expected) > 0.05 * np.linalg.norm(expected):
+        raise ClsiError(
+            f"the encoder {name} has changed since this model was fitted. Restore it, or fit again."
+        )

@@ -1,0 +1,113 @@
+"""How alike two answers to a prompt are, by their wording and, with an encoder, their meaning."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from clsi.answers.cleaning import is_chinese
+from clsi.answers.fragments import Fragments
+from clsi.answers.grading import check_encoder
+from clsi.scoring.encoder import pool
+from clsi.storage.records import stored
+
+_POPULARITY = (
+    0.25  # a fragment weighs this power of its share: what many answers say is what the marks are about
+)
+_WORDING_WEIGHTS = (0.5, 0.5)  # runs of characters; near pairs
+_MEANING_WEIGHTS = (0.3, 0.3)  # mean states; peak states
+_WIDTH = 4.0  # of the Gaussian kernel, in variances
+_TINY = 1e-6
+
+
+class Reading(NamedTuple):
+    """Answers in the numbers that they are compared by."""
+
+    views: list[Any]  # (answers, features) arrays, sparse or dense
+    promise: (
+        np.ndarray
+    )  # (answers, 2): how much of the model answer, and of what the class wrote, each covers
+
+    def rows(self, chosen: slice) -> "Reading":
+        return Reading([view[chosen] for view in self.views], self.promise[chosen])
+
+
+@stored("answer-meaning")
+@dataclass(frozen=True)
+class Meaning:
+    """An encoder's pooled states, standardised over a prompt's answers."""
+
+    encoder: str
+    centre: np.ndarray
+    spread: np.ndarray
+    witness: str  # a training answer
+    witness_states: np.ndarray
+
+    @classmethod
+    def fit(cls, encoder: str, texts: list[str]) -> "Meaning":
+        states = pool(encoder, texts)
+        spread = states.std(axis=0)
+        return cls(
+            encoder, states.mean(axis=0), spread + 0.1 * spread.mean() + 1e-3, texts[0], states[0].copy()
+        )
+
+    def views(self, texts: list[str]) -> list[np.ndarray]:
+        states = pool(self.encoder, [self.witness, *texts])
+        check_encoder(self.encoder, states[0], self.witness_states)
+        standard = ((states[1:] - self.centre) / self.spread).astype(float)
+        return list(standard.reshape(len(texts), 2, -1).swapaxes(0, 1))
+
+
+@stored("answer-reader")
+@dataclass(frozen=True)
+class Reader:
+    """All that is learned from a prompt's answers without their scores."""
+
+    wordings: list[Fragments]
+    meaning: Meaning | None
+    references: list[str]
+
+    @classmethod
+    def fit(cls, texts: list[str], references: list[str], encoder: str | None) -> "Reader":
+        kinds = ("characters" if is_chinese(texts) else "letters", "pairs")
+        wordings = [Fragments.count(kind, texts + references) for kind in kinds]
+        return cls(wordings, Meaning.fit(encoder, texts) if encoder else None, references)
+
+    @cached_property
+    def _model_answers(self) -> np.ndarray:
+        presence = self.wordings[0].presence(self.references).toarray()
+        return presence.T / np.maximum(presence.sum(axis=1), 1)
+
+    def read(self, texts: list[str]) -> Reading:
+        found = [wording.presence(texts) for wording in self.wordings]
+        views = [
+            (presence * wording.shares**_POPULARITY).tocsr()
+            for presence, wording in zip(found, self.wordings, strict=True)
+        ]
+        common = found[0] @ self.wordings[0].shares
+        modelled = (found[0] @ self._model_answers).max(axis=1) if self.references else common
+        meanings = self.meaning.views(texts) if self.meaning else []
+        return Reading(views + meanings, np.sqrt(np.column_stack([modelled, common])))
+
+
+def variances(reading: Reading) -> np.ndarray:
+    """For each view, the answers' mean squared distance from their centre."""
+    spreads = [
+        (view**2).sum() / view.shape[0] - ((view.sum(axis=0) / view.shape[0]) ** 2).sum()
+        for view in reading.views
+    ]
+    return np.maximum(spreads, _TINY)
+
+
+def likeness(these: Reading, those: Reading, view_variances: np.ndarray) -> np.ndarray:
+    """A weighted mean of Gaussian kernels, one a view, as (these, those): 1 for equal answers."""
+    weights = (_WORDING_WEIGHTS + _MEANING_WEIGHTS)[: len(these.views)]
+    total = np.zeros((len(these.promise), len(those.promise)))
+    for left, right, variance, weight in zip(these.views, those.views, view_variances, weights, strict=True):
+        products = left @ right.T
+        squares = -2 * (products if isinstance(products, np.ndarray) else products.toarray())
+        squares += (left**2).sum(axis=1)[:, None]
+        squares += (right**2).sum(axis=1)
+        total += weight * np.exp(squares.clip(0) / (-_WIDTH * variance))
+    return total / sum(weights)

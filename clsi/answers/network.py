@@ -1,0 +1,74 @@
+"""ProtSi's Siamese network, over the token states of a frozen encoder."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from clsi.scoring.pretrained import device
+
+LSTM_UNITS = (128, 64)
+SIMILARITY_UNITS = 32
+_ANSWERS_A_BATCH = 64
+
+
+class Similarity(nn.Module):
+    """An answer beside a model answer, through a dense layer, ReLU and batch normalisation."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.dense = nn.Linear(2 * LSTM_UNITS[-1], SIMILARITY_UNITS)
+        self.norm = nn.BatchNorm1d(SIMILARITY_UNITS, eps=1e-3)
+
+    def activations(self, answers: Tensor, model_answer: Tensor) -> Tensor:
+        return self.dense(torch.cat([answers, model_answer.expand_as(answers)], dim=1)).relu()
+
+    def forward(self, answers: Tensor, model_answer: Tensor) -> Tensor:
+        return self.norm(self.activations(answers, model_answer))
+
+    def settle(self, answers: Tensor, model_answers: Tensor, shares: Tensor) -> None:
+        """Fix the normalisation at its statistics over `answers`, each counted by its share."""
+        seen = torch.stack([self.activations(answers, model_answer) for model_answer in model_answers])
+        mean = (shares @ seen).mean(dim=0)
+        self.norm.running_mean.copy_(mean)
+        self.norm.running_var.copy_((shares @ (seen - mean) ** 2).mean(dim=0))
+
+    def against_all(self, answers: Tensor, model_answers: Tensor) -> np.ndarray:
+        """The answers' similarity vectors, averaged over the model answers."""
+        return torch.stack([self(answers, one) for one in model_answers]).mean(dim=0).cpu().numpy()
+
+
+class Siamese(nn.Module):
+    def __init__(self, hidden: int) -> None:
+        super().__init__()
+        self.lower = nn.LSTM(hidden, LSTM_UNITS[0], batch_first=True)
+        self.upper = nn.LSTM(*LSTM_UNITS, batch_first=True)
+        self.support, self.query = Similarity(), Similarity()  # the paper's s1 and s2
+        # Both start alike, or a short training would be spent on bringing their outputs into one space.
+        self.query.load_state_dict(self.support.state_dict())
+
+    @classmethod
+    def with_weights(cls, weights: dict[str, np.ndarray]) -> "Siamese":
+        network = cls(weights["lower.weight_ih_l0"].shape[1])
+        network.load_state_dict({name: torch.tensor(array) for name, array in weights.items()})
+        return network.requires_grad_(False).eval().to(device())
+
+    def weights(self) -> dict[str, np.ndarray]:
+        return {name: tensor.cpu().numpy() for name, tensor in self.state_dict().items()}
+
+    def encode(self, texts: Sequence[Tensor]) -> Tensor:
+        """Equation 1: a vector for each text's (tokens, hidden) states, the mean of the upper LSTM's outputs."""
+        place = self.lower.weight_ih_l0.device
+        lengths = torch.tensor([len(states) for states in texts], device=place)[:, None]
+        padded = nn.utils.rnn.pad_sequence(list(texts), batch_first=True).to(place).float()
+        outputs = self.upper(self.lower(padded)[0])[0]
+        present = torch.arange(padded.shape[1], device=place) < lengths
+        return (outputs * present[..., None]).sum(dim=1) / lengths
+
+    def encode_all(self, texts: Sequence[np.ndarray]) -> Tensor:
+        """`encode` for any number of texts, in bounded memory."""
+        batches = (
+            texts[start : start + _ANSWERS_A_BATCH] for start in range(0, len(texts), _ANSWERS_A_BATCH)
+        )
+        return torch.cat([self.encode([torch.tensor(states) for states in batch]) for batch in batches])

@@ -1,0 +1,169 @@
+"""ProtSi: prototypes of how answers compare with a model answer."""
+
+import functools
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from clsi.answers.calibration import Calibration
+from clsi.answers.cleaning import is_chinese
+from clsi.answers.grading import Question, check_encoder, deal_folds, nearest_marked
+from clsi.errors import ClsiError
+from clsi.scoring import pretrained
+from clsi.scoring.encoder import token_states
+from clsi.scoring.results import Influence, Note
+from clsi.scoring.scale import Scale
+from clsi.scoring.settings import Settings
+from clsi.storage.records import stored
+
+if TYPE_CHECKING:
+    from clsi.answers.network import Siamese
+
+CHINESE_ENCODER = "google-bert/bert-base-chinese"
+ENGLISH_ENCODER = "google-bert/bert-base-uncased"
+TOKENS = 90  # read from each answer, as in the paper
+_PARAPHRASED = 60  # answers
+_FOLDS = 3
+
+
+@stored("prototypes")
+@dataclass(frozen=True)
+class Prototypes:
+    """A trained network, and the similarity vectors of the marked answers that its prototypes average."""
+
+    weights: dict[str, np.ndarray]
+    model_answers: np.ndarray  # encoded
+    vectors: np.ndarray
+    scores: np.ndarray
+
+    @property
+    def levels(self) -> np.ndarray:
+        return np.unique(self.scores)
+
+    @functools.cached_property
+    def _network(self) -> "Siamese":
+        pretrained.require_extra()
+        from clsi.answers.network import Siamese
+
+        return Siamese.with_weights(self.weights)
+
+    def place(self, states: list[np.ndarray]) -> np.ndarray:
+        """The similarity vector of each query."""
+        answers = self._network.encode_all(states)
+        return self._network.query.against_all(answers, answers.new_tensor(self.model_answers))
+
+    def distances(self, queries: np.ndarray) -> np.ndarray:
+        """From each similarity vector to each level's prototype (equation 2)."""
+        prototypes = np.stack([self.vectors[self.scores == level].mean(axis=0) for level in self.levels])
+        return np.linalg.norm(queries[:, None] - prototypes, axis=-1)
+
+    def expect(self, states: list[np.ndarray]) -> np.ndarray:
+        """The mean level under the probabilities of equation 3."""
+        if not states:
+            return np.empty(0)
+        distances = self.distances(self.place(states))
+        chances = np.exp(distances.min(axis=1, keepdims=True) - distances)
+        return chances @ self.levels / chances.sum(axis=1)
+
+
+@stored("protsi-grader")
+@dataclass(frozen=True)
+class ProtsiGrader:
+    encoder: str
+    marked: list[str]
+    witness: np.ndarray  # the encoder's states for the first marked answer, averaged
+    prototypes: Prototypes
+    calibration: Calibration
+
+    def read(self, texts: list[str]) -> list[np.ndarray]:
+        first, *states = token_states(self.encoder, [self.marked[0], *texts], TOKENS)
+        check_encoder(self.encoder, first.mean(axis=0, dtype=np.float32), self.witness)
+        return states
+
+    def grade(self, texts: list[str]) -> np.ndarray:
+        return self.calibration(self.prototypes.expect(self.read(texts)))
+
+    def explain(self, texts: list[str], scale: Scale) -> list[list[Influence]]:
+        known = self.prototypes
+        queries = known.place(self.read(texts))
+        return [
+            nearest_marked(np.linalg.norm(known.vectors - query, axis=1), self.marked, known.scores, scale)
+            + [
+                _distance_to(scale.name(level), far)
+                for level, far in zip(known.levels, distances, strict=True)
+            ]
+            for query, distances in zip(queries, known.distances(queries), strict=True)
+        ]
+
+
+def _distance_to(level: str, distance: float) -> Influence:
+    en = f"Distance to the prototype of score {level}: {distance:.2f}"
+    return Influence(Note("prototype_distance", en, f"与得分 {level} 的原型的距离：{distance:.2f}"), None)
+
+
+def fit_protsi(question: Question, settings: Settings) -> tuple[ProtsiGrader, np.ndarray]:
+    """The grader, and each marked answer's score from a network that was trained without it."""
+    if not settings.losses:
+        raise ClsiError("protsi needs at least one loss to train with.")
+    pretrained.require_extra()
+    teacher = _Teacher(question, settings)
+    folds = deal_folds(question.scores, _FOLDS, settings.seed)
+    held_out = np.empty(len(folds))
+    for fold in np.unique(folds):
+        rest, held = np.flatnonzero(folds != fold), np.flatnonzero(folds == fold)
+        if np.ptp(question.scores[rest]):
+            held_out[held] = teacher.teach(rest).expect([teacher.states[row] for row in held])
+        else:
+            held_out[held] = question.scores[rest[0]]
+    calibration = Calibration.fit(held_out, question.scores, np.empty(0))
+    witness = teacher.states[0].mean(axis=0, dtype=np.float32)
+    prototypes = teacher.teach(np.arange(len(folds)))
+    return ProtsiGrader(teacher.encoder, question.marked, witness, prototypes, calibration), calibration(
+        held_out
+    )
+
+
+class _Teacher:
+    """Embeds and paraphrases once, then trains a network on any part of the marked answers."""
+
+    def __init__(self, question: Question, settings: Settings) -> None:
+        self.question, self.settings = question, settings
+        answers = question.marked + question.unmarked
+        self.encoder = settings.encoder or (CHINESE_ENCODER if is_chinese(answers) else ENGLISH_ENCODER)
+        self.references = token_states(self.encoder, question.references, TOKENS)
+        self.states = token_states(self.encoder, question.marked, TOKENS)
+        self.families = self._paraphrase(answers) if set(settings.losses) - {"supervised"} else []
+
+    def _paraphrase(self, answers: list[str]) -> list[list[np.ndarray]]:
+        from clsi.answers.paraphrases import rewrite, substitute
+
+        distinct = sorted(set(answers))
+        drawn = np.random.default_rng(self.settings.seed).permutation(len(distinct))[:_PARAPHRASED]
+        originals = [distinct[row] for row in drawn]
+        if self.settings.paraphraser:
+            paraphrases = rewrite(self.settings.paraphraser, originals, TOKENS)
+        else:
+            paraphrases = substitute(self.encoder, originals, TOKENS, self.settings.seed)
+        families = [[original, *others] for original, others in zip(originals, paraphrases, strict=True)]
+        states = iter(token_states(self.encoder, [text for family in families for text in family], TOKENS))
+        return [[next(states) for _ in family] for family in families]
+
+    def teach(self, rows: np.ndarray) -> Prototypes:
+        from clsi.answers.training import Material, train
+
+        states, scores = [self.states[row] for row in rows], self.question.scores[rows]
+        references = self.references or [stand_in(states, scores)]
+        network = train(
+            Material(states, scores, references, self.families), self.settings.losses, self.settings.seed
+        )
+        model_answers = network.encode_all(references)
+        vectors = network.support.against_all(network.encode_all(states), model_answers)
+        return Prototypes(network.weights(), model_answers.cpu().numpy(), vectors, scores)
+
+
+def stand_in(states: list[np.ndarray], scores: np.ndarray) -> np.ndarray:
+    """In place of a model answer: the most typical of the answers with the top score."""
+    best = np.flatnonzero(scores == scores.max())
+    means = np.stack([states[row].mean(axis=0, dtype=np.float32) for row in best])
+    return states[best[np.linalg.norm(means - means.mean(axis=0), axis=1).argmin()]]
