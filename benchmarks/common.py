@@ -6,6 +6,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
+
 ROOT = Path(__file__).parents[1]
 SHARED = Path(os.environ.get("CLSI_SHARED", ROOT.parent / "shared"))
 WORK = ROOT / "build" / "benchmarks"
@@ -18,6 +20,13 @@ def rows(name):
     """The rows of a table under data/, such as `essays/acea`."""
     with (SHARED / "data" / f"{name}.csv").open(encoding="utf-8", newline="") as file:
         return list(csv.DictReader(file))
+
+
+def essay_set(name):
+    """Texts, prompts, scores and folds."""
+    table = rows(f"essays/{name}")
+    scores, folds = (np.array([float(row[column]) for row in table]) for column in ("score", "fold"))
+    return [row["text"] for row in table], [row.get("prompt", "") for row in table], scores, folds
 
 
 def corpus(name):

@@ -7,6 +7,9 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any, TypeVar
 
 import numba
+from llvmlite import ir
+from numba.core import cgutils
+from numba.extending import intrinsic
 
 from clsi.storage.cache import cache_folder
 
@@ -31,6 +34,21 @@ def kernel(function: F) -> F:
 def inlined(function: F) -> F:
     """Compile a function into the kernels that call it."""
     return numba.njit(forceinline=True, **_OPTIONS)(function)
+
+
+@intrinsic
+def prefetch(_typing: Any, array: Any, row: Any) -> Any:
+    """In a kernel, `prefetch(array, row)` starts to load a row into the cache, and does not wait for it."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        view = context.make_array(signature.args[0])(context, builder, arguments[0])
+        offset = builder.mul(arguments[1], builder.extract_value(view.strides, 0))
+        address = builder.gep(builder.bitcast(view.data, cgutils.voidptr_t), [offset])
+        shape = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, *[cgutils.int32_t] * 3])
+        call = cgutils.get_or_insert_function(builder.module, shape, "llvm.prefetch.p0")
+        builder.call(call, [address, *map(cgutils.int32_t, (0, 3, 1))])  # to read, to keep, as data
+
+    return numba.void(array, numba.int64), generate
 
 
 def core_count(jobs: int | None) -> int:

@@ -44,7 +44,9 @@ class _Commands(click.Group):
             logger.removeHandler(handler)
 
 
-@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.group(
+    cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100}
+)
 @click.version_option(__version__, prog_name="clsi")
 def cli() -> None:
     """Score Chinese essays on your own computer.

@@ -113,7 +113,9 @@ def _read_section(lines: Iterable[tuple[int, str]], order: int, ids: dict[str, i
         except ValueError:
             weight = backoff = math.nan
         if len(fields) <= order or not (weight <= 0 and backoff < -_IMPOSSIBLE):
-            raise ClsiError(f"line {number} should be a log probability, {order} word(s) and perhaps a backoff.")
+            raise ClsiError(
+                f"line {number} should be a log probability, {order} word(s) and perhaps a backoff."
+            )
         key = 0
         for word in fields[1 : order + 1]:
             word = "<unk>" if word == "<UNK>" else word
@@ -159,7 +161,10 @@ def _with_contexts(unigrams: Ngrams, bigrams: Ngrams, trigrams: Ngrams) -> Ngram
 
 def write_arpa(model: NgramModel, path: Path) -> None:
     compress = path.suffix.lower() == ".gz"
-    with atomic_write(path) as raw, gzip.GzipFile("", "wb", 6, raw, 0) if compress else nullcontext(raw) as file:
+    with (
+        atomic_write(path) as raw,
+        gzip.GzipFile("", "wb", 6, raw, 0) if compress else nullcontext(raw) as file,
+    ):
         for block in progress(format_arpa(model), "Writing ARPA", size=lambda block: block.count("\n")):
             file.write(block.encode())
 

@@ -63,7 +63,8 @@ def respell(corpus: Corpus, kept: set[str]) -> Corpus:
     ids = _numbering()
     spellings = [[special] for special in range(len(SPECIALS))]
     spellings += [
-        [ids[word]] if word in kept else [ids[char] for char in word] for word in corpus.words[len(SPECIALS) :]
+        [ids[word]] if word in kept else [ids[char] for char in word]
+        for word in corpus.words[len(SPECIALS) :]
     ]
     if len(ids) + len(SPECIALS) > MAX_WORDS:
         raise ClsiError(f"the corpus has more than {MAX_WORDS:,} different words. Give a --vocab-size.")

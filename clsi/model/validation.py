@@ -16,4 +16,5 @@ class Validation:
     human: np.ndarray  # (rows, traits); NaN where a trait has no score
     raw: np.ndarray  # (rows, traits); not rounded
     lengths: np.ndarray  # in characters
+    prompts: list[str] = field(default_factory=list)  # empty where there are none
     columns: dict[str, list[str]] = field(default_factory=dict)  # the table's groups and second raters

@@ -1,6 +1,6 @@
 """The scale that scores lie on."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -27,6 +27,8 @@ class Scale:
         """The narrowest, coarsest scale that holds `scores` (NaN is no score), unless told otherwise."""
         scores = scores[~np.isnan(scores)]
         low, high = limits or (float(scores.min()), float(scores.max()))
+        if not np.isfinite([low, high, step or 1]).all() or low > high or (step is not None and step <= 0):
+            raise ClsiError("a scale needs a range from low to high, and a step above 0.")
         if outside := scores[(scores < low) | (scores > high)].tolist():
             raise ClsiError(f"the score {outside[0]:g} lies outside the range {low:g} to {high:g}.")
         if step is None:
@@ -37,6 +39,10 @@ class Scale:
     @classmethod
     def of_grades(cls, grades: tuple[str, ...]) -> "Scale":
         return cls(1.0, float(len(grades)), 1.0, grades)
+
+    def narrowed(self, scores: np.ndarray) -> "Scale":
+        """The part of this scale that `scores` span."""
+        return replace(self, low=float(np.nanmin(scores)), high=float(np.nanmax(scores)))
 
     @property
     def bias(self) -> float:

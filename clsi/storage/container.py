@@ -19,6 +19,7 @@ KINDS = {"model": "a scoring model", "lm": "a language model"}
 
 _MAGIC = b"\x89CLSI\r\n\x1a"
 _PREAMBLE = struct.Struct("<8sI8sQ")  # magic, format, kind, length of the JSON
+_MAKERS = "`clsi fit` makes a model, and `clsi build-lm` makes an LM from text or an ARPA file."
 _ALIGNMENT = 64
 _CHECKSUM_SIZE = 8
 
@@ -40,15 +41,15 @@ def save(path: Path, kind: str, value: Any) -> None:
         file.write(checksum.digest())
 
 
-def kind_of(path: Path) -> str:
-    """Which of `KINDS` the file holds."""
+def identify(path: Path) -> tuple[str, int]:
+    """Which of `KINDS` the file holds, and in which format."""
     try:
         with path.open("rb") as file:
             start = file.read(_PREAMBLE.size)
     except OSError as error:
-        raise ClsiError(f"cannot read {path}: {error.strerror}.") from error
+        raise ClsiError(f"cannot read {path}: {error.strerror}. {_MAKERS}") from error
     if not start.startswith(_MAGIC):
-        raise ClsiError(f"{path} is not a clsi file. `clsi fit` makes models, and `clsi build-lm` makes LMs.")
+        raise ClsiError(f"{path} is not a clsi file. {_MAKERS}")
     if len(start) < _PREAMBLE.size:
         raise _damaged(path)
     _, version, name, _ = _PREAMBLE.unpack(start)
@@ -57,12 +58,12 @@ def kind_of(path: Path) -> str:
     kind = name.rstrip(b"\0").decode("latin-1")
     if kind not in KINDS:
         raise _damaged(path)
-    return kind
+    return kind, version
 
 
 def load(path: Path, kind: str) -> Any:
     """What `save` wrote, its arrays read-only views of the file."""
-    if (found := kind_of(path)) != kind:
+    if (found := identify(path)[0]) != kind:
         raise ClsiError(f"{path} is {KINDS[found]}, but {KINDS[kind]} is needed here.")
     with path.open("rb") as file:
         content = memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))

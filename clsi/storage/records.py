@@ -42,7 +42,9 @@ def flatten(value: Any, arrays: list[np.ndarray]) -> Any:
     if isinstance(value, dict):
         return {"dict": {key: flatten(item, arrays) for key, item in value.items()}}
     if dataclasses.is_dataclass(value):
-        fields = {f.name: flatten(getattr(value, f.name), arrays) for f in dataclasses.fields(value) if f.init}
+        fields = {
+            f.name: flatten(getattr(value, f.name), arrays) for f in dataclasses.fields(value) if f.init
+        }
         return {"record": _NAMES[type(value)], "fields": fields}
     return value
 

@@ -8,7 +8,9 @@ import numpy as np
 from clsi.text.traditional import is_traditional
 
 # Kinds, as bits.
-KNOWN, BLANK, NEWLINE, HAN, TRADITIONAL, ALPHANUMERIC, TERMINAL, CLOSING, PUNCTUATION = (1 << n for n in range(9))
+KNOWN, BLANK, NEWLINE, HAN, TRADITIONAL, ALPHANUMERIC, TERMINAL, CLOSING, PUNCTUATION = (
+    1 << n for n in range(9)
+)
 
 # One form for the marks that people type in several ways. Quotes lose their direction: " has none.
 _FORMS = {

@@ -32,6 +32,7 @@ class MarkedEssays(NamedTuple):
     essays: list[Essay]
     scores: dict[str, Marked]
     left_out: list[LeftOut]
+    used_columns: tuple[str | None, ...] = ()  # those of the ids and the texts
 
 
 def read_marked(
@@ -65,7 +66,8 @@ def read_marked(
     if not kept:
         raise ClsiError(f"{table.path} has no row with both a text and a mark.")
     scores = {name: Marked(marked.values[kept], marked.grades) for name, marked in scores.items()}
-    return MarkedEssays([essays[row] for row in kept], scores, left_out)
+    used = tuple(find_column(table, role, getattr(columns, role), required=False) for role in ("id", "text"))
+    return MarkedEssays([essays[row] for row in kept], scores, left_out, used)
 
 
 def _text_fault(essay: Essay, keep_blank: bool) -> str | None:

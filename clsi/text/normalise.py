@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from clsi.text.characters import BLANK, HAN, NEWLINE, TRADITIONAL, as_text, code_points, fold, kinds_of
-from clsi.text.sentences import line_ends, punctuated_ends
+from clsi.text.sentences import line_ends, paragraph_ends, punctuated_ends
 from clsi.text.traditional import TRADITIONAL_SHARE, simplify
 
 
@@ -19,6 +19,7 @@ class Normalised:
     offsets: np.ndarray  # each character's position in its own text as given
     text_bounds: np.ndarray
     sentence_bounds: np.ndarray  # no sentence is empty, or crosses from one text to the next
+    paragraph_bounds: np.ndarray  # likewise
     traditional: np.ndarray  # whether each text is written in traditional characters
 
     def strings(self) -> list[str]:
@@ -32,7 +33,8 @@ class Normalised:
         places = np.flatnonzero(keep)
         chars, bounds = self.chars[places], np.searchsorted(places, self.text_bounds)
         sentences = np.union1d(bounds, punctuated_ends(chars, kinds_of(chars), bounds))
-        return Normalised(chars, self.offsets[places], bounds, sentences, self.traditional)
+        paragraphs = np.unique(np.searchsorted(places, self.paragraph_bounds))
+        return Normalised(chars, self.offsets[places], bounds, sentences, paragraphs, self.traditional)
 
 
 def split(chars: np.ndarray, bounds: np.ndarray) -> list[str]:
@@ -52,7 +54,7 @@ def count_within(mask: np.ndarray, bounds: np.ndarray) -> np.ndarray:
 def normalise(texts: Sequence[str], lines: bool = False) -> Normalised:
     """Fold and simplify `texts`, drop white space, and find the sentences.
 
-    Without `lines`, only punctuation ends a sentence, so no layout can change the result. With it,
+    Without `lines`, only punctuation ends a sentence, so no layout can change them. With it,
     so does a line that stops short, such as a title.
     """
     given_bounds = bounds_of([len(text) for text in texts])
@@ -64,9 +66,10 @@ def normalise(texts: Sequence[str], lines: bool = False) -> Normalised:
     kinds, bounds = given_kinds[places], np.searchsorted(places, given_bounds)
 
     sentences = np.union1d(bounds, punctuated_ends(chars, kinds, bounds))
+    ends, widths = _lines(given_kinds, given_bounds, places)
+    paragraphs = np.union1d(bounds, paragraph_ends(chars, kinds, bounds, ends, widths))
     if lines:
-        breaks = np.searchsorted(places, np.flatnonzero(given_kinds & NEWLINE))
-        sentences = np.union1d(sentences, line_ends(np.union1d(bounds, breaks)))
+        sentences = np.union1d(sentences, line_ends(np.append(0, ends)))
 
     convertible = count_within((kinds & TRADITIONAL) > 0, bounds)
     traditional = convertible > TRADITIONAL_SHARE * count_within((kinds & HAN) > 0, bounds)
@@ -74,7 +77,16 @@ def normalise(texts: Sequence[str], lines: bool = False) -> Normalised:
         text = chars[bounds[index] : bounds[index + 1]]
         text[:] = code_points(simplify(as_text(text), traditional[index]))
     offsets = places - np.repeat(given_bounds[:-1], np.diff(bounds))
-    return Normalised(chars, offsets, bounds, sentences, traditional)
+    return Normalised(chars, offsets, bounds, sentences, paragraphs, traditional)
+
+
+def _lines(given_kinds: np.ndarray, given_bounds: np.ndarray, places: np.ndarray) -> tuple[np.ndarray, ...]:
+    """Where each line that is not blank ends among the kept characters, and its width with its indent."""
+    starts = np.union1d(given_bounds, np.flatnonzero(given_kinds & NEWLINE) + 1)
+    bounds = np.searchsorted(places, starts)
+    filled = np.flatnonzero(np.diff(bounds))
+    ends = bounds[filled + 1]
+    return ends, places[ends - 1] + 1 - starts[filled]
 
 
 def _shorten_runs(chars: np.ndarray, bounds: np.ndarray) -> np.ndarray:

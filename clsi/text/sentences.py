@@ -1,4 +1,4 @@
-"""Where sentences end."""
+"""Where sentences and paragraphs end."""
 
 import numpy as np
 
@@ -32,3 +32,22 @@ def line_ends(line_bounds: np.ndarray) -> np.ndarray:
     padded = np.pad(lengths, 1)
     full = np.maximum(_FULL_LINE * np.maximum(padded[:-2], padded[2:]), _NARROWEST_WRAP)
     return line_bounds[1:][lengths < full]
+
+
+def paragraph_ends(
+    chars: np.ndarray, kinds: np.ndarray, bounds: np.ndarray, ends: np.ndarray, widths: np.ndarray
+) -> np.ndarray:
+    """Those of the line `ends` that end a paragraph. `widths` are the lines' lengths as given.
+
+    The line must finish a sentence. Where a text's longest lines stop in mid-sentence it is hard-wrapped,
+    and a line as long as those finishes a sentence only by chance.
+    """
+    texts = np.searchsorted(bounds, ends) - 1
+    finished = ((kinds[ends - 1] & (TERMINAL | CLOSING)) > 0) | np.isin(
+        chars[ends - 1], [ord('"'), ord("：")]
+    )
+    longest, wrap = np.full(len(bounds), _NARROWEST_WRAP), np.full(len(bounds), np.inf)
+    np.maximum.at(longest, texts, widths)
+    broken = ~finished & (widths >= _FULL_LINE * longest[texts]) & (ends < bounds[texts + 1])
+    np.minimum.at(wrap, texts[broken], widths[broken])
+    return ends[finished & (widths < wrap[texts])]

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from clsi.compiled import inlined, kernel
+from clsi.compiled import inlined, kernel, prefetch
 
 SOURCE, LABEL, TARGET, VALUE = range(4)  # the columns of a slot
 EMPTY = -1
@@ -55,6 +55,14 @@ def add_arcs(
             slot = slot + 1 if slot + 1 < len(slots) else np.int64(0)
         slots[slot, SOURCE], slots[slot, LABEL] = sources[arc], labels[arc]
         slots[slot, TARGET], slots[slot, VALUE] = targets[arc], values[arc]
+
+
+@inlined
+def expect_arc(slots: np.ndarray, sieve: np.ndarray, source: int, label: int) -> None:
+    """Start to load what `find_arc` will read, so that several cache misses overlap."""
+    hashed = _hash(source, label)
+    prefetch(sieve, _place(hashed, len(sieve)))
+    prefetch(slots, _place(hashed, len(slots)))
 
 
 @inlined

@@ -20,7 +20,9 @@ def compile_wfst(model: NgramModel, source: str = "") -> Wfst:
     states = np.zeros((first_pair + len(histories), 2), np.int32)
     states[:first_pair, BACKOFF_TARGET] = EPSILON
     states[first_pair:, BACKOFF_TARGET] = last_words(histories) + 1
-    states[1:, BACKOFF_WEIGHT] = np.concatenate([unigrams.backoffs, backoffs], dtype=np.float32).view(np.int32)
+    states[1:, BACKOFF_WEIGHT] = np.concatenate([unigrams.backoffs, backoffs], dtype=np.float32).view(
+        np.int32
+    )
 
     arcs, sieve = empty_table(sum(len(ngrams.keys) for ngrams in model.orders[1:]))
     for ngrams in model.orders[1:]:

@@ -62,7 +62,9 @@ class Decoder:
             lambda chunk: self._decode(text.chars, chunk, corrected), chunks, jobs if len(chunks) > 1 else 1
         )
         steps, endings = (
-            np.concatenate([part.view(np.uint8) for part in column]).view(dtype)  # bytes copy faster than fields
+            np.concatenate([part.view(np.uint8) for part in column]).view(
+                dtype
+            )  # bytes copy faster than fields
             for column, dtype in zip(zip(*parts, strict=True), (STEP, ENDING), strict=True)
         )
         return Paths(steps, bounds_of(endings["steps"]), endings["score"], endings["backoff"], corrected)

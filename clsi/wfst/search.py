@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clsi.compiled import inlined, kernel
-from clsi.lm.ngrams import END, UNKNOWN
-from clsi.wfst.arcs import EMPTY, TARGET, VALUE, find_arc
+from clsi.compiled import inlined, kernel, prefetch
+from clsi.lm.ngrams import END, START, UNKNOWN
+from clsi.wfst.arcs import EMPTY, TARGET, VALUE, expect_arc, find_arc
 from clsi.wfst.transducer import INITIAL, Graph, advance
 
 HYPOTHESIS = np.dtype([("score", "f8"), ("state", "i4"), ("word", "i4"), ("previous", "i4"), ("start", "i4")])
@@ -73,6 +73,7 @@ def _extend(graph: Graph, search: Search, word: int, start: int, cost: float, fi
         if place != EMPTY:
             new = hypotheses[place]
             new.score, new.state, new.word, new.previous, new.start = score, state, word, previous, start
+            prefetch(graph.states, state)
     return last
 
 
@@ -111,10 +112,26 @@ def _follow(
 
 
 @inlined
+def _expect_words(graph: Graph, search: Search, chars: np.ndarray, slot: int, start: int) -> None:
+    """Start to load the arcs of the written words that end here: waiting for memory is most of the search."""
+    while slot != EMPTY:
+        word = graph.trie[slot, VALUE]
+        if word != EMPTY:
+            for previous in search.hypotheses[search.firsts[start] : search.firsts[start + 1]]:
+                expect_arc(graph.arcs, graph.arc_sieve, previous.state, word)
+                expect_arc(graph.arcs, graph.arc_sieve, previous.word + 1, word)
+        if start == 0:
+            break
+        start -= 1
+        slot = find_arc(graph.trie, graph.trie_sieve, graph.trie[slot, TARGET], chars[start])
+
+
+@inlined
 def _read_words(graph: Graph, search: Search, chars: np.ndarray, end: int) -> int:
     """Extend by every word that ends at `end`, the written ones first. Returns where their hypotheses end."""
     first = last = search.firsts[end]
     slot = find_arc(graph.trie, graph.trie_sieve, 0, chars[end - 1])
+    _expect_words(graph, search, chars, slot, end - 1)
     if slot == EMPTY or graph.trie[slot, VALUE] == EMPTY:
         last = _extend(graph, search, UNKNOWN, end - 1, 0.0, first, last)
     empty = search.suffixes[0]
@@ -125,14 +142,21 @@ def _read_words(graph: Graph, search: Search, chars: np.ndarray, end: int) -> in
     while waiting:
         waiting -= 1
         suffix = search.suffixes[waiting]
-        node, start, spent, substitutions = suffix.node, suffix.start - 1, suffix.cost, suffix.substitutions + 1
+        node, start, spent, substitutions = (
+            suffix.node,
+            suffix.start - 1,
+            suffix.cost,
+            suffix.substitutions + 1,
+        )
         written = chars[start]
         if written + 1 >= len(search.bounds):
             continue
         for candidate in range(search.bounds[written], search.bounds[written + 1]):
             slot = find_arc(graph.trie, graph.trie_sieve, node, search.meant[candidate])
             cost = spent + search.costs[candidate]
-            last, waiting = _follow(graph, search, chars, slot, start, cost, substitutions, first, last, waiting)
+            last, waiting = _follow(
+                graph, search, chars, slot, start, cost, substitutions, first, last, waiting
+            )
 
     while search.hypotheses[last - 1].score < search.hypotheses[first].score - search.margin:
         last -= 1
@@ -143,7 +167,7 @@ def _read_words(graph: Graph, search: Search, chars: np.ndarray, end: int) -> in
 def _best_hypothesis(graph: Graph, search: Search, chars: np.ndarray) -> tuple[int, float]:
     """Search one sentence. Returns the hypothesis that is best once `</s>` is read, and its score."""
     hypotheses, firsts = search.hypotheses, search.firsts
-    hypotheses[0].score, hypotheses[0].state = 0.0, INITIAL
+    hypotheses[0].score, hypotheses[0].state, hypotheses[0].word = 0.0, INITIAL, START
     firsts[0], firsts[1] = 0, 1
     for end in range(1, len(chars) + 1):
         firsts[end + 1] = _read_words(graph, search, chars, end)

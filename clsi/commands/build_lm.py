@@ -1,0 +1,88 @@
+"""clsi build-lm"""
+
+import re
+from pathlib import Path
+
+import click
+
+from clsi.commands import options
+from clsi.storage.atomic import check_outputs
+from clsi.text.terminal import printable
+
+
+def _thresholds(context: click.Context, option: click.Parameter, text: str | None) -> tuple[int, ...] | None:
+    if text is None:
+        return None
+    parts = re.split(r"[,，\s]+", text.strip())
+    counts = [int(part) for part in parts if part.isdecimal()]
+    if len(counts) != len(parts) or len(counts) > 3 or counts[0] or counts != sorted(counts):
+        raise click.BadParameter("give up to three counts that start at 0 and do not fall, such as 0,1,1.")
+    return (*counts, counts[-1], counts[-1])[:3]
+
+
+@click.command("build-lm")
+@click.argument("corpus", type=options.INPUT, nargs=-1, required=True)
+@click.option("-o", "--output", type=options.FILE, default="clsi.lm", show_default=True, help="The LM file.")
+@click.option("--segmented", is_flag=True, help="Take tokens and lines as they are.")
+@click.option(
+    "--vocab-size",
+    type=click.IntRange(min=1),
+    metavar="N",
+    help="Split all but the N commonest words into characters.  [default: 47500; all with --segmented]",
+)
+@click.option(
+    "--prune",
+    metavar="0,1,1",
+    callback=_thresholds,
+    help="Drop the 1-, 2- and 3-grams seen no more often than this.  [default: keep all]",
+)
+@click.option("--arpa", type=options.FILE, metavar="OUT", help="Also write the model as an ARPA file.")
+@click.option("--verify", is_flag=True, help="Compare sentence scores with the real KenLM's.")
+@click.option("--test", type=options.FILE, help="Print the perplexity of this text.")
+@options.encoding_option
+@options.jobs_option
+def command(
+    corpus: tuple[Path, ...],
+    output: Path,
+    segmented: bool,
+    vocab_size: int | None,
+    prune: tuple[int, int, int] | None,
+    arpa: Path | None,
+    verify: bool,
+    test: Path | None,
+    encoding: str | None,
+    jobs: int,
+) -> None:
+    """Build a language model from text, or import an ARPA file.
+
+    \b
+    Example:
+      clsi build-lm corpus.txt
+      clsi build-lm news.txt.gz novels/ --prune 0,1,1 --test essay.txt
+      clsi build-lm model.arpa --verify
+    """
+    from clsi.lm.arpa import write_arpa
+    from clsi.text.documents import read_text
+    from clsi.wfst import building
+    from clsi.wfst import verify as verifying
+    from clsi.wfst.compile import compile_wfst
+    from clsi.wfst.files import save_lm
+
+    files = building.corpus_files(corpus)
+    check_outputs([output, arpa], [*files, test])
+    if verify:
+        verifying.require_kenlm()
+    test_text = read_text(test, encoding) if test else None
+    ngrams = building.make_ngrams(files, segmented, vocab_size, prune, encoding, jobs)
+    wfst = compile_wfst(ngrams, ", ".join(path.name for path in corpus[:10]))
+    lines = [f"{order}-grams: {count:,}" for order, count in enumerate(wfst.ngram_counts, 1)]
+    if test_text is not None:
+        tokens = building.held_out_tokens(wfst, test_text, segmented, jobs)
+        lines.append(f"Perplexity of {test}: {building.perplexity(wfst, tokens):.2f}")
+    if arpa:
+        write_arpa(ngrams, arpa)
+    if verify:
+        gap = verifying.verify(wfst, ngrams, building.find_arpa(files) or arpa)
+        lines.append(f"Verified: {verifying.SENTENCES:,} sentence scores are within {gap:.1e} of KenLM's.")
+    save_lm(wfst, output)
+    click.echo(printable("\n".join([*lines, f"Saved {output} ({output.stat().st_size / 1e6:,.1f} MB)."])))

@@ -1,0 +1,51 @@
+"""Fitting a scorer to a table of marked essays."""
+
+import logging
+from collections import Counter
+from pathlib import Path
+
+import numpy as np
+
+from clsi.errors import ClsiError
+from clsi.model.scorer import Scorer
+from clsi.scoring.marker import EssayMarker
+from clsi.scoring.settings import ANSWER_METHODS
+from clsi.text.marked import LeftOut, MarkedEssays, read_references, report_left_out
+
+_log = logging.getLogger(__name__)
+_SHORT_ANSWER = 100  # characters, in the median text
+
+
+def fit_table(scorer: Scorer, marked: MarkedEssays, references: Path | None, encoding: str | None) -> None:
+    """Fit `scorer`, and tell the user what they should know of the table."""
+    essays, for_answers = marked.essays, scorer.method in ANSWER_METHODS
+    texts, prompts = [essay.text for essay in essays], [essay.prompt for essay in essays]
+    if references and not for_answers:
+        raise ClsiError("--references is for short answers. Add --method short-answer or --method protsi.")
+    if scorer.encoder and not for_answers and scorer.method != "combined":
+        raise ClsiError(f"--method {scorer.method} has no use for an --encoder. Leave out one of the two.")
+    if scorer.per_prompt and not any(prompts) and not for_answers:
+        raise ClsiError("--per-prompt needs a column of prompts. Name it with --prompt-column.")
+    if not for_answers and np.median(list(map(len, texts))) < _SHORT_ANSWER:
+        _log.info("These texts are short. If they answer set questions, use --method short-answer.")
+    scorer.fit(texts, marked.scores, prompts, read_references(references, encoding) if references else None)
+
+    model = scorer.model_
+    if not for_answers and not scorer.shots:
+        unused = np.setdiff1d(np.arange(len(essays)), model.validation.rows)
+        report_left_out(
+            [LeftOut(essays[row].place, "the text is not Chinese") for row in unused], len(essays)
+        )
+    counts = Counter(filter(None, model.validation.prompts))
+    if scorer.per_prompt and not for_answers and len(counts) > 1 and (few := set(counts) - set(model.desks)):
+        _log.info(
+            f"{len(few)} prompts have too few essays for a scorer of their own, and use the shared one."
+        )
+    if any(
+        isinstance(desk.marker, EssayMarker) and not desk.marker.norms.judges_order
+        for desk in model.desks.values()
+    ):
+        _log.warning(
+            "This language model cannot tell these essays from shuffled words, so disfluency is neither "
+            "flagged nor penalised. Use the starter model, or build one from a larger corpus."
+        )

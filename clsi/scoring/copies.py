@@ -1,0 +1,38 @@
+"""Near-copies, found from MinHash sketches without comparing every pair."""
+
+import numpy as np
+
+from clsi.scoring.shingles import NO_SHINGLE
+
+_ALIKE = 0.4  # the share of five-character runs in common: about one character in nine changed
+_FEWEST_SHINGLES = 12
+_NEIGHBOURS = 2
+
+
+def find_copies(sketches: np.ndarray, training: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """For each text, whether it nearly copies a training text, and another of `sketches` that it does, or -1."""
+    of_training, twins = np.zeros(len(sketches), bool), np.full(len(sketches), -1)
+    usable = np.flatnonzero((sketches != NO_SHINGLE).sum(1) >= _FEWEST_SHINGLES)
+    if not len(usable):
+        return of_training, twins
+    # Two columns side by side make a key. Only texts that share a key are compared.
+    for keys, known in zip(sketches.view(np.uint64).T, training.view(np.uint64).T, strict=True):
+        rows = usable[np.argsort(keys[usable], kind="stable")]
+        keys = keys[rows]
+        for step in range(1, _NEIGHBOURS + 1):
+            shared = np.flatnonzero(keys[:-step] == keys[step:])
+            first, second = rows[shared], rows[shared + step]
+            alike = _alike(sketches[first], sketches[second])
+            twins[first[alike]], twins[second[alike]] = second[alike], first[alike]
+        ranking = np.argsort(known)
+        places = np.searchsorted(known[ranking], keys)
+        for step in range(min(_NEIGHBOURS, len(known))):
+            others = ranking[(places + step).clip(max=len(known) - 1)]
+            shared = np.flatnonzero(known[others] == keys)
+            of_training[rows[shared]] |= _alike(sketches[rows[shared]], training[others[shared]])
+    return of_training, twins
+
+
+def _alike(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    filled = (first != NO_SHINGLE) | (second != NO_SHINGLE)
+    return np.count_nonzero((first == second) & filled, axis=1) >= _ALIKE * np.count_nonzero(filled, axis=1)

@@ -1,0 +1,63 @@
+"""Runs of characters as hashes: n-gram ids, repeated passages, and sketches for finding near-copies."""
+
+from typing import Any
+
+import numpy as np
+
+from clsi.compiled import inlined, kernel
+from clsi.text.normalise import Normalised
+
+REPEAT_LENGTH = 12  # a passage this long counts only the first time
+SKETCH_SIZE = 64
+NO_SHINGLE = 0xFFFFFFFF
+_SKETCH_LENGTH = 5
+_FULL_STOP = ord("。")
+
+
+@inlined
+def shingle(symbols: np.ndarray, start: int, length: int) -> Any:
+    """A 64-bit hash of `symbols[start : start + length]`. Stored models depend on it."""
+    hashed = np.uint64(length)
+    for symbol in symbols[start : start + length]:
+        hashed = (hashed + np.uint64(symbol)) * np.uint64(0x9E3779B97F4A7C15)
+    return (hashed ^ hashed >> np.uint64(32)) * np.uint64(0xD6E8FEB86659FD93)
+
+
+def without_repeats(text: Normalised) -> Normalised:
+    """`text` without the passages that occur earlier in the same text."""
+    keep = np.ones(len(text.chars), bool)
+    seen = np.empty(4 * np.diff(text.text_bounds).max(initial=1), np.uint64)
+    _mark_repeats(text.chars, text.text_bounds, seen, keep)
+    return text.keeping(keep)
+
+
+@kernel
+def _mark_repeats(chars: np.ndarray, bounds: np.ndarray, seen: np.ndarray, keep: np.ndarray) -> None:
+    for text in range(len(bounds) - 1):
+        size = 4 * (bounds[text + 1] - bounds[text])
+        seen[:size] = 0
+        for start in range(bounds[text], bounds[text + 1] - REPEAT_LENGTH + 1):
+            hashed = shingle(chars, start, REPEAT_LENGTH) | np.uint64(1)
+            slot = np.int64(hashed >> np.uint64(32)) * size >> 32
+            while seen[slot] and seen[slot] != hashed:
+                slot = (slot + 1) % size
+            # A full stop belongs to the sentence before it, even where a repeat follows.
+            if seen[slot] and chars[start] != _FULL_STOP:
+                keep[start : start + REPEAT_LENGTH] = False
+            seen[slot] = hashed
+
+
+def sketch(text: Normalised) -> np.ndarray:
+    """A MinHash row for each text: two rows agree in about the share of shingles that the texts share."""
+    sketches = np.full((len(text.text_bounds) - 1, SKETCH_SIZE), NO_SHINGLE, np.uint32)
+    _fill_sketches(text.chars, text.text_bounds, sketches)
+    return sketches
+
+
+@kernel
+def _fill_sketches(chars: np.ndarray, bounds: np.ndarray, sketches: np.ndarray) -> None:
+    for text in range(len(bounds) - 1):
+        for start in range(bounds[text], bounds[text + 1] - _SKETCH_LENGTH + 1):
+            hashed = np.int64(shingle(chars, start, _SKETCH_LENGTH) >> np.uint64(26))
+            column = hashed >> 32
+            sketches[text, column] = min(sketches[text, column], hashed & NO_SHINGLE)

@@ -1,0 +1,45 @@
+"""How much an essay's word order matters: the measure behind the disfluency flag and penalty.
+
+Each pair of neighbouring Chinese words is weighed against the same second word after other words from
+nearby. In shuffled text the two weigh the same on average, whatever the words and the language model.
+"""
+
+import numpy as np
+
+from clsi.compiled import kernel
+from clsi.scoring.sparse import Rows
+from clsi.wfst.decoder import Paths
+from clsi.wfst.transducer import Graph, advance
+
+_DECOYS = (3, 4, 6)  # how far back the other words stand
+_LARGEST_GAIN = 2.0  # log10; one set phrase must not make up for a paragraph of nonsense
+
+
+def order_gains(graph: Graph, paths: Paths, tokens: Rows, han: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """For each essay, the mean gain (log10) of its real pairs over the decoys, and the number of pairs."""
+    adjacent = np.zeros(len(han), bool)
+    adjacent[1:] = han[:-1]
+    adjacent[paths.sentence_bounds[:-1]] = False
+    words = tokens.where(han)
+    gains = np.zeros(len(words.ids))
+    _weigh_pairs(graph, words.bounds, words.ids, adjacent[han], gains)
+    pairs = words.sums(adjacent[han])
+    return words.sums(gains) / np.maximum(pairs, 1), pairs
+
+
+@kernel
+def _weigh_pairs(
+    graph: Graph, bounds: np.ndarray, words: np.ndarray, adjacent: np.ndarray, gains: np.ndarray
+) -> None:
+    for essay in range(len(bounds) - 1):
+        first, count = bounds[essay], bounds[essay + 1] - bounds[essay]
+        for place in range(1, count):
+            if adjacent[first + place]:
+                word = words[first + place]
+                _, weight, backoff, _ = advance(graph, words[first + place - 1] + 1, word)
+                for distance in _DECOYS:
+                    _, other, other_backoff, _ = advance(
+                        graph, words[first + (place - distance) % count] + 1, word
+                    )
+                    gain = weight + backoff - other - other_backoff
+                    gains[first + place] += min(max(gain, -_LARGEST_GAIN), _LARGEST_GAIN) / len(_DECOYS)

@@ -1,0 +1,67 @@
+"""Building a language model from a corpus, or importing one from an ARPA file."""
+
+import logging
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from clsi.errors import ClsiError
+from clsi.lm.arpa import is_arpa, read_arpa
+from clsi.lm.corpus import VOCABULARY_SIZE, limit_vocabulary, respell, tokenise
+from clsi.lm.kneser_ney import estimate
+from clsi.lm.ngrams import SPECIALS, START, UNKNOWN, NgramModel
+from clsi.text.documents import files_in, read_text
+from clsi.wfst.transducer import Wfst
+
+_log = logging.getLogger(__name__)
+
+
+def corpus_files(inputs: Sequence[Path]) -> list[Path]:
+    return [file for path in inputs for file in files_in(path)]
+
+
+def find_arpa(files: Sequence[Path]) -> Path | None:
+    """The ARPA file to import, or None where the files are a corpus."""
+    arpa = next(filter(is_arpa, files), None)
+    if arpa and len(files) > 1:
+        raise ClsiError(f"{arpa} is a language model, and cannot be mixed with other files. Give it alone.")
+    return arpa
+
+
+def make_ngrams(
+    files: Sequence[Path],
+    segmented: bool,
+    vocabulary_size: int | None,
+    prune: tuple[int, int, int] | None,
+    encoding: str | None,
+    jobs: int | None,
+) -> NgramModel:
+    if arpa := find_arpa(files):
+        if vocabulary_size or prune:
+            raise ClsiError("--vocab-size and --prune apply to a corpus; an ARPA file is imported as it is.")
+        return read_arpa(arpa, encoding)
+    size = vocabulary_size or (None if segmented else VOCABULARY_SIZE)
+    corpus = limit_vocabulary(tokenise(_texts(files, encoding), segmented, jobs), size)
+    _log.info(f"Counting the n-grams of {corpus.word_count:,} words in {corpus.sentence_count:,} sentences.")
+    return estimate(corpus, prune or (0, 0, 0))
+
+
+def _texts(files: Sequence[Path], encoding: str | None) -> Iterator[str]:
+    return (read_text(file, encoding) for file in files)
+
+
+def held_out_tokens(wfst: Wfst, text: str, segmented: bool, jobs: int | None) -> np.ndarray:
+    """`text` in the model's word ids. In raw text, a word that the model lacks is split as in training."""
+    ids = {word: number for number, word in enumerate(wfst.words) if number >= len(SPECIALS)}
+    corpus = tokenise([text], segmented, jobs)
+    corpus = corpus if segmented else respell(corpus, set(ids))
+    if not corpus.word_count:
+        raise ClsiError("the test file holds no text.")
+    known = [*range(len(SPECIALS)), *(ids.get(word, UNKNOWN) for word in corpus.words[len(SPECIALS) :])]
+    return np.array(known)[corpus.tokens]
+
+
+def perplexity(wfst: Wfst, tokens: np.ndarray) -> float:
+    """Over words and sentence ends, unknown words included, as KenLM's `query` reports it."""
+    return float(10 ** -wfst.weights(tokens)[tokens != START].mean())
