@@ -18,6 +18,14 @@ def _finite(context: click.Context, option: click.Parameter, value: float | None
     return value
 
 
+def _check_range(
+    context: click.Context, option: click.Parameter, ends: tuple[float, float] | None
+) -> tuple[float, float] | None:
+    if ends and not -math.inf < ends[0] < ends[1] < math.inf:
+        raise click.BadParameter("give two numbers, the lower first.")
+    return ends
+
+
 bias_option = click.option(
     "--bias",
     type=click.FloatRange(min=0),
@@ -51,8 +59,22 @@ bias_option = click.option(
 @click.option("--strict", is_flag=True, help="Exit with 3 if the scores fail a threshold.")
 @options.column_options
 @options.grades_option
-@click.option("--range", "limits", type=float, nargs=2, metavar="LOW HIGH")
-@click.option("--step", type=float)
+@click.option(
+    "--range",
+    "limits",
+    type=float,
+    nargs=2,
+    metavar="LOW HIGH",
+    callback=_check_range,
+    help="The scale's ends.  [default: inferred]",
+)
+@click.option(
+    "--step",
+    type=click.FloatRange(min=0.001),
+    metavar="N",
+    callback=_finite,
+    help="The scale's step.  [default: inferred]",
+)
 @options.encoding_option
 @options.report_options
 @options.output_options

@@ -1,7 +1,7 @@
 """Columns of cells, turned into the scores that an audit compares."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -11,6 +11,7 @@ from clsi.errors import ClsiError
 from clsi.evaluation.audit import Omission, Scores
 from clsi.scoring.scale import Scale
 from clsi.text.columns import require_column, shorten
+from clsi.text.headings import fold
 from clsi.text.marks import parse_marks
 from clsi.text.tables import Table
 
@@ -84,7 +85,7 @@ class Sheet:
             groups={column: [self.cells[column][row] for row in rows] for column in self.groups},
             raters=raters,
             lengths=None if lengths is None else lengths[rows],
-            prompts=np.array(prompts)[rows] if prompts else None,
+            prompts=np.array(prompts)[rows] if prompts and len(set(prompts)) > 1 else None,
             left_out=[self.left_out[row] for row in sorted(self.left_out)],
             second_scores_left_out=[omission for omission in missing if omission.code != "blank"],
         )
@@ -96,6 +97,14 @@ class Sheet:
 
 def named_columns(table: Table, names: Sequence[str]) -> list[str]:
     return list(dict.fromkeys(require_column(table, "other", name) for name in names))
+
+
+def choose_column(columns: Collection[str], name: str, among: str) -> str:
+    """The column that the user means by `name`, whatever its case or width."""
+    for column in sorted(columns, key=lambda column: column != name):
+        if fold(column) == fold(name):
+            return column
+    raise ClsiError(f"there is no column '{name}' among {among}: {', '.join(columns) or 'none'}.")
 
 
 def fingerprint(role: str, path: Path) -> dict[str, str]:

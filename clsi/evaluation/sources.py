@@ -7,19 +7,17 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from clsi.errors import ClsiError
 from clsi.evaluation.audit import Omission, Scores
-from clsi.evaluation.sheet import Sheet, fingerprint, named_columns
+from clsi.evaluation.sheet import Sheet, choose_column, fingerprint, named_columns
+from clsi.evaluation.summary import is_by_prompt
 from clsi.scoring.scale import Scale
-from clsi.scoring.settings import ANSWER_METHODS
 from clsi.text.columns import Columns, find_column, require_column
 from clsi.text.essays import table_essays
-from clsi.text.headings import fold
 from clsi.text.marks import parse_marks
 from clsi.text.tables import Table, read_table
 
 if TYPE_CHECKING:
-    from clsi.model.scorer import Scorer
+    from clsi.model.model import Model
 
 logger = logging.getLogger(__name__)
 
@@ -101,9 +99,7 @@ def _round_without_limits(raw: np.ndarray, scale: Scale) -> np.ndarray:
 
 def from_model(path: Path, request: Request, model_path: Path, jobs: int) -> Scores:
     """The model's scores for the table's essays."""
-    scorer = _load(model_path)
-    scorer.jobs = jobs
-    model, table = scorer.model_, read_table(path, request.encoding)
+    model, table = _load(model_path), read_table(path, request.encoding)
     trait = _trait(list(model.scales), request.score, may_differ=True)
     scale = model.scales[trait]
     column = require_column(table, "score", request.score or (trait if trait in table.header else None))
@@ -114,8 +110,8 @@ def from_model(path: Path, request: Request, model_path: Path, jobs: int) -> Sco
     essays = list(table_essays(table, request.columns, request.encoding))
     rows, (machine, raw) = sheet.kept(), np.full((2, len(essays)), np.nan)
     texts, prompts = [e.text for e in essays], [e.prompt or "" for e in essays]
-    asked = [prompts[row] for row in rows] if any(prompts) else None
-    for row, assessment in zip(rows, scorer.assess([texts[row] for row in rows], asked), strict=True):
+    assessments = model.assess(((texts[row], prompts[row]) for row in rows), jobs=jobs)
+    for row, assessment in zip(rows, assessments, strict=True):
         if estimate := assessment.estimates.get(trait):
             machine[row], raw[row] = estimate.score, estimate.raw
         else:
@@ -127,40 +123,41 @@ def from_model(path: Path, request: Request, model_path: Path, jobs: int) -> Sco
             f"{seen:,} of these essays were in the model's training data, so the figures flatter it. "
             "Run clsi evaluate with no table for the cross-validation."
         )
-    source = fingerprint("data", path) | _about(scorer, model_path) | {"score_column": column}
+    source = fingerprint("data", path) | _about(model, model_path) | {"score_column": column}
     lengths = np.array(list(map(len, texts)))
     scores = sheet.scores(
-        human, machine, raw, scale, source, lengths, prompts if _by_prompt(scorer) else None
+        human, machine, raw, scale, source, lengths, prompts if is_by_prompt(model.settings) else None
     )
     return replace(scores, seen_in_training=seen)
 
 
 def from_validation(request: Request, model_path: Path) -> Scores:
     """The cross-validation that `fit` kept."""
-    scorer = _load(model_path)
-    scales, validation = scorer.model_.scales, scorer.model_.validation
+    model = _load(model_path)
+    scales, validation = model.scales, model.validation
     trait = _trait(list(scales), request.score, may_differ=False)
     human, raw = (scores[:, list(scales).index(trait)] for scores in (validation.human, validation.raw))
     groups, raters = (
-        [_kept_column(validation.columns, n) for n in names] for names in (request.groups, request.raters)
+        [choose_column(validation.columns, n, "the groups and raters that the model keeps") for n in names]
+        for names in (request.groups, request.raters)
     )
     sheet = Sheet([f"text {row + 1}" for row in validation.rows], validation.columns, groups, raters)
     for row in np.flatnonzero(np.isnan(human + raw)):
         code = "blank" if np.isnan(human[row]) else "not_scored"
         sheet.left_out[int(row)] = Omission(sheet.places[row], trait, code)
     logger.info(f"No table was given: this is the cross-validation that fit kept in {model_path}.")
-    source = _about(scorer, model_path) | {"score_column": trait}
-    prompts = validation.prompts if _by_prompt(scorer) else None
+    source = _about(model, model_path) | {"score_column": trait}
+    prompts = validation.prompts if is_by_prompt(model.settings) else None
     scores = sheet.scores(
         human, scales[trait].round(raw), raw, scales[trait], source, validation.lengths, prompts
     )
     return replace(scores, cross_validated=True)
 
 
-def _load(path: Path) -> "Scorer":
-    from clsi.model.scorer import Scorer  # a table's own scores are audited without it
+def _load(path: Path) -> "Model":
+    from clsi.model.model import Model  # slow to import, and a table's own scores are audited without it
 
-    return Scorer.load(path)
+    return Model.load(path)
 
 
 def _trait(traits: list[str], name: str | None, may_differ: bool) -> str:
@@ -169,28 +166,10 @@ def _trait(traits: list[str], name: str | None, may_differ: bool) -> str:
         logger.info(f"Auditing {traits[0]}. Give --score-column for {', '.join(traits[1:])}.")
     if name is None or (may_differ and len(traits) == 1):
         return traits[0]
-    for trait in traits:
-        if fold(trait) == fold(name):
-            return trait
-    raise ClsiError(f"the model has no score column '{name}'. It has: {', '.join(traits)}.")
+    return choose_column(traits, name, "the model's scores")
 
 
-def _kept_column(columns: dict[str, list[str]], name: str) -> str:
-    for column in sorted(columns, key=lambda column: column != name):
-        if fold(column) == fold(name):
-            return column
-    raise ClsiError(
-        f"the model holds no column '{name}'. It holds: {', '.join(columns) or 'none'}. A model keeps only "
-        "the columns that can serve as groups or second raters."
-    )
-
-
-def _by_prompt(scorer: "Scorer") -> bool:
-    settings = scorer.model_.settings
-    return settings.per_prompt or settings.method in ANSWER_METHODS
-
-
-def _about(scorer: "Scorer", path: Path) -> dict[str, str]:
-    settings = vars(scorer.model_.settings)
+def _about(model: "Scorer", path: Path) -> dict[str, str]:
+    settings = vars(model.settings)
     chosen = ", ".join(f"{name}={value}" for name, value in settings.items() if value is not None)
     return fingerprint("model", path) | {"model_settings": chosen}

@@ -6,6 +6,7 @@ from clsi.evaluation.groups import audit_columns
 from clsi.evaluation.summary import fit_summary
 from clsi.model.validation import Validation
 from clsi.scoring.scale import Scale
+from clsi.scoring.settings import Settings
 
 
 def test_a_model_keeps_groups_and_raters_and_nothing_that_names_a_writer():
@@ -46,3 +47,11 @@ def test_a_weak_model_and_small_data_are_named():
     assert "-1.000" in figure
     assert "too small" in small
     assert "too weak to mark alone" in weak
+
+
+def test_a_scorer_for_each_prompt_is_judged_within_prompts():
+    human, raw = np.array([[0.0], [1], [8], [9]]), np.array([[0.0], [1], [9], [8]])
+    validation = Validation(np.arange(4), human, raw, np.ones(4), ["a", "a", "b", "b"])
+    lines = fit_summary({"score": Scale(0, 9, 1)}, validation, Settings(per_prompt=True))
+    assert lines[1] == "Mean QWK per prompt for score: 0.000"
+    assert "too weak" in lines[-1]
