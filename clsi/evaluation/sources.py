@@ -169,7 +169,7 @@ def _trait(traits: list[str], name: str | None, may_differ: bool) -> str:
     return choose_column(traits, name, "the model's scores")
 
 
-def _about(model: "Scorer", path: Path) -> dict[str, str]:
+def _about(model: "Model", path: Path) -> dict[str, str]:
     settings = vars(model.settings)
     chosen = ", ".join(f"{name}={value}" for name, value in settings.items() if value is not None)
     return fingerprint("model", path) | {"model_settings": chosen}
