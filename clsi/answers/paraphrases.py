@@ -64,7 +64,7 @@ def _variants(text: str, tokeniser: Any, model: Any, limit: int, rng: np.random.
 def _draw_word(logits: torch.Tensor, tokeniser: Any, taken: set[str], rng: np.random.Generator) -> str:
     """One of the likeliest words, drawn by its probability (the Gumbel-max trick). Empty if all are taken."""
     best = logits.topk(min(_CANDIDATES, len(logits)))
-    order = np.argsort(-(best.values.cpu().numpy() + rng.gumbel(size=len(best.values))))
+    order = np.argsort(-(best.values.float().cpu().numpy() + rng.gumbel(size=len(best.values))))
     words = (clean(tokeniser.decode([token])) for token in best.indices.cpu().numpy()[order].tolist())
     return next((word for word in words if word.isalnum() and word not in taken), "")
 

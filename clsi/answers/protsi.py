@@ -107,24 +107,26 @@ def fit_protsi(question: Question, settings: Settings) -> tuple[ProtsiGrader, np
     if not settings.losses:
         raise ClsiError("protsi needs at least one loss to train with.")
     pretrained.require_extra()
-    teacher = _Teacher(question, settings)
+    teacher = Teacher(question, settings)
     folds = deal_folds(question.scores, _FOLDS, settings.seed)
     held_out = np.empty(len(folds))
     for fold in np.unique(folds):
         rest, held = np.flatnonzero(folds != fold), np.flatnonzero(folds == fold)
         if np.ptp(question.scores[rest]):
-            held_out[held] = teacher.teach(rest).expect([teacher.states[row] for row in held])
+            held_out[held] = teacher.teach(rest, settings.losses).expect(
+                [teacher.states[row] for row in held]
+            )
         else:
             held_out[held] = question.scores[rest[0]]
     calibration = Calibration.fit(held_out, question.scores, np.empty(0))
     witness = teacher.states[0].mean(axis=0, dtype=np.float32)
-    prototypes = teacher.teach(np.arange(len(folds)))
+    prototypes = teacher.teach(np.arange(len(folds)), settings.losses)
     return ProtsiGrader(teacher.encoder, question.marked, witness, prototypes, calibration), calibration(
         held_out
     )
 
 
-class _Teacher:
+class Teacher:
     """Embeds and paraphrases once, then trains a network on any part of the marked answers."""
 
     def __init__(self, question: Question, settings: Settings) -> None:
@@ -149,14 +151,12 @@ class _Teacher:
         states = iter(token_states(self.encoder, [text for family in families for text in family], TOKENS))
         return [[next(states) for _ in family] for family in families]
 
-    def teach(self, rows: np.ndarray) -> Prototypes:
+    def teach(self, rows: np.ndarray, losses: tuple[str, ...]) -> Prototypes:
         from clsi.answers.training import Material, train
 
         states, scores = [self.states[row] for row in rows], self.question.scores[rows]
         references = self.references or [stand_in(states, scores)]
-        network = train(
-            Material(states, scores, references, self.families), self.settings.losses, self.settings.seed
-        )
+        network = train(Material(states, scores, references, self.families), losses, self.settings.seed)
         model_answers = network.encode_all(references)
         vectors = network.support.against_all(network.encode_all(states), model_answers)
         return Prototypes(network.weights(), model_answers.cpu().numpy(), vectors, scores)

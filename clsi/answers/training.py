@@ -68,7 +68,7 @@ class _Lessons:
 
     def draw(self, network: Siamese) -> dict[str, Tensor]:
         model_answer = network.encode([self.model_answers[self.rng.integers(len(self.model_answers))]])
-        found = self._unsupervised(network, model_answer) if self.families else {}
+        found = self._unsupervised(network, model_answer) if set(self.losses) - {"supervised"} else {}
         if "supervised" in self.losses:
             found["supervised"] = self._supervised(network, model_answer)
         return {name: found[name] for name in self.losses}

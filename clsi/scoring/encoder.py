@@ -113,4 +113,9 @@ class _Encoder:
             output = self.model(
                 input_ids=ids.to(device), attention_mask=mask.to(device), output_hidden_states=True
             )
-            return torch.stack([output.hidden_states[layer] for layer in self.layers], dim=2).cpu().numpy()
+            return (
+                torch.stack([output.hidden_states[layer] for layer in self.layers], dim=2)
+                .float()
+                .cpu()
+                .numpy()
+            )

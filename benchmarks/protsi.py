@@ -1,0 +1,103 @@
+"""ProtSi on asap-sas: by question, without each of its losses, and what one question costs to train."""
+
+import argparse
+import os
+import resource
+import tempfile
+import time
+
+import numpy as np
+from questions import fit, predict, questions, qwk, use_bfloat16
+
+from clsi.answers.cleaning import clean
+from clsi.answers.grading import Question
+from clsi.answers.protsi import TOKENS, Teacher
+from clsi.scoring.encoder import token_states
+from clsi.scoring.scale import Scale
+from clsi.scoring.settings import PROTSI_LOSSES, Settings
+
+ABLATIONS = (PROTSI_LOSSES, ("supervised", "paraphrase"), ("supervised", "contrastive"), ("supervised",))
+
+
+def nearest_prototype(prototypes, encoder, split):
+    """Equation 9 on the test set: its QWK, then its QWK and accuracy with every level weighted alike."""
+    states = token_states(encoder, [clean(text) for text in split.test_texts], TOKENS)
+    machine = prototypes.levels[prototypes.distances(prototypes.place(states)).argmin(axis=1)]
+    human = split.test_scores
+    weights = 1 / np.bincount(human.astype(int))[human.astype(int)]
+    return qwk(human, machine), qwk(human, machine, weights), np.average(human == machine, weights=weights)
+
+
+def measure(split, encoder):
+    marker = fit(split, split.scores, Settings(method="protsi", encoder=encoder))
+    (grader,) = marker.graders
+    whole = qwk(split.test_scores, predict(marker, split.test_texts))
+    return whole, *nearest_prototype(grader.prototypes, grader.encoder, split)
+
+
+def by_question(splits, options):
+    print("question, QWK; then by the nearest prototype: QWK, balanced QWK, balanced accuracy")
+    figures = []
+    for prompt, split in splits.items():
+        figures.append(measure(split, options.encoder))
+        print(prompt, np.round(figures[-1], 3), flush=True)
+    print("mean", np.mean(figures, axis=0).round(3))
+
+
+def ablation(splits, options):
+    print("question, seed, losses; then by the nearest prototype: QWK, balanced QWK, balanced accuracy")
+    for prompt, split in splits.items():
+        texts, references = list(map(clean, split.texts)), list(map(clean, split.references))
+        question = Question(texts, split.scores, [], references, Scale.infer(split.scores))
+        figures = {losses: [] for losses in ABLATIONS}
+        for seed in range(options.seeds):
+            teacher = Teacher(question, Settings(method="protsi", encoder=options.encoder, seed=seed))
+            for losses, found in figures.items():
+                found.append(
+                    nearest_prototype(teacher.teach(np.arange(len(texts)), losses), teacher.encoder, split)
+                )
+                print(prompt, seed, "+".join(losses), np.round(found[-1], 3), flush=True)
+        for losses, found in figures.items():
+            print(
+                prompt,
+                "+".join(losses),
+                "mean",
+                np.mean(found, 0).round(3),
+                "sd",
+                np.std(found, 0, ddof=1).round(3),
+            )
+
+
+def cost(splits, options):
+    for prompt, split in splits.items():
+        with tempfile.TemporaryDirectory() as os.environ["CLSI_CACHE"]:
+            start, cpu = time.perf_counter(), time.process_time()
+            marker = fit(split, split.scores, Settings(method="protsi", encoder=options.encoder))
+            wall, cpu = time.perf_counter() - start, time.process_time() - cpu
+            peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
+            print(
+                f"{prompt}: {len(split.texts)} answers, {wall:.0f} s, {cpu:.0f} s of CPU, {peak:.2f} GiB",
+                flush=True,
+            )
+            (grader,) = marker.graders
+            whole = qwk(split.test_scores, predict(marker, split.test_texts))
+            print(prompt, np.round([whole, *nearest_prototype(grader.prototypes, grader.encoder, split)], 3))
+
+
+def main():
+    parts = {"questions": by_question, "ablation": ablation, "cost": cost}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("part", choices=parts)
+    parser.add_argument("--prompts", nargs="+")
+    parser.add_argument("--encoder")
+    parser.add_argument("--seeds", type=int, default=3)
+    parser.add_argument("--bfloat16", action="store_true")
+    options = parser.parse_args()
+    if options.bfloat16:
+        use_bfloat16()
+    prompts = questions("asap-sas")
+    parts[options.part]({prompt: prompts[prompt][0] for prompt in options.prompts or prompts}, options)
+
+
+if __name__ == "__main__":
+    main()
