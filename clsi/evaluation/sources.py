@@ -86,9 +86,14 @@ def _scale(
     human: np.ndarray, raw: np.ndarray, limits: tuple[float, float] | None, step: float | None
 ) -> Scale:
     scale = Scale.infer(human, limits, step)
-    if step is None and np.all(raw == np.rint(raw)):  # the machine has rounded already
-        return replace(scale, step=Scale.infer(np.append(raw, scale.step)).step)
-    return scale
+    if step is not None:
+        return scale
+    multiples = [scale.step]
+    if scale.high - scale.low <= 10 or len(np.unique(human)) < 3:  # 2s and 4s alone do not mean steps of 2
+        multiples.append(1)
+    if np.all(raw == np.rint(raw)):  # the machine has rounded already
+        multiples.extend(np.unique(raw))
+    return replace(scale, step=Scale.infer(np.array(multiples)).step)
 
 
 def _round_without_limits(raw: np.ndarray, scale: Scale) -> np.ndarray:

@@ -110,7 +110,8 @@ def commonest_mistakes(entries: list[Entry]) -> list[Mistake]:
             times[pair] += 1
             essays[pair].add(number)
             if pair not in contexts:
-                contexts[pair] = entry.text[max(start - CONTEXT, 0) : start], entry.text[end : end + CONTEXT]
+                before, after = entry.text[max(start - CONTEXT, 0) : start], entry.text[end : end + CONTEXT]
+                contexts[pair] = before.rpartition("\n")[2], after.partition("\n")[0]
     return [Mistake(*p, n, len(essays[p]), *contexts[p]) for p, n in times.most_common(COMMONEST_MISTAKES)]
 
 

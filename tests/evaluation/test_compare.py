@@ -87,6 +87,15 @@ def test_a_sweep_writes_rows_and_a_plot(clsi, examples, small_lm):
     assert Path("p.png").read_bytes().startswith(b"\x89PNG")
 
 
+def test_several_language_models_are_swept(clsi, examples, small_lm):
+    clsi("build-lm", examples / "essay.txt", "-o", "tiny.lm")
+    options = "--lm", small_lm, "--lm", "tiny.lm", "--method", "genuine", "--folds", 2, "--format", "json"
+    found = json.loads(clsi("compare", examples / "essays.csv", *options).stdout)
+    [difference] = found["differences"]
+    assert (difference["first"]["lm"], difference["second"]["lm"]) == ("tiny.lm", "small.lm")
+    assert difference["difference"] != 0
+
+
 def test_short_answers_are_tested_only_where_they_are_marked(clsi, examples):
     options = "--references", examples / "references.csv", "--shots", 3, "--format", "json"
     found = json.loads(clsi("compare", examples / "answers.csv", *options).stdout)
