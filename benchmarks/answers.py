@@ -4,6 +4,7 @@ import argparse
 import functools
 
 import numpy as np
+from joblib import Parallel, delayed
 from questions import SETS, agreement, keep_shots, questions, use_bfloat16
 
 from clsi.scoring.settings import ANSWER_METHODS, Settings
@@ -20,6 +21,7 @@ def main():
     parser.add_argument("--encoder")
     parser.add_argument("--shots", nargs="+", default=["3", "10", "all"])
     parser.add_argument("--draws", type=int, default=5)
+    parser.add_argument("--jobs", type=int, default=1)
     parser.add_argument("--bfloat16", action="store_true")
     options = parser.parse_args()
     if options.bfloat16:
@@ -30,7 +32,8 @@ def main():
         for shots in options.shots:
             draws = range(1 if shots == "all" else options.draws)
             marks = [functools.partial(marked, shots=shots, draw=draw) for draw in draws]
-            kappas = np.array([[agreement(splits, settings, mark) for splits in prompts] for mark in marks])
+            tasks = (delayed(agreement)(splits, settings, mark) for mark in marks for splits in prompts)
+            kappas = np.reshape(Parallel(options.jobs, "multiprocessing")(tasks), (len(marks), -1))
             each = " ".join(f"{kappa:.3f}" for kappa in kappas.mean(axis=0))
             print(f"{name:9} {shots:>3} shots  QWK {kappas.mean():.3f}  by prompt: {each}", flush=True)
 

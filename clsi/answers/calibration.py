@@ -25,12 +25,12 @@ class Calibration:
     def fit(cls, held_out: np.ndarray, scores: np.ndarray, unmarked: np.ndarray) -> "Calibration":
         """`held_out` are estimates of `scores` made without them. Those of `unmarked` answers add to the spread."""
         everyone = np.concatenate([held_out, unmarked])
-        stretch = scores.std() / max(everyone.std(), scores.std() / _MOST_STRETCH)
+        stretch = scores.std() / np.clip(everyone.std(), scores.std() / _MOST_STRETCH, scores.std())
         middle = (scores.min() + scores.max()) / 2
         centre = held_out.mean() + (middle - scores.mean()) / stretch
         steepness = _BEND * stretch / np.ptp(scores)
         bent = np.tanh(steepness * (everyone - centre))
-        height = _WIDENING * scores.std() / max(bent.std(), _BEND * scores.std() / np.ptp(scores) / 2)
+        height = _WIDENING * stretch * (everyone.std() / bent.std() if bent.std() > 1e-6 else 1 / steepness)
         return cls(centre, steepness, scores.mean() - height * bent[: len(scores)].mean(), height)
 
     def __call__(self, estimates: np.ndarray) -> np.ndarray:

@@ -3,15 +3,18 @@
 import re
 import unicodedata
 
+from clsi.text.traditional import simplify
+
 _HAN = "\u3400-\u9fff"
 _SPACE_BESIDE_HAN = re.compile(f"(?<=[{_HAN}。、]) | (?=[{_HAN}。、])")
 
 
 def clean(text: str) -> str:
-    """`text` without differences of width, case or spacing, and without invisible characters."""
+    """`text` without differences of width, case, spacing or script, and without invisible characters."""
     visible = "".join(char for char in text if char.isspace() or not _is_invisible(char))
     spaced = " ".join(unicodedata.normalize("NFKC", visible).lower().split())
-    return _SPACE_BESIDE_HAN.sub("", spaced)
+    joined = _SPACE_BESIDE_HAN.sub("", spaced)
+    return joined if joined.isascii() else simplify(joined, traditional=False)
 
 
 def _is_invisible(char: str) -> bool:

@@ -13,7 +13,7 @@ from clsi.storage.records import stored
 
 _STEM = 5  # letters: enough to tell words apart, and few enough to pass over endings and most misspellings
 _REACH = 4  # words
-_PAUSES = re.compile(r"[\s,;:!?\"'“”‘’。、^]+|\.(?!\d)")
+_PAUSES = re.compile(r"(?:[\s,;:!?\"'“”‘’。、^]|\.(?!\d))+")
 _WORDS = re.compile(r"[\u3400-\u9fff]|\d+(?:\.\d+)?|[^\W\d\u3400-\u9fff]+|\S")
 _FEW_ANSWERS = 200  # above this many, a fragment of one answer alone is left out
 
