@@ -1,4 +1,4 @@
-"""Mean QWK per prompt of a short-answer method, over whole test sets, with few marked answers and with all."""
+"""Mean QWK per prompt of a short-answer method, over whole test sets, from few marks and from all."""
 
 import argparse
 import functools

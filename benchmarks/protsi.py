@@ -1,9 +1,7 @@
-"""ProtSi on asap-sas: by question, without each of its losses, and what one question costs to train."""
+"""ProtSi on asap-sas: by question, with the cost of training, and without each of its losses."""
 
 import argparse
-import os
 import resource
-import tempfile
 import time
 
 import numpy as np
@@ -29,7 +27,11 @@ def nearest_prototype(prototypes, encoder, split):
 
 
 def measure(split, encoder):
+    start, cpu = time.perf_counter(), time.process_time()
     marker = fit(split, split.scores, Settings(method="protsi", encoder=encoder))
+    wall, cpu = time.perf_counter() - start, time.process_time() - cpu
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
+    print(f"{len(split.texts)} answers: {wall:.0f} s, {cpu:.0f} s of CPU, {peak:.2f} GiB at most", flush=True)
     (grader,) = marker.graders
     whole = qwk(split.test_scores, predict(marker, split.test_texts))
     return whole, *nearest_prototype(grader.prototypes, grader.encoder, split)
@@ -48,7 +50,7 @@ def ablation(splits, options):
     print("question, seed, losses; then by the nearest prototype: QWK, balanced QWK, balanced accuracy")
     for prompt, split in splits.items():
         texts, references = list(map(clean, split.texts)), list(map(clean, split.references))
-        question = Question(texts, split.scores, [], references, Scale.infer(split.scores))
+        question = Question(texts, split.texts, split.scores, [], references, Scale.infer(split.scores))
         figures = {losses: [] for losses in ABLATIONS}
         for seed in range(options.seeds):
             teacher = Teacher(question, Settings(method="protsi", encoder=options.encoder, seed=seed))
@@ -68,24 +70,8 @@ def ablation(splits, options):
             )
 
 
-def cost(splits, options):
-    for prompt, split in splits.items():
-        with tempfile.TemporaryDirectory() as os.environ["CLSI_CACHE"]:
-            start, cpu = time.perf_counter(), time.process_time()
-            marker = fit(split, split.scores, Settings(method="protsi", encoder=options.encoder))
-            wall, cpu = time.perf_counter() - start, time.process_time() - cpu
-            peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
-            print(
-                f"{prompt}: {len(split.texts)} answers, {wall:.0f} s, {cpu:.0f} s of CPU, {peak:.2f} GiB",
-                flush=True,
-            )
-            (grader,) = marker.graders
-            whole = qwk(split.test_scores, predict(marker, split.test_texts))
-            print(prompt, np.round([whole, *nearest_prototype(grader.prototypes, grader.encoder, split)], 3))
-
-
 def main():
-    parts = {"questions": by_question, "ablation": ablation, "cost": cost}
+    parts = {"questions": by_question, "ablation": ablation}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("part", choices=parts)
     parser.add_argument("--prompts", nargs="+")

@@ -23,7 +23,7 @@ class Calibration:
 
     @classmethod
     def fit(cls, held_out: np.ndarray, scores: np.ndarray, unmarked: np.ndarray) -> "Calibration":
-        """`held_out` are estimates of `scores` made without them. Those of `unmarked` answers add to the spread."""
+        """`held_out` estimates `scores` without having seen them; `unmarked` adds to the spread."""
         everyone = np.concatenate([held_out, unmarked])
         stretch = scores.std() / np.clip(everyone.std(), scores.std() / _MOST_STRETCH, scores.std())
         middle = (scores.min() + scores.max()) / 2

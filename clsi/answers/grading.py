@@ -18,6 +18,7 @@ class Question(NamedTuple):
     """The training answers to one prompt, on one trait."""
 
     marked: list[str]
+    quotes: list[str]  # the marked answers as their writers typed them, for explanations
     scores: np.ndarray
     unmarked: list[str]
     references: list[str]
@@ -54,17 +55,22 @@ def deal_folds(scores: np.ndarray, count: int, seed: int) -> np.ndarray:
     return np.argsort(order) % count
 
 
+def quote(text: str) -> str:
+    line = " ".join(text.split())
+    return line if len(line) <= _QUOTED else line[:_QUOTED] + "…"
+
+
 def nearest_marked(
-    distances: np.ndarray, marked: list[str], scores: np.ndarray, scale: Scale
+    distances: np.ndarray, quotes: list[str], scores: np.ndarray, scale: Scale
 ) -> list[Influence]:
     """The marked answers at the least `distances`, each quoted once."""
-    ranked = dict.fromkeys((marked[row], scores[row]) for row in np.argsort(distances, kind="stable"))
+    ranked = dict.fromkeys((quotes[row], scores[row]) for row in np.argsort(distances, kind="stable"))
     influences = []
     for text, score in list(ranked)[:_NEAREST]:
-        quote, name = text if len(text) <= _QUOTED else text[:_QUOTED] + "…", scale.name(score)
+        name = scale.name(score)
         en, zh = (
-            f"Close to a marked answer that scored {name}: “{quote}”",
-            f"接近一份得分为 {name} 的已评答案：“{quote}”",
+            f"Close to a marked answer that scored {name}: “{text}”",
+            f"接近一份得分为 {name} 的已评答案：“{text}”",
         )
         influences.append(Influence(Note("nearest_answer", en, zh), None))
     return influences

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from clsi.answers.cleaning import clean
-from clsi.answers.grading import ConstantGrader, Grader, Question
+from clsi.answers.grading import ConstantGrader, Grader, Question, quote
 from clsi.answers.protsi import fit_protsi
 from clsi.answers.regression import fit_regression
 from clsi.errors import ClsiError
@@ -62,13 +62,13 @@ def fit_answers(
     for trait, scale in enumerate(scales):
         column = scores[:, trait]
         scored = ~np.isnan(column)
-        marked, unmarked = answers[scored & written].tolist(), answers[~scored & written].tolist()
-        grader, estimates = _fit(
-            Question(marked, column[scored & written], unmarked, model_answers, scale), settings
-        )
+        marked, unmarked = np.flatnonzero(scored & written), answers[~scored & written].tolist()
+        quotes = [quote(texts[row]) for row in marked]
+        question = Question(answers[marked].tolist(), quotes, column[marked], unmarked, model_answers, scale)
+        grader, estimates = _fit(question, settings)
         graders.append(grader)
         held_out[scored & ~written, trait] = scale.low
-        held_out[scored & written, trait] = estimates.clip(scale.low, scale.high)
+        held_out[marked, trait] = estimates.clip(scale.low, scale.high)
     return AnswerMarker(graders, list(scales)), held_out
 
 
@@ -78,7 +78,7 @@ def _fit(question: Question, settings: Settings) -> tuple[Grader, np.ndarray]:
     if not np.ptp(question.scores):
         score = float(question.scores[0])
         logging.getLogger(__name__).warning(
-            "Every marked answer to a prompt scored %s, so every new answer to it will. Mark better and worse ones.",
+            "Every marked answer to a prompt scored %s, so every new one will. Mark better and worse ones.",
             question.scale.name(score),
         )
         return ConstantGrader(score), question.scores

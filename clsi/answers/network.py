@@ -58,7 +58,7 @@ class Siamese(nn.Module):
         return {name: tensor.cpu().numpy() for name, tensor in self.state_dict().items()}
 
     def encode(self, texts: Sequence[Tensor]) -> Tensor:
-        """Equation 1: a vector for each text's (tokens, hidden) states, the mean of the upper LSTM's outputs."""
+        """Equation 1: the mean of the upper LSTM's outputs over each text's (tokens, hidden) states."""
         place = self.lower.weight_ih_l0.device
         lengths = torch.tensor([len(states) for states in texts], device=place)[:, None]
         padded = nn.utils.rnn.pad_sequence(list(texts), batch_first=True).to(place).float()

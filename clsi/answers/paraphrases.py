@@ -70,7 +70,7 @@ def _draw_word(logits: torch.Tensor, tokeniser: Any, taken: set[str], rng: np.ra
 
 
 def rewrite(paraphraser: str, texts: list[str], limit: int) -> list[list[str]]:
-    """Paraphrases from a sequence-to-sequence model, by beam search in groups that shun each other's words."""
+    """Paraphrases from a sequence-to-sequence model, by diverse beam search."""
     tokeniser, model = pretrained.load(paraphraser, "AutoModelForSeq2SeqLM")
     pieces = [token for ids in tokeniser(texts, verbose=False).input_ids for token in ids]
     if pieces.count(tokeniser.unk_token_id) > len(pieces) / 5:

@@ -26,7 +26,7 @@ def pick_answers(
     encoder: str | None = None,
     seed: int = 0,
 ) -> list[int]:
-    """The rows of up to `count` answers to one prompt, best first: none blank, marked, or equal to another."""
+    """The rows of up to `count` answers to one prompt, best first: none blank, marked or repeated."""
     answers = [clean(text) for text in texts]
     rows = [row for row, answer in enumerate(answers) if answer]
     if not rows:
@@ -37,7 +37,7 @@ def pick_answers(
     known = {answers[row] for row in np.flatnonzero(marked if marked is not None else [])}
     _, kinds = np.unique(np.array(considered, object), return_inverse=True)
     available = np.array([answer not in known for answer in considered])
-    for position in np.flatnonzero(~available):
+    for position in np.flatnonzero(~available).tolist():
         _observe(covariance, position)
     picked: list[int] = []
     while len(picked) < count and available.any():

@@ -71,14 +71,15 @@ class Prototypes:
 @dataclass(frozen=True)
 class ProtsiGrader:
     encoder: str
-    marked: list[str]
-    witness: np.ndarray  # the encoder's states for the first marked answer, averaged
+    quotes: list[str]
+    witness: str  # a training answer
+    witness_states: np.ndarray  # averaged over its tokens
     prototypes: Prototypes
     calibration: Calibration
 
     def read(self, texts: list[str]) -> list[np.ndarray]:
-        first, *states = token_states(self.encoder, [self.marked[0], *texts], TOKENS)
-        check_encoder(self.encoder, first.mean(axis=0, dtype=np.float32), self.witness)
+        first, *states = token_states(self.encoder, [self.witness, *texts], TOKENS)
+        check_encoder(self.encoder, first.mean(axis=0, dtype=np.float32), self.witness_states)
         return states
 
     def grade(self, texts: list[str]) -> np.ndarray:
@@ -88,7 +89,7 @@ class ProtsiGrader:
         known = self.prototypes
         queries = known.place(self.read(texts))
         return [
-            nearest_marked(np.linalg.norm(known.vectors - query, axis=1), self.marked, known.scores, scale)
+            nearest_marked(np.linalg.norm(known.vectors - query, axis=1), self.quotes, known.scores, scale)
             + [
                 _distance_to(scale.name(level), far)
                 for level, far in zip(known.levels, distances, strict=True)
@@ -119,11 +120,10 @@ def fit_protsi(question: Question, settings: Settings) -> tuple[ProtsiGrader, np
         else:
             held_out[held] = question.scores[rest[0]]
     calibration = Calibration.fit(held_out, question.scores, np.empty(0))
-    witness = teacher.states[0].mean(axis=0, dtype=np.float32)
+    witness = question.marked[0], teacher.states[0].mean(axis=0, dtype=np.float32)
     prototypes = teacher.teach(np.arange(len(folds)), settings.losses)
-    return ProtsiGrader(teacher.encoder, question.marked, witness, prototypes, calibration), calibration(
-        held_out
-    )
+    grader = ProtsiGrader(teacher.encoder, question.quotes, *witness, prototypes, calibration)
+    return grader, calibration(held_out)
 
 
 class Teacher:

@@ -1,4 +1,4 @@
-"""The short-answer method: Gaussian-process regression on likeness, starting from coverage of the model answer."""
+"""The short-answer method: Gaussian-process regression on likeness, with coverage as its prior mean."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -51,6 +51,7 @@ class Regression:
 @dataclass(frozen=True)
 class RegressionGrader:
     regression: Regression
+    quotes: list[str]
     scores: np.ndarray
     calibration: Calibration
 
@@ -61,7 +62,7 @@ class RegressionGrader:
         model = self.regression
         reading = model.reader.read(texts)
         return [
-            nearest_marked(-alike, model.marked, self.scores, scale)
+            nearest_marked(-alike, self.quotes, self.scores, scale)
             + [_covers(share)] * bool(model.reader.references)
             for alike, share in zip(model.compare(reading), reading.promise[:, 0] ** 2, strict=True)
         ]
@@ -92,7 +93,7 @@ def fit_regression(question: Question, settings: Settings) -> tuple[RegressionGr
     intercept = surprise.mean() + _FREE_MEAN * weights.sum()
     regression = Regression(reader, view_variances, marked, weights, slopes, intercept)
     calibration = Calibration.fit(scores - errors, scores, regression.estimate(unmarked))
-    return RegressionGrader(regression, scores, calibration), calibration(scores - errors)
+    return RegressionGrader(regression, question.quotes, scores, calibration), calibration(scores - errors)
 
 
 def solve(kernel: np.ndarray, targets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

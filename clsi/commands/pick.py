@@ -4,7 +4,8 @@ from pathlib import Path
 
 import click
 
-from clsi.commands.options import FILE, INPUT, column_options, encoding_option, output_options, seed_option
+from clsi.commands.method_options import references_option
+from clsi.commands.options import INPUT, column_options, encoding_option, output_options, seed_option
 from clsi.storage.atomic import check_outputs
 from clsi.text.columns import Columns, find_column
 from clsi.text.essays import input_files, table_essays
@@ -22,9 +23,7 @@ from clsi.text.tables import read_table
     default=20,
     help="Answers to pick for each prompt.  [default: 20]",
 )
-@click.option(
-    "--references", type=FILE, metavar="TABLE", help="Model answers, in the columns prompt and text."
-)
+@references_option
 @click.option("--encoder", metavar="NAME", help="Compare meanings too, with this pretrained encoder.")
 @column_options
 @encoding_option

@@ -1,4 +1,4 @@
-"""Texts as the hidden states of a frozen pretrained encoder. Torch is imported only for a text not seen before."""
+"""Texts as the hidden states of a frozen pretrained encoder. Only a new text needs torch."""
 
 import functools
 import math
@@ -31,7 +31,7 @@ def pool(name: str, texts: Sequence[str]) -> np.ndarray:
 
 
 def token_states(name: str, texts: Sequence[str], limit: int) -> list[np.ndarray]:
-    """The last layer's states for the first `limit` tokens of each text, as (tokens, hidden) in half precision."""
+    """The last layer's states for each text's first `limit` tokens, as (tokens, hidden) in float16."""
     version = pretrained.version(name)
     return remembered(
         f"tokens {limit} {version}", texts, lambda new: _Encoder.of(name, version).read(new, limit)

@@ -1,4 +1,4 @@
-"""Finding and loading pretrained models. Only here is the extra [neural] imported on demand."""
+"""Finding and loading pretrained models. The extra [neural] is imported on demand."""
 
 import contextlib
 import logging

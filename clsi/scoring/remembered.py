@@ -19,7 +19,7 @@ _LOCK_WAIT = 600  # seconds
 def remembered(
     recipe: str, texts: Sequence[str], compute: Callable[[list[str]], Iterable[np.ndarray]]
 ) -> list[np.ndarray]:
-    """An array for each text, from the cache or else from `compute`. `recipe` names all else that it depends on.
+    """An array for each text, from the cache or from `compute`. `recipe` names all else that it depends on.
 
     Texts are filed by their hashes. SQLite's locks let several processes share the cache.
     """

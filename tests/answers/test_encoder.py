@@ -84,7 +84,8 @@ def test_a_changed_folder_is_not_served_from_the_cache(make_bert, tmp_path):
 
 @pytest.mark.neural
 def test_embedding_prints_nothing_and_a_cached_text_needs_no_torch(bert):
-    script = "import sys; from clsi.scoring.encoder import embed; embed(sys.argv[1], ['a']); print('torch' in sys.modules)"
+    script = "import sys; from clsi.scoring.encoder import embed; embed(sys.argv[1], ['a']);"
+    script += "print('torch' in sys.modules)"
     runs = [
         subprocess.run([sys.executable, "-c", script, bert], capture_output=True, text=True) for _ in "12"
     ]

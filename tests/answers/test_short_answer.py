@@ -1,4 +1,5 @@
 import csv
+import re
 import subprocess
 import sys
 
@@ -135,7 +136,7 @@ def test_the_model_answer_credits_what_no_marked_answer_says():
 def test_the_explanation_starts_with_the_nearest_marked_answer(marker, marked):
     (influences,) = marker.mark([marked[0][0]], explain=True).influences
     assert [influence.note.code for influence in influences] == ["nearest_answer"] * 3 + ["model_answer"]
-    assert f"scored {marked[1][0]:g}: “{clean(marked[0][0])}”" in influences[0].note.en
+    assert f"scored {marked[1][0]:g}: “{marked[0][0]}”" in influences[0].note.en
 
 
 def test_a_saved_marker_scores_alike_without_heavy_imports(marker, tmp_path):
@@ -173,3 +174,10 @@ def test_fragments():
 def test_the_language_is_that_of_most_words():
     assert is_chinese(["用 hash table 查找", "o(1)最快"])
     assert not is_chinese(["the word 水 means water"])
+
+
+def test_with_shots_only_the_kept_answers_are_cited(clsi, examples):
+    arguments = "--method", "short-answer", "--shots", 2, "--references", examples / "references.csv"
+    assert "on 6 texts" in clsi("fit", examples / "answers.csv", *arguments).output
+    explained = clsi("score", examples / "answers.csv", "--explain").stdout
+    assert 3 <= len(set(re.findall("scored .: “.*”", explained))) <= 6
