@@ -20,8 +20,8 @@ from unihan import Unihan
 
 from clsi.spelling.candidates import Candidates, winners
 from clsi.spelling.evidence import Evidence, examine
-from clsi.spelling.guards import working_copy
-from clsi.spelling.trees import LEAF, Trees
+from clsi.spelling.guards import survey, working_copy
+from clsi.spelling.trees import LEAF, Trees, temper
 from clsi.spelling.usage import Usage, count_usage
 from clsi.storage.atomic import atomic_write
 from clsi.text.characters import code_points
@@ -32,8 +32,8 @@ from clsi.wfst.files import open_lm
 FOLDS = 5
 BLOCK = 40  # neighbouring sentences come from one essay, so they share a fold
 TREES = 400
-NATIVE_ESSAYS = 300
-NATIVE_SLIP_RATE = 0.003  # slips put into native essays, so that a native style is not taken for a clean text
+NATIVE_ESSAYS = 600
+NATIVE_SLIP_RATE = 0.002  # slips put into native essays, so that a native style is not taken for a clean text
 
 
 @dataclass
@@ -91,7 +91,9 @@ def prepare(sentences: Path, essays: Path, lm: Path, unicode: Path = UNICODE) ->
             gold = code_points("".join(meant for _, meant in texts))
             assert len(gold) == len(text.chars), "a working copy is its own working copy"
             for name, wfst in lms.items():
-                samples.append(Sample(name, native, fold, text, gold, *examine(wfst, table, usage, text)))
+                samples.append(
+                    Sample(name, native, fold, text, gold, *examine(wfst, table, usage, survey(wfst, text)))
+                )
     return samples
 
 
@@ -113,7 +115,7 @@ def fit_trees(samples: list[Sample]) -> dict[str, Any]:
     ).fit(rows, np.concatenate([sample.right for sample in samples]))
     stored = export(model, names)
     exported = Trees(stored).probabilities(dict(zip(names, rows.T, strict=True)))
-    assert np.abs(exported - model.predict_proba(rows)[:, 1]).mean() < 1e-3, (
+    assert np.abs(exported - model.predict_proba(rows)[:, 1]).max() < 1e-3, (
         "scikit-learn's trees have changed"
     )
     return stored
@@ -129,7 +131,7 @@ def export(model: HistGradientBoostingClassifier, names: list[str]) -> dict[str,
         "baseline": model._baseline_prediction.item(),
         "roots": roots.tolist(),
         "features": np.where(leaves, LEAF, nodes["feature_idx"]).tolist(),
-        "values": np.where(leaves, nodes["value"], nodes["num_threshold"]).round(5).tolist(),
+        "values": np.where(leaves, nodes["value"].round(5), nodes["num_threshold"]).tolist(),
         "left": np.where(leaves, 0, nodes["left"] + shifts).tolist(),
         "right": np.where(leaves, 0, nodes["right"] + shifts).tolist(),
     }
@@ -137,7 +139,7 @@ def export(model: HistGradientBoostingClassifier, names: list[str]) -> dict[str,
 
 def held_out_confidences(samples: list[Sample]) -> list[np.ndarray]:
     trees = [Trees(fit_trees([s for s in samples if s.fold != fold])) for fold in range(FOLDS)]
-    return [trees[sample.fold].probabilities(sample.evidence) for sample in samples]
+    return [temper(s.text, s.candidates.places, trees[s.fold].probabilities(s.evidence)) for s in samples]
 
 
 def tally(sample: Sample, confidences: np.ndarray, least: float) -> list[int]:

@@ -1,4 +1,4 @@
-"""Proposing: a quick estimate of what each confusable character would gain, keeping the few that might win."""
+"""Proposing: a quick estimate of each confusable character's gain, to keep the few that might win."""
 
 from typing import NamedTuple
 

@@ -14,10 +14,11 @@ from clsi.spelling import MIN_CONFIDENCE
 from clsi.spelling.candidates import winners
 from clsi.spelling.evidence import examine
 from clsi.spelling.fluency import awkward_spans
-from clsi.spelling.guards import working_copy
+from clsi.spelling.guards import Survey, survey, working_copy
 from clsi.spelling.lexicon import lexicon
+from clsi.spelling.particles import FRAMES, framed
 from clsi.spelling.results import Correction, Feedback
-from clsi.spelling.trees import Trees
+from clsi.spelling.trees import Trees, temper
 from clsi.spelling.usage import Usage
 from clsi.text.characters import as_text
 from clsi.text.normalise import Normalised
@@ -29,9 +30,10 @@ _PHRASE = 4  # characters on each side that settle a traditional form: 头发 is
 
 
 @functools.cache
-def _learned() -> tuple[Usage, Trees]:
-    usage, trees = (json.loads((TABLES / f"{name}.json").read_bytes()) for name in ("usage", "confidence"))
-    return Usage(usage), Trees(trees)
+def _learned() -> tuple[Usage, Trees, dict[str, float]]:
+    names = "usage", "confidence", "frames"
+    usage, trees, frames = (json.loads((TABLES / f"{name}.json").read_bytes()) for name in names)
+    return Usage(usage), Trees(trees), frames
 
 
 @functools.cache
@@ -56,7 +58,7 @@ class Checker:
         self.wfst, self.confusions = wfst, confusions or read_confusions()
         self.min_confidence, self.rule, self.jobs = min_confidence, rule, jobs
         self.protected = [word for word in working_copy(list(protected)).strings() if word]
-        self.usage, self.trees = _learned()
+        self.usage, self.trees, self.frames = _learned()
         lexicon()  # read once, before any thread wants it
 
     def check(self, texts: Iterable[str]) -> list[Feedback]:
@@ -90,14 +92,29 @@ class Checker:
     def _mend(self, text: Normalised) -> tuple[Normalised, np.ndarray]:
         """The text with the accepted substitutions made, and the confidence at each of their places."""
         chars, by_place = text.chars.copy(), np.zeros(len(text.chars))
-        candidates, evidence = examine(self.wfst, self.confusions, self.usage, text, self.protected)
+        surveyed = survey(self.wfst, text, self.protected)
+        candidates, evidence = examine(self.wfst, self.confusions, self.usage, surveyed)
         if len(candidates.places):
-            confidences = np.clip(self.trees.probabilities(evidence).round(3), 0.001, 0.999)
+            confidences = temper(text, candidates.places, self.trees.probabilities(evidence))
+            confidences = np.clip(confidences.round(3), 0.001, 0.999)
             accepted = winners(text, candidates, confidences, self.min_confidence)
             chosen = candidates.where(accepted)
             chosen.write(chars, chosen.places)
             by_place[chosen.places] = by_place[chosen.places + chosen.widths - 1] = confidences[accepted]
+        self._settle_particles(surveyed, chars, by_place)
         return replace(text, chars=chars), by_place
+
+    def _settle_particles(self, surveyed: Survey, chars: np.ndarray, confidences: np.ndarray) -> None:
+        """Where grammar calls for a particle, keep it if it is written, and suggest it for 的."""
+        listed = self.confusions.candidates("的")
+        for place, name in framed(surveyed.text, surveyed.paths):
+            written, meant = chr(surveyed.text.chars[place]), FRAMES[name].particle
+            if written == meant:
+                chars[place] = ord(written)
+            elif written == "的" and meant in listed and surveyed.free[place]:
+                confidence = max(self.frames[name], confidences[place] if chars[place] == ord(meant) else 0)
+                chars[place] = ord(meant if confidence >= self.min_confidence else written)
+                confidences[place] = confidence
 
 
 def _batches(texts: Iterable[str]) -> Iterator[list[str]]:

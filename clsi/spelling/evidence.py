@@ -1,16 +1,15 @@
 """The evidence for and against each candidate, as named columns of numbers."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from clsi.spelling.candidates import Candidates, propose
 from clsi.spelling.grams import LONGEST
-from clsi.spelling.guards import free_places, permitted
+from clsi.spelling.guards import Survey, permitted
 from clsi.spelling.lexicon import lexicon
+from clsi.spelling.particles import PARTICLES
 from clsi.spelling.usage import Usage
 from clsi.text.characters import HAN, code_points, kinds_of
-from clsi.text.normalise import Normalised, bounds_of
+from clsi.text.normalise import Normalised, bounds_of, count_within
 from clsi.wfst.confusions import Confusions
 from clsi.wfst.decoder import Decoder, Paths
 from clsi.wfst.transducer import Wfst
@@ -19,19 +18,35 @@ Evidence = dict[str, np.ndarray]
 
 REACH = 4  # characters on each side that the dictionary and the counts see
 _WORDS_AROUND = 3  # words on each side that are decoded again
+_HOPELESS = -1.5  # a blend of gains below which next to no candidate is accepted
 _NO_RIVAL = -8.0
-_PARTICLES = "的地得"
+_TERM_USES = 3
+_RARE = 10  # uses of a character in learners' sentences
 
 
-def examine(
-    wfst: Wfst, confusions: Confusions, usage: Usage, text: Normalised, protected: Sequence[str] = ()
-) -> tuple[Candidates, Evidence]:
+def examine(wfst: Wfst, confusions: Confusions, usage: Usage, survey: Survey) -> tuple[Candidates, Evidence]:
     """Every substitution that is allowed and has a chance, and what speaks for it."""
-    paths = Decoder(wfst).decode(text)
-    candidates = propose(wfst, confusions, text, paths, free_places(text, paths, protected))
+    text, paths, free = survey
+    candidates = propose(wfst, confusions, text, paths, free)
     candidates = candidates.where(permitted(text, candidates))
-    evidence = _gather(wfst, usage, text, paths, candidates) if len(candidates.places) else {}
-    return candidates, {name: column.astype(np.float32) for name, column in evidence.items()}
+    if not len(candidates.places):
+        return candidates, {}
+    evidence = _gather(wfst, usage, text, paths, candidates)
+    kept = (evidence["blend"] > _HOPELESS) & ~_own_terms(text, candidates.places, evidence)
+    return candidates.where(kept), {
+        name: column[kept].astype(np.float32) for name, column in evidence.items()
+    }
+
+
+def _own_terms(text: Normalised, places: np.ndarray, evidence: Evidence) -> np.ndarray:
+    """A nickname or slang: a pair of characters that the writer keeps using, and that is no known slip."""
+    owners = np.repeat(np.arange(len(text.traditional)), np.diff(text.text_bounds))
+    pairs = owners[:-1] << 42 | text.chars[:-1].astype(np.int64) << 21 | text.chars[1:]
+    pairs[owners[:-1] != owners[1:]] = 0
+    _, kinds, counts = np.unique(pairs, return_inverse=True, return_counts=True)
+    repeated = np.pad(counts[kinds] >= _TERM_USES, 1)  # at each place, the pair that ends there
+    left, right = (evidence[f"meant word with {side}"] > 0 for side in ("left", "right"))
+    return (left & repeated[places] | right & repeated[places + 1]) & (evidence["slips beside 1"] == 0)
 
 
 def _gather(wfst: Wfst, usage: Usage, text: Normalised, paths: Paths, candidates: Candidates) -> Evidence:
@@ -41,10 +56,11 @@ def _gather(wfst: Wfst, usage: Usage, text: Normalised, paths: Paths, candidates
     evidence = {"cost": candidates.costs, "lm size": np.full(len(meant), np.log10(sum(wfst.ngram_counts)))}
     evidence["width"] = candidates.widths
     evidence |= _from_lm(wfst, text, paths, candidates)
+    evidence |= _from_style(usage, text, paths, candidates.places)
     evidence |= _from_slips(usage, written, candidates.meant)
     for side, windows in (("written", written), ("meant", meant)):
         columns = _from_dictionary(windows) | _from_usage(usage, windows[:, REACH - 2 : REACH + 3])
-        columns["particle"] = (windows[:, REACH, None] == code_points(_PARTICLES)) @ np.arange(1, 4)
+        columns["particle"] = (windows[:, REACH, None] == code_points(PARTICLES)) @ np.arange(1, 4)
         evidence |= {f"{side} {name}": column for name, column in columns.items()}
     for name in ("split", "character model", "in word", "pairs"):
         evidence[f"{name} gain"] = evidence[f"meant {name}"] - evidence[f"written {name}"]
@@ -143,6 +159,17 @@ def _from_usage(usage: Usage, windows: np.ndarray) -> Evidence:
         "middle triple": counts[1, 4],
         "outer triples": counts[0, 3] + counts[2, 5],
     }
+
+
+def _from_style(usage: Usage, text: Normalised, paths: Paths, places: np.ndarray) -> Evidence:
+    """How plain the sentence is. A rare word is suspect among plain ones, and at home among rare ones."""
+    chars, bounds = text.chars, text.sentence_bounds
+    familiar = usage.grams[np.column_stack([chars, np.roll(chars, -1)])] > 0
+    familiar[bounds[1:] - 1] = True
+    shares = {"familiar pairs": familiar, "rare characters": usage.grams[chars[:, None]] < _RARE}
+    sentences, lengths = np.searchsorted(bounds, places, side="right") - 1, np.diff(bounds)
+    evidence = {name: (count_within(mask, bounds) / lengths)[sentences] for name, mask in shares.items()}
+    return evidence | {"sentence fluency": (paths.scores / lengths)[sentences]}
 
 
 def _from_slips(usage: Usage, written: np.ndarray, meant: np.ndarray) -> Evidence:

@@ -13,11 +13,12 @@ from clsi.wfst.transducer import Wfst
 
 WORDS = 3  # in a passage
 CHARACTERS_PER_SPAN = 150  # at most one passage is marked for this many
-RARITY_FORGIVEN = (
-    0.75  # the share of a word's unigram weight that is not held against it: rare is not awkward
-)
+# A word's surprise is how far its weight falls below this multiple of its unigram's. Above 1, common words
+# that do not go together count for more than rare ones, which the LM has had less chance to see together.
+EXPECTED = 1.2
 # By rule: the mean surprise of a passage from which it is marked, and at which its severity reaches 1.
-SURPRISE = {1: (1.3, 2.0), 2: (1.3, 2.0), 3: (0.85, 1.3)}
+# About one passage in 200 of native essays passes the first.
+SURPRISE = {1: (-0.26, 0.0), 2: (-0.24, 0.0), 3: (-0.55, -0.3)}
 
 
 def awkward_spans(wfst: Wfst, text: Normalised, rule: int) -> list[list[Span]]:
@@ -43,7 +44,7 @@ def passages(wfst: Wfst, text: Normalised, rule: int) -> tuple[np.ndarray, np.nd
     steps = paths.steps
     if len(steps) < WORDS:
         return np.zeros(0, int), np.zeros(0, int), np.zeros(0)
-    surprises = RARITY_FORGIVEN * wfst.graph.unigrams[steps["word"]] - paths.punished(rule)
+    surprises = EXPECTED * wfst.graph.unigrams[steps["word"]] - paths.punished(rule)
     chinese = (kinds_of(text.chars[steps["start"]]) & HAN) > 0
     sentences = np.searchsorted(text.sentence_bounds, steps["start"], side="right")
     whole = sliding_window_view(chinese, WORDS).all(axis=1) & (

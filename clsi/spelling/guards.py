@@ -1,8 +1,9 @@
 """The copy of a text that is checked, and what in it must be left alone."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,25 +13,44 @@ from clsi.spelling.lexicon import PERSON, PLACE, lexicon
 from clsi.text.characters import HAN, as_text, code_points, kinds_of
 from clsi.text.documents import read_text
 from clsi.text.normalise import Normalised, normalise
-from clsi.wfst.decoder import Paths
+from clsi.wfst.decoder import Decoder, Paths
+from clsi.wfst.transducer import Wfst
 
 # Text converted from traditional characters often keeps 著 where simplified writing has 着.
 _LEFTOVER = re.compile("(?<![显名巨原土编专论卓昭所译遗])著(?![名作称述])")
 _NUMERALS = "〇零一二两三四五六七八九十百千万亿"
 _FIXED = re.compile(
-    f"(?!一[一两])[{_NUMERALS}]{{2,}}|第[{_NUMERALS}]|[二两三四五六七八九十](?=[个年月日天岁点次位元块名本])"
+    f"(?!一[一两])[{_NUMERALS}]{{2,}}|第[{_NUMERALS}]"
+    "|[二两三四五六七八九十](?=[个年月日天岁点次位元块名本])"
     "|《[^《》]{1,30}》|其[他它]|.·."
 )
-# Surnames that are seldom words by themselves. After a number or a pointing word, 张 and the like count things.
+# Surnames that are seldom words by themselves, unless they count things (一张) or are slips (太杨, 课陈).
 _SURNAME = re.compile(
     f"(?<![{_NUMERALS}0-9这那每几半哪太课易考家])"
-    "[王李张刘陈杨黄赵吴徐孙胡朱林郭罗郑梁宋唐韩冯邓曹彭肖董袁潘蒋蔡杜苏魏吕丁沈姚卢姜崔谭陆范汪廖贾韦邹孟秦邱尹薛]"
+    "[王李张刘陈杨黄赵吴徐孙胡朱林郭罗郑梁"
+    "宋唐韩冯邓曹彭肖董袁潘蒋蔡杜苏魏吕丁沈姚卢姜崔谭陆范汪廖贾韦邹孟秦邱尹薛]"
 )
 _BEFORE_NAME = re.compile("(?:名叫|名字叫|名字是|[我他她]叫|[我他她]姓)(?![我你他她了])")
 _BEFORE_TITLE = re.compile("[^的个位是和跟给对](?=先生|小姐|女士|教授)")
 
 # What is standard in traditional writing, then the form that simplified writing would want.
-_TRADITIONAL_USES = ["甚什", "藉借", "瞭了", "份分", "分份", "画划", "覆复", "像象", "钜巨", "帐账", "沈沉", "乾干", "纪记", "惟唯", "彷仿"]
+_TRADITIONAL_USES = [
+    "甚什",
+    "藉借",
+    "瞭了",
+    "份分",
+    "分份",
+    "画划",
+    "覆复",
+    "像象",
+    "钜巨",
+    "帐账",
+    "沈沉",
+    "乾干",
+    "纪记",
+    "惟唯",
+    "彷仿",
+]
 _PRONOUNS = "他她它"
 _WOMAN = re.compile("她|妈|母亲|姐|妹|奶奶|外婆|阿姨|姑|女(?!们)|太太|妻|老婆")
 _MAN = re.compile("他(?!们)|爸|父亲|哥|弟|爷|外公|叔|舅|男|先生|丈夫|老公|儿子")
@@ -50,8 +70,19 @@ def read_protected(path: Path) -> list[str]:
     return re.findall(r'[^\s,，、;；"]+', text)
 
 
-def free_places(text: Normalised, paths: Paths, protected: Iterable[str] = ()) -> np.ndarray:
-    """Which characters may be changed: Chinese ones outside names, numbers, titles and `protected` words."""
+class Survey(NamedTuple):
+    text: Normalised
+    paths: Paths  # Genuine
+    free: np.ndarray  # whether each character may be changed
+
+
+def survey(wfst: Wfst, text: Normalised, protected: Sequence[str] = ()) -> Survey:
+    paths = Decoder(wfst).decode(text)
+    return Survey(text, paths, _free_places(text, paths, protected))
+
+
+def _free_places(text: Normalised, paths: Paths, protected: Sequence[str]) -> np.ndarray:
+    """Chinese characters outside names, numbers, titles and `protected` words."""
     free = ((kinds_of(text.chars) & HAN) > 0) & ~_dictionary_names(text)
     word_ends = np.zeros(len(free), int)  # of the word that starts at each place
     word_ends[paths.steps["start"]] = paths.steps["end"]
@@ -82,7 +113,7 @@ def _dictionary_names(text: Normalised) -> np.ndarray:
 
 
 def _new_names(sentence: str, word_ends: np.ndarray) -> list[tuple[int, int]]:
-    """A surname that stands alone and the given name after it, and what is introduced or titled as a name."""
+    """A lone surname and the given name after it, and what is introduced or titled as a name."""
 
     def alone(place: int) -> bool:
         return place < len(sentence) and word_ends[place] == place + 1
@@ -94,7 +125,7 @@ def _new_names(sentence: str, word_ends: np.ndarray) -> list[tuple[int, int]]:
 
 
 def permitted(text: Normalised, candidates: Candidates) -> np.ndarray:
-    """Rule out one number for another, traditional usage, and one pronoun for another without an antecedent."""
+    """Rule out one number for another, traditional usage, and a change of pronoun with no antecedent."""
     pairs = np.stack([text.chars[candidates.places], candidates.meant])
     numbers, variants, pronouns = (
         np.isin(pairs, code_points(chars)).all(axis=0) for chars in (_NUMERALS, "著着", _PRONOUNS)

@@ -5,12 +5,15 @@ from typing import Any
 import numpy as np
 
 from clsi.compiled import kernel
+from clsi.text.normalise import Normalised
 
 LEAF = -1
+_USUAL_SLIPS = 0.01  # for each character, in the learners' sentences that the trees were grown on
+_DOUBT = 6.0  # how many slips that usual rate is worth, against the count in one text
 
 
 class Trees:
-    """A node tests `feature <= value` and goes on to `left` or `right`; a leaf adds its value to the log odds."""
+    """A node goes `left` if `feature <= value`, else `right`. A leaf adds its value to the log odds."""
 
     def __init__(self, stored: dict[str, Any]) -> None:
         self.names: list[str] = stored["names"]
@@ -23,6 +26,16 @@ class Trees:
         log_odds = np.full(len(rows), self.baseline)
         _add_leaves(self.roots, self.nodes, self.values, rows, log_odds)
         return 1 / (1 + np.exp(-log_odds))
+
+
+def temper(text: Normalised, places: np.ndarray, probabilities: np.ndarray) -> np.ndarray:
+    """Lower the odds in a text that has few slips for its length, by EM on that text's rate of slips."""
+    owners = np.searchsorted(text.text_bounds, places, side="right") - 1
+    usual, tempered = _USUAL_SLIPS * np.diff(text.text_bounds), probabilities
+    for _ in range(3):
+        ratio = np.minimum((np.bincount(owners, tempered, len(usual)) + _DOUBT) / (usual + _DOUBT), 1)[owners]
+        tempered = ratio * probabilities / (ratio * probabilities + 1 - probabilities)
+    return tempered
 
 
 @kernel

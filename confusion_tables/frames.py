@@ -1,0 +1,37 @@
+"""Write frames.json: the chance that 的 is a slip in each frame, by Bayes' rule over counts in edited text.
+
+python confusion_tables/frames.py CORPUS...
+"""
+
+import sys
+from collections import Counter
+from pathlib import Path
+
+from train import save
+
+from clsi.spelling.guards import working_copy
+from clsi.spelling.particles import FRAMES, PARTICLES, framed
+from clsi.text.documents import read_text
+from clsi.wfst.confusions import read_confusions
+from clsi.wfst.decoder import Decoder
+from clsi.wfst.files import open_lm
+
+UNSEEN = 0.5  # added to each count
+
+
+def main(*corpora: Path) -> None:
+    counts: Counter[tuple[str, str]] = Counter()
+    for corpus in corpora:
+        text = working_copy(read_text(corpus).splitlines())
+        places = framed(text, Decoder(open_lm(None)).decode(text))
+        counts.update((name, chr(text.chars[place])) for place, name in places)
+    costs, confidences = read_confusions().candidates("的"), {}
+    for name, frame in FRAMES.items():
+        print(name, {particle: counts[name, particle] for particle in PARTICLES})
+        slips = counts[name, frame.particle] * 10 ** -costs[frame.particle]
+        confidences[name] = round(slips / (slips + counts[name, "的"] + UNSEEN), 3)
+    save(confidences, "frames.json")
+
+
+if __name__ == "__main__":
+    main(*map(Path, sys.argv[1:]))
