@@ -1,3 +1,5 @@
+import csv
+import importlib
 import os
 from pathlib import Path
 
@@ -44,3 +46,39 @@ def clsi(tmp_path, monkeypatch):
         return result
 
     return run
+
+
+@pytest.fixture(scope="session")
+def kenlm():
+    """The real KenLM. CI must have it; elsewhere it may not build."""
+    if os.environ.get("CI"):
+        return importlib.import_module("kenlm")
+    return pytest.importorskip("kenlm", reason="kenlm is not installed; it needs a C++ compiler")
+
+
+@pytest.fixture(scope="session")
+def marked(examples):
+    """The example essays' texts and scores."""
+    with (examples / "essays.csv").open(encoding="utf-8", newline="") as file:
+        rows = list(csv.DictReader(file))
+    return [row["text"] for row in rows], [int(row["score"]) for row in rows]
+
+
+@pytest.fixture(scope="session")
+def scorer(marked):
+    """The default method with the starter model, fitted on the examples."""
+    from clsi import Scorer
+
+    return Scorer().fit(*marked)
+
+
+@pytest.fixture(scope="session")
+def model_file(scorer, tmp_path_factory):
+    path = tmp_path_factory.mktemp("model") / "examples.model"
+    scorer.save(path)
+    return path
+
+
+@pytest.fixture(scope="session")
+def essay(examples):
+    return (examples / "essay.txt").read_text(encoding="utf-8")

@@ -68,6 +68,6 @@ def command(
     lines = [
         f"Fitted {scorer.method} on {len(essays):,} texts.",
         *scales,
-        *fit_summary(model.scales, model.validation),
+        *fit_summary(model.scales, model.validation, model.settings),
     ]
     click.echo(printable("\n".join([*lines, f"Saved {output}."])))

@@ -28,7 +28,9 @@ class _Aspect(NamedTuple):
 _ASPECTS = {
     "length": _Aspect("Length: {0} characters, where {1} is typical", "篇幅：{0}字，一般为{1}字"),
     "paragraphs": _Aspect(
-        "Paragraphs: {0}, where {1} is typical", "分段：{0}段，一般为{1}段", "paragraphs.count"
+        "Paragraphs and their sizes: {0}, where {1} is typical",
+        "段落及其长短：{0}段，一般为{1}段",
+        "paragraphs.count",
     ),
     "shape": _Aspect("How the length is spread over the paragraphs", "篇幅在各段之间的安排"),
     "sentences": _Aspect(

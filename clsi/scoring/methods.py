@@ -1,5 +1,7 @@
 """Which views each method takes of an essay."""
 
+from typing import NamedTuple
+
 from clsi.scoring.analysis import Analysis
 from clsi.scoring.settings import Settings
 from clsi.scoring.space import Space, Terms, Topics
@@ -8,16 +10,24 @@ from clsi.scoring.views import CharacterNgrams, Curves, Embedding, Measures, Pro
 GROUPS = ("length", "paragraphs", "sentences", "punctuation", "fluency", "vocabulary")
 
 
-def fit_views(essays: Analysis, settings: Settings) -> list[tuple[str, View]]:
-    """Each view, after the aspect of writing that it stands for. No score is used here."""
+class Term(NamedTuple):
+    """One term of the kernel. Its weight is where tuning starts, as a share of the scores' variance."""
+
+    aspect: str
+    view: View
+    weight: float
+
+
+def fit_views(essays: Analysis, settings: Settings) -> list[Term]:
+    """No score is used here."""
     match settings.method:
         case "majority":
             return []
         case "length":
-            return [("length", Measures.fit(essays, "length.characters"))]
+            return [Term("length", Measures.fit(essays, "length.characters"), 0.2)]
         case "combined":
             return _combined(essays, settings)
-    return [("wording", Radial.fit(Projection(fit_space(essays, settings)), essays, 0.5, 1000))]
+    return [Term("wording", Radial.fit(Projection(fit_space(essays, settings)), essays, 0.3, 1000), 0.3)]
 
 
 def fit_space(essays: Analysis, settings: Settings) -> Space | Topics:
@@ -31,18 +41,21 @@ def fit_space(essays: Analysis, settings: Settings) -> Space | Topics:
     return (Space.by_rlsi if method == "rlsi" else Space.by_svd)(rows, terms, settings.dims, settings.seed)
 
 
-def _combined(essays: Analysis, settings: Settings) -> list[tuple[str, View]]:
-    views: list[tuple[str, View]] = [
-        ("wording", Projection(fit_space(essays, settings))),
-        ("wording", CharacterNgrams(Terms.fit(essays.character_ngrams, idf=True))),
-        ("length", Measures.fit(essays, "length")),
-        *((group, Curves(Measures.fit(essays, group))) for group in GROUPS),
-        ("shape", Radial.fit(Measures.fit(essays, "length", "paragraphs"), essays, 0.3, 100)),
-        ("style", Radial.fit(Measures.fit(essays, *GROUPS), essays, 0.5, 500)),
+def _combined(essays: Analysis, settings: Settings) -> list[Term]:
+    terms = [
+        Term("wording", Projection(fit_space(essays, settings)), 0.08),
+        # N-grams make every essay nearly unique, which tuning can hardly tell from noise: so they start high.
+        Term("wording", CharacterNgrams(Terms.fit(essays.character_ngrams, idf=True)), 0.25),
+        Term("length", Measures.fit(essays, "length"), 0.02),
+        *(Term(group, Curves(Measures.fit(essays, group)), 0.025) for group in GROUPS),
+        Term("shape", Radial.fit(Measures.fit(essays, "length", "paragraphs"), essays, 0.25, 100), 0.05),
+        Term("style", Radial.fit(Measures.fit(essays, *GROUPS), essays, 0.5, 500), 0.08),
     ]
     if len(set(essays.prompts)) > 1:
-        views.append(("prompt", Prompts.fit(essays)))
-        views.append(("length", Prompts.fit(essays, Measures.fit(essays, "length.distinct_words"))))
+        terms.append(Term("prompt", Prompts.fit(essays), 0.06))
+        terms.append(
+            Term("length", Prompts.fit(essays, Measures.fit(essays, "length.distinct_words")), 0.025)
+        )
     if settings.encoder:
-        views.append(("meaning", Embedding.fit(essays)))
-    return views
+        terms.append(Term("meaning", Embedding.fit(essays), 0.25))
+    return terms

@@ -11,7 +11,7 @@ REPEAT_LENGTH = 12  # a passage this long counts only the first time
 SKETCH_SIZE = 64
 NO_SHINGLE = 0xFFFFFFFF
 _SKETCH_LENGTH = 5
-_FULL_STOP = ord("。")
+_FULL_STOPS = tuple(map(ord, "。！？"))
 
 
 @inlined
@@ -42,7 +42,7 @@ def _mark_repeats(chars: np.ndarray, bounds: np.ndarray, seen: np.ndarray, keep:
             while seen[slot] and seen[slot] != hashed:
                 slot = (slot + 1) % size
             # A full stop belongs to the sentence before it, even where a repeat follows.
-            if seen[slot] and chars[start] != _FULL_STOP:
+            if seen[slot] and chars[start] not in _FULL_STOPS:
                 keep[start : start + REPEAT_LENGTH] = False
             seen[slot] = hashed
 

@@ -18,7 +18,7 @@ from clsi.storage.records import stored
 # Samples bound the cost of what is not linear in the number of essays. The SVM itself sees them all.
 _VIEW_SAMPLE, _WEIGHT_SAMPLE = 5000, 1500
 _BLOCK = 2000  # essays whose features are dense in memory at a time
-_WEIGHT_ROUNDS = 7  # stopping early keeps the weights near equal where there is little evidence
+_WEIGHT_ROUNDS = 3  # stopping early keeps the weights near their start where there is little evidence
 _EPSILON = 0.05  # the width of the SVM's tube, in standard deviations of the scores
 _ONE_SOLVER = threading.Lock()  # liblinear has one random generator, and takes the most memory
 
@@ -48,8 +48,8 @@ class Svm:
 def fit_svm(essays: Analysis, rows: np.ndarray, scores: np.ndarray, settings: Settings) -> Svm:
     """Fit the views, their weights and the SVM on `rows` of `essays` and `scores`, and on nothing else."""
     rows = np.random.default_rng(settings.seed).permutation(rows)
-    named = fit_views(essays.take(rows[:_VIEW_SAMPLE]), settings)
-    aspects, views = [aspect for aspect, _ in named], [view for _, view in named]
+    terms = fit_views(essays.take(rows[:_VIEW_SAMPLE]), settings)
+    aspects, views = [term.aspect for term in terms], [term.view for term in terms]
     if not views:
         return Svm([], [], [], np.zeros((0, scores.shape[1])))
     spreads = scores[rows].std(0)
@@ -58,7 +58,8 @@ def fit_svm(essays: Analysis, rows: np.ndarray, scores: np.ndarray, settings: Se
     sample = _features(views, essays.take(rows[:_WEIGHT_SAMPLE]))
     widths = [part.shape[1] for part in sample]
     kernels, sizes = zip(*map(_unit_kernel, sample), strict=True)
-    tuned = [_kernel_weights(list(kernels), target[:_WEIGHT_SAMPLE]) for target in targets.T]
+    starts = np.array([term.weight for term in terms])
+    tuned = [_kernel_weights(list(kernels), starts, target[:_WEIGHT_SAMPLE]) for target in targets.T]
     del kernels
     # Dense features are centred, which makes the solver converge much faster.
     origins = [part.mean(0) if isinstance(part, np.ndarray) else None for part in sample]
@@ -110,7 +111,9 @@ def _unit_kernel(features: Any) -> tuple[np.ndarray, float]:
     return kernel, size
 
 
-def _kernel_weights(kernels: list[np.ndarray], target: np.ndarray) -> tuple[np.ndarray, float]:
+def _kernel_weights(
+    kernels: list[np.ndarray], weights: np.ndarray, target: np.ndarray
+) -> tuple[np.ndarray, float]:
     """The kernels' weights and the noise variance, by the marginal likelihood of a Gaussian process.
 
     With C the covariance and a = C⁻¹y, the likelihood is flat where aᵀKa = tr(C⁻¹K) for every kernel K.
@@ -120,7 +123,7 @@ def _kernel_weights(kernels: list[np.ndarray], target: np.ndarray) -> tuple[np.n
     from scipy.linalg.lapack import spotrf, spotri
 
     count, target = len(target), (target - target.mean()).astype(np.float32)
-    weights, noise = np.full(len(kernels), 0.3 / len(kernels)), 0.7
+    noise = 0.6
     for _ in range(_WEIGHT_ROUNDS):
         covariance = np.zeros((count, count), np.float32)
         for weight, kernel in zip(weights, kernels, strict=True):

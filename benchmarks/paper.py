@@ -1,0 +1,53 @@
+"""The CLSI paper's comparisons, over the shared folds: its five criteria, as means over the four essay sets.
+
+python benchmarks/paper.py [methods] [rules] [corpora] [dimensions] [rivals]
+"""
+
+import functools
+import sys
+
+import numpy as np
+from common import CORPORA, ESSAY_SETS, essay_set, lm
+
+from clsi import Scorer
+from clsi.evaluation.metrics import criteria, qwk
+from clsi.model.folds import cross_predict
+from clsi.scoring.scale import Scale
+
+SPACES = ("genuine", "modified", "lsi")
+STUDIES = {
+    "methods": [{"method": method} for method in (*SPACES, "length", "majority")],
+    "rules": [{"method": "modified", "rule": rule} for rule in (1, 3)],
+    "corpora": [{"method": "modified", "corpus": corpus} for corpus in CORPORA],
+    "dimensions": [{"method": method, "dims": dims} for dims in (25, 50, 200) for method in SPACES],
+    "rivals": [{"method": method} for method in ("glsa", "rlsi", "lda")],
+}
+
+
+@functools.cache
+def predict(name, method, corpus="full", **settings):
+    texts, _, human, folds = essay_set(name)
+    return cross_predict(Scorer(method, lm=lm(corpus), **settings), texts, human, folds)
+
+
+def show(label, raw_scores):
+    figures, kappas = [], []
+    for name, raw in zip(ESSAY_SETS, raw_scores, strict=True):
+        human = essay_set(name)[2]
+        scale = Scale.infer(human)
+        figures.append(criteria(human, scale.round(raw), scale.bias))
+        kappas.append(qwk(human, scale.round(raw)))
+    means = (f"{key} {np.mean([one[key] for one in figures]):.3f}" for key in figures[0])
+    print(f"{label}: {', '.join(means)}; QWK by set {np.round(kappas, 3)}", flush=True)
+
+
+if __name__ == "__main__":
+    for study in sys.argv[1:] or STUDIES:
+        for settings in STUDIES[study]:
+            show(settings, [predict(name, **settings) for name in ESSAY_SETS])
+        if study == "rules":
+            runs = [{"method": "modified"}, *STUDIES[study]]
+            show(
+                "the three rules averaged",
+                [np.mean([predict(name, **run) for run in runs], 0) for name in ESSAY_SETS],
+            )

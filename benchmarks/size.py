@@ -1,0 +1,139 @@
+"""Whole commands at an exam board's size, each as a ratio to jieba or to its own smaller run.
+
+python benchmarks/size.py [start] [score] [fit] [build-lm] [--small]    (on an idle machine)
+
+Large inputs are recombined from the shared text. Memory is the peak of a command and its workers together.
+"""
+
+import argparse
+import csv
+import gzip
+import random
+import re
+import statistics
+import subprocess
+import sys
+import time
+
+import psutil
+from common import CLSI, CORPORA, SHARED, WORK, corpus, essay_set, lm
+
+JIEBA_START = [sys.executable, "-c", "import jieba; jieba.lcut('你好')"]
+JIEBA_LOOP = """
+import csv, gzip, sys, jieba
+for name in sys.argv[1:]:
+    table = name.endswith(".csv")
+    file = (open if table else gzip.open)(name, "rt", encoding="utf-8")
+    for text in (row["text"] for row in csv.DictReader(file)) if table else file:
+        jieba.lcut(text)
+"""
+CLAUSE = re.compile(r"[^，。！？\n]+[，。！？\n]*")
+
+
+def run(*command):
+    """Seconds, and peak resident gigabytes."""
+    start, peak = time.perf_counter(), 0
+    process = psutil.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    while process.poll() is None:
+        try:
+            peak = max(peak, sum(one.memory_info().rss for one in [process, *process.children(True)]))
+        except psutil.Error:
+            continue
+        time.sleep(0.1)
+    assert process.returncode == 0, command
+    return time.perf_counter() - start, peak / 1e9
+
+
+def essays(count):
+    """Each takes the length and score of an acea essay, and random clauses from essays with that score."""
+    path = WORK / f"essays-{count}.csv"
+    if not path.exists():
+        texts, _, scores, _ = essay_set("acea")
+        clauses = [CLAUSE.findall(text) for text in texts]
+        pools = {
+            level: [c for own, s in zip(clauses, scores, strict=True) if s == level for c in own]
+            for level in set(scores)
+        }
+        rng = random.Random(count)
+        with path.open("w", encoding="utf-8", newline="") as file:
+            writer = csv.writer(file)
+            writer.writerow(["id", "score", "text"])
+            for row, like in enumerate(rng.choices(range(len(texts)), k=count)):
+                writer.writerow(
+                    [row, int(scores[like]), "".join(rng.choices(pools[scores[like]], k=len(clauses[like])))]
+                )
+    return path
+
+
+def tenfold_corpus():
+    """Thirty files in which half of one clause runs on into half of another, which makes new n-grams."""
+    folder = WORK / "tenfold"
+    if not folder.exists():
+        folder.mkdir()
+        for name in CORPORA:
+            clauses = CLAUSE.findall(gzip.decompress(corpus(name).read_bytes()).decode())
+            for copy in range(10):
+                rng = random.Random(copy)
+                cuts = [rng.randrange(len(clause)) for clause in clauses]
+                tails = [clause[cut:] for clause, cut in zip(clauses, cuts, strict=True)]
+                rng.shuffle(tails)
+                text = "".join(
+                    clause[:cut] + tail for clause, cut, tail in zip(clauses, cuts, tails, strict=True)
+                )
+                (folder / f"{name}-{copy}.txt").write_text(text, encoding="utf-8")
+    return folder
+
+
+def acea_model():
+    path = WORK / "acea.model"
+    if not path.exists():
+        run(*CLSI, "fit", SHARED / "data" / "essays" / "acea.csv", "--lm", lm(), "-o", path)
+    return path
+
+
+def start_up():
+    essay = WORK / "essay.txt"
+    essay.write_text(essay_set("highschool")[0][0], encoding="utf-8")
+    commands, times = [[*CLSI, "score", essay, "-m", acea_model()], JIEBA_START], ([], [])
+    for _ in range(12):
+        for command, taken in zip(commands, times, strict=True):
+            start = time.perf_counter()
+            subprocess.run(command, capture_output=True, check=True)
+            taken.append(time.perf_counter() - start)
+    ours, theirs = (statistics.median(taken[1:]) for taken in times)
+    print(f"score, one essay: {ours:.2f} s, {ours / theirs:.2f} times starting jieba")
+
+
+def scaling(name, options, small, large):
+    """`small` and `large` are lists of inputs; `large` is ten times the size, or None."""
+    peer, _ = run(sys.executable, "-c", JIEBA_LOOP, *small)
+    seconds, memory = run(*CLSI, name, *small, *options)
+    print(f"{name}: {seconds:.0f} s, {seconds / peer:.2f} times the jieba loop, {memory:.2f} GB", flush=True)
+    if large:
+        longer, memory = run(*CLSI, name, *large, *options)
+        print(
+            f"{name}, ten times the size: {longer / seconds:.1f} times as long, {memory:.2f} GB", flush=True
+        )
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", default=["start", "score", "fit", "build-lm"])
+    parser.add_argument("--small", action="store_true", help="leave out the tenfold runs")
+    options = parser.parse_args()
+    full, large = lm(), not options.small
+    if "start" in options.parts:
+        start_up()
+    if "score" in options.parts:
+        scaling(
+            "score",
+            ["-m", acea_model(), "-o", WORK / "out.csv"],
+            [essays(20_000)],
+            large and [essays(200_000)],
+        )
+    if "fit" in options.parts:
+        scaling(
+            "fit", ["--lm", full, "-o", WORK / "out.model"], [essays(10_000)], large and [essays(100_000)]
+        )
+    if "build-lm" in options.parts:
+        scaling("build-lm", ["-o", WORK / "out.lm"], list(map(corpus, CORPORA)), large and [tenfold_corpus()])
