@@ -6,6 +6,7 @@ from pathlib import Path
 import click
 
 from clsi.commands import options
+from clsi.commands.method_options import confusions_option, rule_option
 from clsi.spelling import MIN_CONFIDENCE
 from clsi.storage.atomic import check_outputs
 from clsi.text.columns import Columns
@@ -30,14 +31,8 @@ def _a_number(context: click.Context, option: click.Parameter, value: float) -> 
     help="Lower finds more wrong characters; higher raises fewer false alarms.",
 )
 @click.option("--protect", type=options.FILE, help="Words never to change, such as names: one a line.")
-@click.option("--confusions", type=options.FILE, help="Your own table of confusing characters.")
-@click.option(
-    "--rule",
-    type=click.IntRange(1, 3),
-    metavar="1|2|3",
-    default=2,
-    help="The punishment rule by which awkward passages are found.  [default: 2]",
-)
+@confusions_option
+@rule_option
 @options.column_options
 @options.encoding_option
 @options.report_options
