@@ -52,8 +52,9 @@ def ablation(splits, options):
         texts, references = list(map(clean, split.texts)), list(map(clean, split.references))
         question = Question(texts, split.texts, split.scores, [], references, Scale.infer(split.scores))
         figures = {losses: [] for losses in ABLATIONS}
+        teacher = Teacher(question, Settings(method="protsi", encoder=options.encoder))
         for seed in range(options.seeds):
-            teacher = Teacher(question, Settings(method="protsi", encoder=options.encoder, seed=seed))
+            teacher.settings = Settings(method="protsi", seed=seed)  # the paraphrases stay
             for losses, found in figures.items():
                 found.append(
                     nearest_prototype(teacher.teach(np.arange(len(texts)), losses), teacher.encoder, split)

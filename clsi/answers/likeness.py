@@ -17,7 +17,7 @@ _POPULARITY = (
 )
 _WORDING_WEIGHTS = (0.5, 0.5)  # runs of characters; near pairs
 _MEANING_WEIGHTS = (0.3, 0.3)  # mean states; peak states
-_WIDTH = 4.0  # of the Gaussian kernel, in variances
+_WIDTH = 3.0  # of the Gaussian kernel, in variances
 _TINY = 1e-6
 
 

@@ -15,7 +15,7 @@ from clsi.scoring.settings import Settings
 from clsi.storage.records import stored
 
 MOST_MARKED = 6000  # a prompt: memory grows with the square
-NOISE = 0.06  # the variance of a mark, against a likeness of 1
+NOISE = 0.15  # the variance of a mark, against a likeness of 1
 _MOST_UNMARKED = 3000  # more would change nothing
 _PROMISE = (
     0.2  # before any mark is seen, a standard deviation of either coverage is worth this much of one in score
