@@ -1,14 +1,18 @@
 """Numba kernels, and the threads that run them."""
 
+import functools
 import os
+import zlib
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from pathlib import Path
 from typing import Any, TypeVar
 
 import numba
 from llvmlite import ir
 from numba.core import cgutils
+from numba.core.caching import FunctionCache
 from numba.extending import intrinsic
 
 from clsi.storage.cache import cache_folder
@@ -20,15 +24,36 @@ R = TypeVar("R")
 # Without Numba's runtime there are no reference counts, which would cost more than the search itself.
 # In return a kernel cannot allocate: its caller hands it every array.
 _OPTIONS = {"nogil": True, "_nrt": False, "error_model": "numpy"}
+_INLINED_ELSEWHERE = ("compiled.py", "wfst/arcs.py", "wfst/transducer.py", "scoring/shingles.py")
+
+
+class _KernelCache(FunctionCache):
+    """Numba's disk cache, with two changes. They touch its internals, so setup.cfg bounds its version."""
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        """Load without first setting up the compiler, which takes a third of the time to score an essay."""
+        with self._guard_against_spurious_io_errors():
+            return self._load_overload(signature, context)
+
+    def _index_key(self, signature: Any, codegen: Any) -> Any:
+        """Numba notices a change in a kernel's own file, but not in the files that it inlines."""
+        return super()._index_key(signature, codegen), _inlined_sources()
+
+
+@functools.cache
+def _inlined_sources() -> int:
+    return zlib.crc32(b"".join((Path(__file__).parent / name).read_bytes() for name in _INLINED_ELSEWHERE))
 
 
 def kernel(function: F) -> F:
     """Compile a function that Python calls: cached on disk, and run without the GIL."""
+    compiled = numba.njit(**_OPTIONS)(function)
     try:
-        return numba.njit(cache=True, **_OPTIONS)(function)
+        compiled._cache = _KernelCache(function)
     except RuntimeError:  # neither the install nor the home folder can be written
         numba.config.CACHE_DIR = str(cache_folder() / "numba")
-        return numba.njit(cache=True, **_OPTIONS)(function)
+        compiled._cache = _KernelCache(function)
+    return compiled
 
 
 def inlined(function: F) -> F:

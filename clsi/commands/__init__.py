@@ -1,5 +1,6 @@
 """The command line. A command's module is imported only when that command runs."""
 
+import gc
 import importlib
 import io
 import logging
@@ -62,4 +63,9 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-    cli(prog_name="clsi")
+    # By default the collector spends a fifth of a short run looking through freshly imported modules.
+    gc.set_threshold(100_000)
+    try:
+        cli(prog_name="clsi")
+    finally:
+        gc.freeze()

@@ -71,7 +71,7 @@ _OPTIONS = (
 
 
 def method_options(command: Command) -> Command:
-    """Gives confusions, rule, dims, beam, encoder, per_prompt, shots, paraphraser, losses, limits and step."""
+    """Gives every setting of `Scorer` but `method`, `lm`, `grades`, `seed` and `jobs`."""
     for option in reversed(_OPTIONS):
         command = option(command)
     return command

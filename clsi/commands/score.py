@@ -1,5 +1,6 @@
 """clsi score"""
 
+import sys
 from itertools import chain
 from pathlib import Path
 
@@ -38,7 +39,7 @@ def command(
       clsi score essay.txt --explain
       clsi score class.xlsx -o scores.xlsx --report class.html
     """
-    if not inputs and click.get_text_stream("stdin").isatty():
+    if not inputs and sys.stdin.isatty():
         raise click.UsageError("Name a file, a folder or a table of essays.")
     inputs = inputs or (Path("-"),)
 

@@ -144,7 +144,8 @@ class Model:
                 np.column_stack([score, raw, low, high]).clip(scale.low, scale.high).round(_DIGITS)
             )
         # Those with the same score count as half below.
-        below = sum(np.searchsorted(desk.scores, columns[0][:, 0], side) for side in ("left", "right"))  # type: ignore[call-overload]
+        main = columns[0][:, 0]
+        below = np.searchsorted(desk.scores, main, "left") + np.searchsorted(desk.scores, main, "right")
         percentiles = (50 * below / len(desk.scores)).tolist()
         for row, numbers in enumerate(np.stack(columns, 1).tolist()):
             if np.isnan(marks.raw[row, 0]):

@@ -159,13 +159,11 @@ def prepare(
     scorer: Scorer, scores: Any, count: int, references: Mapping[str, Sequence[str]] | None
 ) -> tuple[Trainer, np.ndarray]:
     """A trainer with the scorer's settings, and the scores as (texts, traits)."""
-    settings = Settings(
-        **{name: getattr(scorer, name) for name in vars(_DEFAULT)} | {"losses": tuple(scorer.losses)}
-    )
+    settings = Settings(**{name: getattr(scorer, name) for name in vars(_DEFAULT)})
     named = hasattr(scores, "keys") and getattr(scores, "ndim", 2) == 2  # a mapping or a data frame
     columns = {str(name): scores[name] for name in scores} if named else {"score": scores}
     marks = {name: _as_marks(column, scorer.grades) for name, column in columns.items()}
-    scales = {}
+    scales: dict[str, Scale] = {}
     for name, (values, grades) in marks.items():
         if values.shape != (count,):
             raise ClsiError(f"there are {count} texts, but {name} has the shape {values.shape}.")

@@ -10,7 +10,7 @@ _NEIGHBOURS = 2
 
 
 def find_copies(sketches: np.ndarray, training: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """For each text, whether it nearly copies a training text, and another of `sketches` that it does, or -1."""
+    """For each text: whether it nearly copies a training text, and its near-copy in the batch, or -1."""
     of_training, twins = np.zeros(len(sketches), bool), np.full(len(sketches), -1)
     usable = np.flatnonzero((sketches != NO_SHINGLE).sum(1) >= _FEWEST_SHINGLES)
     if not len(usable):

@@ -8,6 +8,7 @@ import numpy as np
 
 from clsi.scoring.analysis import Analysis
 from clsi.scoring.results import Influence, Note
+from clsi.scoring.space import Space
 from clsi.scoring.sparse import Rows
 from clsi.scoring.svm import Svm
 from clsi.scoring.views import Projection
@@ -91,9 +92,9 @@ def explain(
 
 def telling_words(svm: Svm, essays: Analysis, directions: np.ndarray, words: list[str]) -> list[list[str]]:
     """The words of each essay that pull furthest in its direction through the CLSI space."""
-    if not svm.views or not isinstance(view := svm.views[0], Projection):
+    space = svm.views[0].space if svm.views and isinstance(svm.views[0], Projection) else None
+    if not isinstance(space, Space):
         return [[] for _ in directions]
-    space = view.space
     rows: Rows = space.terms.weigh(essays.terms)
     pulls = (
         rows.values * (space.axes @ svm.coefficients[0][:, 0])[rows.ids] * np.sign(directions)[rows.owners()]

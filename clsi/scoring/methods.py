@@ -27,7 +27,7 @@ def fit_views(essays: Analysis, settings: Settings) -> list[Term]:
             return [Term("length", Measures.fit(essays, "length.characters"), 0.2)]
         case "combined":
             return _combined(essays, settings)
-    return [Term("wording", Radial.fit(Projection(fit_space(essays, settings)), essays, 0.3, 1000), 0.3)]
+    return [Term("wording", Radial.fit(Projection(fit_space(essays, settings)), essays, 1.0, 1000), 0.3)]
 
 
 def fit_space(essays: Analysis, settings: Settings) -> Space | Topics:

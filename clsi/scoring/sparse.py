@@ -57,7 +57,7 @@ class Rows(NamedTuple):
 
 def frozen(array: np.ndarray, dtype: type) -> np.ndarray:
     """A read-only view, like an array mapped from a file, so that Numba compiles one kernel for both."""
-    view = np.ascontiguousarray(array, dtype).view()
+    view: np.ndarray = np.ascontiguousarray(array, dtype).view()
     view.flags.writeable = False
     return view
 

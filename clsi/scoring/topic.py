@@ -32,7 +32,7 @@ class KeyWords:
 
     @classmethod
     def fit(cls, distinct: Rows, elsewhere: np.ndarray) -> "KeyWords | None":
-        """None where the essays share no topic. `elsewhere` is each word's chance of being in another text."""
+        """None where the essays share no topic. `elsewhere` is each word's chance of being in any text."""
         count = len(distinct.bounds) - 1
         shares = (np.bincount(distinct.ids, minlength=len(elsewhere)) - 1).clip(0) / count
         weights = shares * np.log(np.maximum(shares / elsewhere, 1))

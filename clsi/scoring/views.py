@@ -99,7 +99,7 @@ class Curves:
 @stored("prompts")
 @dataclass
 class Prompts:
-    """A level for each prompt or, with `slope`, a slope. An unseen prompt gets the training essays' average."""
+    """A level for each prompt or, with `slope`, a slope. An unseen prompt gets the average."""
 
     names: list[str]
     shares: np.ndarray

@@ -66,13 +66,18 @@ def expect_arc(slots: np.ndarray, sieve: np.ndarray, source: int, label: int) ->
 
 
 @inlined
-def find_arc(slots: np.ndarray, sieve: np.ndarray, source: int, label: int) -> Any:
-    """The slot of the arc that leaves `source` with `label`, or `EMPTY`."""
+def may_have_arc(sieve: np.ndarray, source: int, label: int) -> bool:
     hashed = _hash(source, label)
     bits = _sieve_bits(hashed)
-    if sieve[_place(hashed, len(sieve))] & bits != bits:
+    return sieve[_place(hashed, len(sieve))] & bits == bits
+
+
+@inlined
+def find_arc(slots: np.ndarray, sieve: np.ndarray, source: int, label: int) -> Any:
+    """The slot of the arc that leaves `source` with `label`, or `EMPTY`."""
+    if not may_have_arc(sieve, source, label):
         return EMPTY
-    slot = np.int64(_place(hashed, len(slots)))
+    slot = np.int64(_place(_hash(source, label), len(slots)))
     while slots[slot, SOURCE] != EMPTY:
         if slots[slot, SOURCE] == source and slots[slot, LABEL] == label:
             return slot

@@ -59,7 +59,7 @@ def _blocks(ngrams: Ngrams) -> Iterator[tuple[np.ndarray, np.ndarray]]:
 
 
 def _lexicon(words: list[str]) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
-    """The words spelled as essays are normalised, so that a model's own punctuation and script still match."""
+    """The words spelled as essays are normalised, so that a model's punctuation and script still match."""
     spelled = normalise([""] * len(SPECIALS) + words[len(SPECIALS) :])
     nodes: dict[tuple[int, int], int] = {}
     word_at: dict[int, int] = {}

@@ -72,8 +72,8 @@ def _parse(text: str, path: Path) -> Confusions:
         elif alike := _SEPARATORS.sub("", line):
             if len(alike) > _LONGEST_LINE or not (fold(code_points(alike))[1] & HAN).all():
                 raise ClsiError(
-                    f"{path}, line {number}: expected up to {_LONGEST_LINE} Chinese characters that are "
-                    "confused with each other (在再), or one and its candidates with costs (在 1.5:再 4:载栽)."
+                    f"{path}, line {number}: expected up to {_LONGEST_LINE} Chinese characters that "
+                    "are confused (在再), or one and its candidates with costs (在 1.5:再 4:载栽)."
                 )
             groups += [(char, alike, DEFAULT_COST) for char in alike]
     if not groups:

@@ -12,6 +12,10 @@ from clsi.wfst.search import ENDING, HYPOTHESIS, STEP, SUFFIX, Search, decode_se
 from clsi.wfst.transducer import Wfst
 
 DEFAULT_BEAM = 8
+# Added to the cost of every substitution. Costs are learned from sentences that were chosen for having a
+# mistake, and a trigram model is too sure of itself: taken as they are, they rewrite much that is right.
+CAUTION = 2.0
+_HEAD_START = 0.4  # of the margin: it saves most of the work, and loses almost no best path
 _CHUNK = 20_000  # characters handed to a thread at a time
 _WAITING_SUFFIXES = 4096
 
@@ -31,7 +35,7 @@ class Paths:
     corrected: np.ndarray  # `Normalised.chars` with the substitutions made
 
     def punished(self, rule: int) -> np.ndarray:
-        """Each word's log10 probability. A backoff is laid on the word before it (1), after it (2) or neither."""
+        """Each word's log10 probability. A backoff falls on the word before (1), after (2) or neither."""
         weights, backoffs = self.steps["weight"], self.steps["backoff"]
         if rule == 1:
             following = np.roll(backoffs, -1)
@@ -48,6 +52,7 @@ class Decoder:
     confusions: Confusions | None = None
     beam: int = DEFAULT_BEAM
     substitutions: int = 1  # the most in one word
+    caution: float = CAUTION
 
     @property
     def margin(self) -> float:
@@ -77,7 +82,9 @@ class Decoder:
         search = Search(
             self.beam,
             self.margin,
+            _HEAD_START * self.margin,
             self.substitutions if self.confusions else 0,
+            self.caution,
             table.bounds,
             table.meant,
             table.costs,

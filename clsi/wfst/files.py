@@ -18,7 +18,7 @@ def save_lm(wfst: Wfst, path: Path) -> None:
 
 
 def choose_lm(path: Path | None) -> Path | None:
-    """The LM that a command uses: the one named, else ./clsi.lm, else the starter model (None). Says which."""
+    """The LM to use: the one named, else ./clsi.lm, else the starter model (None). Says which."""
     path = path or (LOCAL_LM if LOCAL_LM.exists() else None)
     _log.info(f"Language model: {path or 'the starter model (`clsi build-lm` makes a better one)'}")
     return path

@@ -11,7 +11,7 @@ import numpy as np
 
 from clsi.compiled import inlined, kernel, prefetch
 from clsi.lm.ngrams import END, START, UNKNOWN
-from clsi.wfst.arcs import EMPTY, TARGET, VALUE, expect_arc, find_arc
+from clsi.wfst.arcs import EMPTY, TARGET, VALUE, expect_arc, find_arc, may_have_arc
 from clsi.wfst.transducer import INITIAL, Graph, advance
 
 HYPOTHESIS = np.dtype([("score", "f8"), ("state", "i4"), ("word", "i4"), ("previous", "i4"), ("start", "i4")])
@@ -28,13 +28,20 @@ class Search(NamedTuple):
 
     beam: int
     margin: float  # a hypothesis this far (log10) behind the best is dropped
+    head_start: float  # a substitution is not tried if its cost alone puts it this far behind
     substitutions: int  # the most in one word
+    caution: float  # added to the cost of each
     bounds: np.ndarray
     meant: np.ndarray
     costs: np.ndarray
     hypotheses: np.ndarray  # those of position p, best first, start at `firsts[p]`
     firsts: np.ndarray
     suffixes: np.ndarray
+
+
+@inlined
+def _best_score(search: Search, position: int) -> float:
+    return search.hypotheses[search.firsts[position]].score
 
 
 @inlined
@@ -63,8 +70,12 @@ def _extend(graph: Graph, search: Search, word: int, start: int, cost: float, fi
     for previous in range(search.firsts[start], search.firsts[start + 1]):
         floor = hypotheses[first].score - search.margin if last > first else -np.inf
         score = hypotheses[previous].score - cost
-        if score < floor:
+        if score < floor + (search.margin - search.head_start if cost > 0 else 0):
             break
+        # A substituted word that would fall too far behind by backing off needs a bigram: most have none.
+        needs_bigram = cost > 0 and score + graph.unigrams[word] < floor
+        if needs_bigram and not may_have_arc(graph.arc_sieve, hypotheses[previous].word + 1, word):
+            continue
         state, weight, backoff, _ = advance(graph, hypotheses[previous].state, word)
         score += weight + backoff
         if score < floor:
@@ -128,7 +139,7 @@ def _expect_words(graph: Graph, search: Search, chars: np.ndarray, slot: int, st
 
 @inlined
 def _read_words(graph: Graph, search: Search, chars: np.ndarray, end: int) -> int:
-    """Extend by every word that ends at `end`, the written ones first. Returns where their hypotheses end."""
+    """Extend by every word that ends at `end`, the written ones first. Returns the new `last`."""
     first = last = search.firsts[end]
     slot = find_arc(graph.trie, graph.trie_sieve, 0, chars[end - 1])
     _expect_words(graph, search, chars, slot, end - 1)
@@ -142,16 +153,16 @@ def _read_words(graph: Graph, search: Search, chars: np.ndarray, end: int) -> in
     while waiting:
         waiting -= 1
         suffix = search.suffixes[waiting]
-        node, start, spent, substitutions = (
-            suffix.node,
-            suffix.start - 1,
-            suffix.cost,
-            suffix.substitutions + 1,
-        )
-        written = chars[start]
+        node, start, substitutions = suffix.node, suffix.start - 1, suffix.substitutions + 1
+        spent, written = suffix.cost + search.caution, chars[start]
         if written + 1 >= len(search.bounds):
             continue
+        # Most words have one or two characters, so they extend a hypothesis here or just before.
+        source = max(_best_score(search, start), _best_score(search, max(start - 1, 0)))
+        budget = source - spent - (_best_score(search, end) - search.head_start)
         for candidate in range(search.bounds[written], search.bounds[written + 1]):
+            if search.costs[candidate] > budget:
+                break
             slot = find_arc(graph.trie, graph.trie_sieve, node, search.meant[candidate])
             cost = spent + search.costs[candidate]
             last, waiting = _follow(
@@ -205,7 +216,7 @@ def decode_sentences(
     endings: np.ndarray,
     corrected: np.ndarray,
 ) -> int:
-    """Decode the sentences between `bounds`, and spell their paths into `corrected`. Returns the word count."""
+    """Decode the sentences between `bounds`, and spell their paths into `corrected`. Counts the words."""
     done = 0
     for sentence in range(len(bounds) - 1):
         start, end, ending = bounds[sentence], bounds[sentence + 1], endings[sentence]

@@ -82,7 +82,8 @@ def test_a_cache_that_cannot_be_made_is_replaced(stored, monkeypatch):
 
 
 def test_two_first_runs_build_the_starter_once(tmp_path):
-    code = "import logging; logging.basicConfig(level=20); from clsi.wfst.files import *; print(open_lm(None).source)"
+    code = "import logging; logging.basicConfig(level=20)\n"
+    code += "from clsi.wfst.files import open_lm; print(open_lm(None).source)"
     env = os.environ | {"CLSI_CACHE": str(tmp_path / "cache"), "TMPDIR": str(tmp_path)}
     runs = [
         subprocess.Popen([sys.executable, "-c", code], env=env, stdout=-1, stderr=-1, text=True)

@@ -72,7 +72,7 @@ def test_wide_beam_finds_what_brute_force_does(seed, most):
     sentences = ["".join(rng.choices(LETTERS + "龘", k=rng.randint(1, 6))) for _ in range(12)]
     text = normalise(sentences)
     wfst = compile_wfst(model)
-    paths = Decoder(wfst, table, beam=200, substitutions=most).decode(text)
+    paths = Decoder(wfst, table, beam=200, substitutions=most, caution=0).decode(text)
     assert paths.scores == pytest.approx(
         [brute_force(model, one, costs, most) for one in sentences], abs=1e-4
     )
@@ -105,7 +105,7 @@ def test_punishment_rules_by_hand(tiny, rule, weights):
     assert Decoder(tiny).decode(normalise(["今天今天"])).punished(rule).tolist() == weights
 
 
-@pytest.mark.parametrize(("cost", "read"), [(2, "今天好"), (9, "今田好")])
+@pytest.mark.parametrize(("cost", "read"), [(1, "今天好"), (9, "今田好")])
 def test_a_substitution_must_pay_its_cost(tiny, cost, read):
     paths = Decoder(tiny, Confusions.of([("田", "天", cost)])).decode(normalise(["今田好"]))
     assert as_text(paths.corrected) == read
