@@ -1,0 +1,46 @@
+# Needs only Python 3.11 or later, and make. Everything is installed into $(VENV).
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+TORCH := torch==2.13.0
+
+.PHONY: setup demo test test-neural test-wheel lint
+
+setup: $(VENV)/.base
+
+$(VENV)/.base: setup.cfg pyproject.toml
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/pip install --quiet --editable .
+	touch $@
+
+$(VENV)/.dev: $(VENV)/.base
+	$(BIN)/pip install --quiet --editable ".[dev]"
+	$(BIN)/pip install --quiet --editable ".[kenlm]" >$(VENV)/kenlm.log 2>&1 \
+		|| echo "kenlm could not be built (see $(VENV)/kenlm.log), so the tests against it will skip."
+	touch $@
+
+$(VENV)/.neural: $(VENV)/.dev
+	$(BIN)/pip install --quiet $(TORCH) --editable ".[neural]"
+	touch $@
+
+demo: $(VENV)/.base
+	mkdir -p demo
+	$(BIN)/clsi fit examples/essays.csv -o demo/clsi.model
+	$(BIN)/clsi score examples/essay.txt -m demo/clsi.model --explain
+	$(BIN)/clsi score examples/class.csv -m demo/clsi.model --report demo/class.html
+	$(BIN)/clsi evaluate -m demo/clsi.model --metric fairness
+	@echo "The essays and their marks are model-written samples. Open demo/class.html for the class report."
+
+test: $(VENV)/.dev
+	$(BIN)/pytest
+
+test-neural: $(VENV)/.neural
+	$(BIN)/pytest -m neural
+
+test-wheel: $(VENV)/.dev
+	bash .ci/wheel $(abspath $(BIN))/python
+
+lint: $(VENV)/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
