@@ -78,7 +78,7 @@ def prefetch(_typing: Any, array: Any, row: Any) -> Any:
 
 def core_count(jobs: int | None) -> int:
     available = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return jobs or available or 1
+    return jobs if jobs and jobs > 0 else available or 1
 
 
 def in_threads(work: Callable[[T], R], items: Iterable[T], jobs: int | None) -> Iterator[R]:

@@ -15,6 +15,7 @@ from clsi.text.columns import Columns
 @click.argument("inputs", type=options.INPUT, nargs=-1)
 @options.model_option
 @click.option("--explain", is_flag=True, help="Say what raised and lowered each score.")
+@click.option("--prompt", metavar="TEXT", help="The prompt of the essays that do not name their own.")
 @options.report_options
 @options.output_options
 @options.column_options
@@ -24,6 +25,7 @@ def command(
     inputs: tuple[Path, ...],
     model: Path,
     explain: bool,
+    prompt: str | None,
     report: Path | None,
     lang: str,
     format: str,
@@ -51,9 +53,8 @@ def command(
     if output or report:
         check_outputs([output, report], [model, *input_files(inputs, columns, encoding)])
     fitted = Model.load(model)
-    results = scores.score_essays(
-        fitted, read_essays(inputs, columns, encoding), explain or bool(report), jobs
-    )
+    essays = read_essays(inputs, columns, encoding)
+    results = scores.score_essays(fitted, essays, prompt, explain or bool(report), jobs)
     if report:
         from clsi.report.marked_class import report_class
 

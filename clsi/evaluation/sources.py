@@ -107,7 +107,9 @@ def from_model(path: Path, request: Request, model_path: Path, jobs: int) -> Sco
     model, table = _load(model_path), read_table(path, request.encoding)
     trait = _trait(list(model.scales), request.score, may_differ=True)
     scale = model.scales[trait]
-    column = require_column(table, "score", request.score or (trait if trait in table.header else None))
+    # In a table that `clsi score` wrote, `score` is the machine's: that heading alone settles nothing.
+    same_name = trait if trait in table.header and trait != "score" else None
+    column = require_column(table, "score", request.score or same_name)
     sheet = Sheet.of(table, [column], request.groups, request.raters)
     human = sheet.required_marks(column, scale.grades)
     if np.any((human < scale.low) | (human > scale.high)):

@@ -196,7 +196,11 @@ def _missing(value: Any) -> bool:
 
 def _as_texts(texts: Iterable[Any]) -> list[str]:
     listed = ["" if _missing(text) else text for text in texts]
-    if isinstance(texts, str) or not all(isinstance(text, str) for text in listed):
+    if (
+        isinstance(texts, str)
+        or getattr(texts, "ndim", 1) != 1
+        or not all(isinstance(text, str) for text in listed)
+    ):
         raise ClsiError("texts must be a list of strings, one for each essay.")
     return listed
 

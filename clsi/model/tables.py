@@ -28,6 +28,7 @@ def fit_table(scorer: Scorer, marked: MarkedEssays, references: Path | None, enc
         raise ClsiError("--per-prompt needs a column of prompts. Name it with --prompt-column.")
     if not for_answers and np.median(list(map(len, texts))) < _SHORT_ANSWER:
         _log.info("These texts are short. If they answer set questions, use --method short-answer.")
+    _warn_of_strays(marked)
     scorer.fit(texts, marked.scores, prompts, read_references(references, encoding) if references else None)
 
     model = scorer.model_
@@ -49,3 +50,17 @@ def fit_table(scorer: Scorer, marked: MarkedEssays, references: Path | None, enc
             "This language model cannot tell these essays from shuffled words, so disfluency is neither "
             "flagged nor penalised. Use the starter model, or build one from a larger corpus."
         )
+
+
+def _warn_of_strays(marked: MarkedEssays) -> None:
+    """One mistyped mark, such as 55 for 5, stretches the scale and spoils the whole model."""
+    for name, (values, _) in marked.scores.items():
+        rows = np.argsort(values)[: np.count_nonzero(~np.isnan(values))]
+        for stray, others in (
+            ((rows[0], values[rows[1:]]), (rows[-1], values[rows[:-1]])) if len(rows) > 5 else ()
+        ):
+            if np.abs(others - values[stray]).min() > 1.5 * np.ptp(others) > 0:
+                _log.warning(
+                    f"{marked.essays[stray].place}: {name} is {values[stray]:g}, far from the other marks "
+                    f"({others.min():g} to {others.max():g}). If that is a slip, correct it and fit again."
+                )

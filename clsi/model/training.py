@@ -61,13 +61,12 @@ class Trainer:
                 assert isinstance(material, Answers)
                 rows = np.flatnonzero(~np.isnan(scores[:, 0]))
                 desks = self._answer_desks(material, scores, held_out)
+        scales = dict(zip(self.scales, self._scales(scores[rows]), strict=True))
         prompts = material.prompts[rows].tolist() if any(material.prompts) else []
         validation = Validation(rows, scores[rows], held_out[rows], lengths[rows], prompts)
         sketches = material.sketches[rows] if isinstance(material, Analysis) else np.zeros((0, 0), np.uint32)
         digests = np.sort(material.digests[rows])
-        return Model(
-            self.settings, self.scales, self.reader, desks, validation, digests, sketches, __version__
-        )
+        return Model(self.settings, scales, self.reader, desks, validation, digests, sketches, __version__)
 
     def _keep_shots(self, scores: np.ndarray, prompts: np.ndarray) -> np.ndarray:
         """With `shots`, the scores of a few random rows at each level of each prompt, and no others."""
@@ -86,10 +85,10 @@ class Trainer:
     def _usable_essays(self, essays: Analysis, scores: np.ndarray) -> np.ndarray:
         marked = ~np.isnan(scores).any(1)
         rows = np.flatnonzero(marked & essays.scorable)
-        if len(rows) < FEWEST_ESSAYS:
+        if (distinct := len(np.unique(essays.digests[rows]))) < FEWEST_ESSAYS:
             advice = " For answers in English, use --method short-answer." if len(rows) < marked.sum() else ""
             raise ClsiError(
-                f"there are {len(rows)} marked essays in Chinese. At least {FEWEST_ESSAYS} are needed, "
+                f"there are {distinct} different marked essays in Chinese. At least {FEWEST_ESSAYS} are needed, "
                 f"and 30 or more are advised.{advice}"
             )
         for name, column in zip(self.scales, scores[rows].T, strict=True):
@@ -112,7 +111,7 @@ class Trainer:
         desks = {}
         for prompt, own in groups.items():
             part = essays.take(own) if len(own) < len(essays) else essays
-            scales = self._scales(scores[own]) if prompt else list(self.scales.values())
+            scales = self._scales(scores[own])
             marker, held_out[own] = fit_essays(
                 part, scores[own], scales, self.settings, self.reader.wfst, self.jobs
             )
@@ -142,7 +141,7 @@ class Trainer:
         return desks
 
     def _scales(self, scores: np.ndarray) -> list[Scale]:
-        """One prompt's scales: questions may be marked out of different totals."""
+        """The scales of these rows alone: questions may be marked out of different totals."""
         return [
             scale if self.scale_is_given or scale.grades or np.isnan(column).all() else scale.narrowed(column)
             for scale, column in zip(self.scales.values(), scores.T, strict=True)

@@ -13,7 +13,7 @@ def describe(path: Path) -> dict[str, Any]:
     content = container.load(path, kind)
     facts = {"kind": kind, "format": version, "bytes": path.stat().st_size, **content.describe()}
     if isinstance(content, Model):
-        facts["cross_validation"] = " ".join(
+        facts["cross_validation"] = "; ".join(
             fit_summary(content.scales, content.validation, content.settings)
         )
     return facts

@@ -18,19 +18,23 @@ _IN_MEMORY = 50_000_000  # bytes of essays; more wait in a private temporary fil
 
 
 def score_essays(
-    model: Model, essays: Iterable[Essay], explain: bool, jobs: int
+    model: Model, essays: Iterable[Essay], prompt: str | None, explain: bool, jobs: int
 ) -> Iterator[tuple[Essay, Assessment]]:
     """No result is final until the last essay is read, since that may be a copy of the first."""
     names: list[str] = []
+    prompts: set[str | None] = set()
     with tempfile.SpooledTemporaryFile(_IN_MEMORY) as waiting:
 
         def texts() -> Iterator[tuple[str, str | None]]:
             for essay in essays:
                 pickle.dump(essay, waiting)
                 names.append(essay.id)
-                yield essay.text, essay.prompt
+                prompts.add(essay.prompt or prompt)
+                yield essay.text, essay.prompt or prompt
 
         assessments = model.assess(texts(), explain, jobs, names)
+        if None in prompts and len(model.desks) > 1:
+            _log.warning("This model has a scorer for each prompt, but some texts name none. Give --prompt.")
         waiting.seek(0)
         for assessment in assessments:
             essay = pickle.load(waiting)

@@ -55,7 +55,5 @@ def conformal_margin(errors: np.ndarray, scale: Scale) -> float:
 def deal_folds(scores: np.ndarray, digests: np.ndarray, count: int, seed: int) -> np.ndarray:
     """A fold for each text, with the scores spread evenly. Copies of one text share a fold."""
     _, firsts, copies = np.unique(digests, return_index=True, return_inverse=True)
-    if len(firsts) < count:
-        firsts = copies = np.arange(len(scores))
     ranking = np.lexsort((np.random.default_rng(seed).random(len(firsts)), scores[firsts]))
     return (np.argsort(ranking) % count)[copies]

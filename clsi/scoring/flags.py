@@ -29,7 +29,7 @@ def unreadable(cause: str) -> Note:
 def too_short(length: int, usual: int) -> Note:
     return Note(
         "too_short",
-        f"It has {length:,} characters, and a typical training essay has {usual:,}.",
+        f"Its length is {length:,}, and a typical training essay has {usual:,} characters.",
         f"篇幅过短：全文{length}字，训练作文一般为{usual}字。",
     )
 
@@ -37,7 +37,7 @@ def too_short(length: int, usual: int) -> Note:
 def too_long(length: int, usual: int) -> Note:
     return Note(
         "too_long",
-        f"It has {length:,} characters, and a typical training essay has {usual:,}.",
+        f"Its length is {length:,}, and a typical training essay has {usual:,} characters.",
         f"篇幅过长：全文{length}字，训练作文一般为{usual}字。",
     )
 

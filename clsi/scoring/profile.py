@@ -7,7 +7,7 @@ import numpy as np
 
 from clsi.lm.ngrams import UNKNOWN
 from clsi.scoring.sparse import Rows, run_sums, tally
-from clsi.text.characters import PUNCTUATION, kinds_of
+from clsi.text.characters import ALPHANUMERIC, CLOSING, HAN, kinds_of
 from clsi.text.normalise import Normalised, count_within
 from clsi.wfst.decoder import Paths
 
@@ -39,7 +39,8 @@ def measure(text: Normalised, paths: Paths, tokens: Rows, han: np.ndarray, unigr
         text.text_bounds, text.chars.clip(max=0xFFFF).astype(np.int32), np.ones(len(kinds), "f4")
     )
     distinct_characters = np.diff(tally(characters, 0x10000).bounds)
-    pauses = (kinds & PUNCTUATION > 0) & np.isin(text.chars, list(map(ord, "，。！？；：…")))
+    pauses = np.isin(text.chars, list(map(ord, "，。！？；：…")))
+    pauses[1:] &= kinds[:-1] & (HAN | ALPHANUMERIC | CLOSING) > 0
     clause_bounds = np.union1d(text.text_bounds, np.flatnonzero(pauses) + 1)
     groups = {
         "length": {
@@ -58,7 +59,7 @@ def measure(text: Normalised, paths: Paths, tokens: Rows, han: np.ndarray, unigr
             **_sizes("sentence", text.sentence_bounds, text.text_bounds),
             **_sizes("clause", clause_bounds, text.text_bounds),
         },
-        "punctuation": _punctuation(text),
+        "punctuation": _punctuation(text, kinds),
         "paragraphs": _paragraphs(text),
     }
     return {f"{group}.{name}": values for group, part in groups.items() for name, values in part.items()}
@@ -145,8 +146,13 @@ def _largest(values: np.ndarray, bounds: np.ndarray) -> np.ndarray:
     return np.maximum.reduceat(np.append(values, 0), bounds[:-1]) * (np.diff(bounds) > 0)
 
 
-def _punctuation(text: Normalised) -> Profile:
-    counts = {name: count_within(text.chars == ord(mark), text.text_bounds) for name, mark in _MARKS.items()}
+def _punctuation(text: Normalised, kinds: np.ndarray) -> Profile:
+    # Only a mark that touches a word counts, so that a string of marks earns nothing.
+    word = kinds & (HAN | ALPHANUMERIC) > 0
+    after, before = np.append(False, word), np.append(word, False)
+    after[text.text_bounds] = before[text.text_bounds] = False
+    used = np.where(after[:-1] | before[1:], text.chars, 0)
+    counts = {name: count_within(used == ord(mark), text.text_bounds) for name, mark in _MARKS.items()}
     lengths = np.maximum(np.diff(text.text_bounds), 1)
     last = np.append(0, text.chars)[text.text_bounds[1:]]
     return {

@@ -1,5 +1,6 @@
 """The scale that scores lie on."""
 
+import math
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -7,7 +8,7 @@ import numpy as np
 from clsi.errors import ClsiError
 from clsi.storage.records import stored
 
-_UNITS = 100  # steps are inferred to the nearest hundredth
+_UNITS = 1000  # steps are inferred to the nearest thousandth
 
 
 @stored("scale")
@@ -26,7 +27,7 @@ class Scale:
     ) -> "Scale":
         """The narrowest, coarsest scale that holds `scores` (NaN is no score), unless told otherwise."""
         scores = scores[~np.isnan(scores)]
-        low, high = limits or (float(scores.min()), float(scores.max()))
+        low, high = (scores.min(), scores.max()) if limits is None else limits
         if not np.isfinite([low, high, step or 1]).all() or low > high or (step is not None and step <= 0):
             raise ClsiError("a scale needs a range from low to high, and a step above 0.")
         if outside := scores[(scores < low) | (scores > high)].tolist():
@@ -34,6 +35,12 @@ class Scale:
         if step is None:
             step = float(np.gcd.reduce(np.rint(np.append(scores, [low, high]) * _UNITS).astype(np.int64)))
             step = step / _UNITS or 1.0
+        elif step > high - low > 0:
+            raise ClsiError(f"a step of {step:g} does not fit between {low:g} and {high:g}.")
+        elif limits is None:  # the steps fall where most scores do, though the lowest may lie between two
+            offsets, counts = np.unique((scores % step).round(6) % step, return_counts=True)
+            origin = offsets[counts.argmax()]
+            low = round(origin + math.floor((low - origin) / step + 1e-6) * step, 6)
         return cls(float(low), float(high), float(step))
 
     @classmethod
@@ -42,7 +49,8 @@ class Scale:
 
     def narrowed(self, scores: np.ndarray) -> "Scale":
         """The part of this scale that `scores` span."""
-        return replace(self, low=float(np.nanmin(scores)), high=float(np.nanmax(scores)))
+        below = math.floor((np.nanmin(scores) - self.low) / self.step + 1e-6)
+        return replace(self, low=round(self.low + below * self.step, 6), high=float(np.nanmax(scores)))
 
     @property
     def bias(self) -> float:

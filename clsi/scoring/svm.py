@@ -146,14 +146,8 @@ def _solve(
     from sklearn.svm import LinearSVR
 
     # With the squared loss, this C makes the SVM's penalty that of the Gaussian process.
-    svr = LinearSVR(
-        epsilon=_EPSILON,
-        C=0.5 / noise,
-        loss="squared_epsilon_insensitive",
-        dual=True,
-        tol=1e-3,
-        random_state=seed,
-    )
+    svr = LinearSVR(epsilon=_EPSILON, C=0.5 / noise, loss="squared_epsilon_insensitive", dual=True)
+    svr.set_params(tol=1e-3 if len(blocks) == 1 else 0.05, random_state=seed)  # many essays need few passes
     with _ONE_SOLVER, warnings.catch_warnings():
         warnings.simplefilter("ignore", ConvergenceWarning)
         return svr.fit(_stack(blocks, scales), target).coef_

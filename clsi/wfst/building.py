@@ -48,7 +48,11 @@ def make_ngrams(
 
 
 def _texts(files: Sequence[Path], encoding: str | None) -> Iterator[str]:
-    return (read_text(file, encoding) for file in files)
+    for file in files:
+        text = read_text(file, encoding)
+        if text[:100].lstrip().startswith("\\data\\"):
+            raise ClsiError(f"{file} looks like an ARPA model. Give it as a file, with the suffix .arpa.")
+        yield text
 
 
 def held_out_tokens(wfst: Wfst, text: str, segmented: bool, jobs: int | None) -> np.ndarray:

@@ -8,7 +8,9 @@ import pytest
 ROOT = Path(__file__).parents[2]
 
 
-@pytest.mark.parametrize(("name", "made"), [("README.md", "class.html"), ("README.zh-CN.md", "班级报告.html")])
+@pytest.mark.parametrize(
+    ("name", "made"), [("README.md", "class.html"), ("README.zh-CN.md", "班级报告.html")]
+)
 def test_its_commands_run(clsi, name, made):
     for folder in ("examples", "lm"):
         shutil.copytree(ROOT / folder, folder)

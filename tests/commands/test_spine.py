@@ -136,3 +136,25 @@ def test_shell_completion(capsys, monkeypatch):
     with pytest.raises(SystemExit):
         cli(prog_name="clsi")
     assert capsys.readouterr().out.split() == ["plain,genuine", "plain,glsa"]
+
+
+def test_the_machines_scores_are_never_taken_for_the_teachers(clsi, model_file, examples):
+    clsi("score", examples / "essays.csv", "-m", model_file, "-o", "scored.csv")
+    assert "--score-column" in clsi("evaluate", "scored.csv", "-m", model_file, status=1).stderr
+
+
+def test_a_mistyped_mark_is_named(clsi, marked):
+    with Path("marks.csv").open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file).writerows([("text", "score"), *zip(marked[0], [55, *marked[1][1:]], strict=True)])
+    assert "row 2: score is 55, far from" in clsi("fit", "marks.csv", "--method", "length").stderr
+
+
+def test_a_file_can_be_given_its_prompt(clsi, examples):
+    clsi("fit", examples / "answers.csv", "--method", "short-answer")
+    for prompt, scored in (("1", True), ("2", False)):
+        result = clsi("score", "--prompt", prompt, "--format", "json", stdin="水蒸气遇冷液化成小水滴。")
+        assert (json.loads(result.stdout)[0]["score"] is not None) == scored
+
+
+def test_an_arpa_file_in_a_pipe_is_no_corpus(clsi):
+    assert "ARPA" in clsi("build-lm", "-", stdin=TINY.read_bytes(), status=1).stderr

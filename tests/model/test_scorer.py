@@ -141,6 +141,16 @@ def test_nonsense_loses_even_where_training_rewarded_it(marked, essay):
     assert main(fitted, shuffled(essay)).score == 1 < main(fitted, essay).score
 
 
+def test_a_string_of_marks_earns_no_punctuation(scorer, essay):
+    essays = scorer.model_.reader.read([essay, essay + "；：（）《》、！？“”——……"], ["", ""])
+    assert np.ptp(essays.profile["punctuation.variety"]) == np.ptp(essays.profile["length.clauses"]) == 0
+
+
+def test_a_row_that_is_left_out_does_not_set_the_scale(marked):
+    fitted = Scorer("length", jobs=-1).fit([*marked[0], "absent"], [*marked[1], -20])
+    assert str(fitted.model_.scales["score"]) == "1 to 6 in steps of 1"
+
+
 def test_a_long_essay_without_punctuation(scorer):
     text = "".join(random.Random(0).choices("我们今天去学校看书写字的了是在有人大小", k=50_000))
     assert {"too_long", "disfluent"} <= set(codes(scorer, text))
@@ -178,7 +188,8 @@ def test_prompts_count_and_an_unseen_one_scores(marked, essay, per_prompt):
     ("texts", "scores", "message"),
     [
         (["很好"] * 5, range(5), "At least 10"),
-        (["很好"] * 12, [3] * 12, "same mark"),
+        ([f"很好{n}" for n in range(12)], [3] * 12, "same mark"),
+        (["很好", "不错"] * 6, range(12), "2 different"),
         (["good"] * 12, range(12), "short-answer"),
         (["很好"] * 12, range(11), "12 texts"),
         ("很好", [1, 2], "list of strings"),

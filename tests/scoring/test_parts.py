@@ -18,6 +18,7 @@ from clsi.text.normalise import normalise
         ([1, 2.5, 6], (1, 6, 0.5), 1),
         ([40, 55, 95], (40, 95, 5), 5.5),
         ([0, 37, 100, np.nan], (0, 100, 1), 10),
+        ([0.125, 0.5], (0.125, 0.5, 0.125), 1),
         ([0.1, 0.3, 0.7], (0.1, 0.7, 0.1), 1),
     ],
 )
@@ -29,6 +30,7 @@ def test_scale_is_inferred(scores, expected, bias):
 def test_scale_can_be_set():
     scale = Scale.infer(np.array([3.0, 4.0]), (1, 6), 0.5)
     assert scale.round(np.array([-4, 3.3, 5.76, 9])).tolist() == [1, 3.5, 6, 6]
+    assert Scale.infer(np.array([1.5, 2, 3, 6]), step=1) == Scale(1, 6, 1)
     with pytest.raises(ClsiError, match="the score 7 lies outside"):
         Scale.infer(np.array([3.0, 7.0]), (1, 6))
 
