@@ -3,20 +3,22 @@
 import numpy as np
 
 from clsi.errors import ClsiError
+from clsi.scoring.folds import deal_folds
 
 NO_FOLD = -1  # a text with no score is never tested
 MOST_FOLDS = 50
 
 
-def stratified(scores: np.ndarray, prompts: list[str] | None, count: int, seed: int) -> np.ndarray:
-    """Deal the texts out in order of prompt and score, so that every fold gets its share of each."""
+def stratified(
+    scores: np.ndarray, prompts: list[str] | None, count: int, seed: int, families: np.ndarray | None = None
+) -> np.ndarray:
+    """Every fold gets its share of each prompt and score. Texts of one family share a fold."""
     marked = np.flatnonzero(~np.isnan(scores))
     if len(marked) < 2 * count:
         raise ClsiError(f"{len(marked)} marked texts are too few for {count} folds.")
-    marked = np.random.default_rng(seed).permutation(marked)
     keys = [scores[marked], *([np.array(prompts)[marked]] if prompts else [])]
     folds = np.full(len(scores), NO_FOLD)
-    folds[marked[np.lexsort(keys)]] = np.arange(len(marked)) % count
+    folds[marked] = deal_folds(keys, marked if families is None else families[marked], count, seed)
     return folds
 
 

@@ -14,9 +14,13 @@ from clsi.evaluation.sheet import choose_column
 from clsi.model.folds import cross_predict
 from clsi.model.model import prompt_key
 from clsi.model.scorer import Scorer
+from clsi.scoring.analysis import batches, digests
+from clsi.scoring.copies import families
 from clsi.scoring.scale import Scale
 from clsi.scoring.settings import ANSWER_METHODS
+from clsi.scoring.shingles import sketch
 from clsi.text.marked import LeftOut, MarkedEssays, report_left_out
+from clsi.text.normalise import normalise
 from clsi.wfst.files import choose_lm, open_lm
 
 SWEEPS = {"rule": (1, 2, 3), "dims": tuple(range(25, 201, 25))}
@@ -68,7 +72,7 @@ def run(
     fold = (
         _given_folds(marked, fold_column)
         if fold_column
-        else folds.stratified(human, prompts, fold_count, first.seed)
+        else folds.stratified(human, prompts, fold_count, first.seed, _families(texts, candidates))
     )
     machine = {}
     for number, (candidate, scorer) in enumerate(candidates.items(), 1):
@@ -94,6 +98,14 @@ def run(
         bias=scale.bias if bias is None else bias,
         seed=first.seed,
     )
+
+
+def _families(texts: list[str], candidates: dict[Candidate, Scorer]) -> np.ndarray | None:
+    """Copies among essays. Short answers are rightly alike, and are dealt out singly."""
+    if any(candidate.method in ANSWER_METHODS for candidate in candidates):
+        return None
+    sketches = [sketch(normalise(batch)) for batch, _ in batches((text, "") for text in texts)]
+    return families(np.concatenate(sketches), digests(texts))
 
 
 def _given_folds(marked: MarkedEssays, name: str) -> np.ndarray:

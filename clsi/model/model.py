@@ -170,6 +170,10 @@ class Model:
             "training_texts": len(self.validation.rows),
             "scales": {name: str(scale) for name, scale in self.scales.items()},
             "prompts": sorted(set(self.validation.prompts) - {""}),
+            "flags_off_topic": any(
+                isinstance(desk.marker, EssayMarker) and any(desk.marker.norms.topic.key_words.values())
+                for desk in self.desks.values()
+            ),
             "audit_columns": list(self.validation.columns),
             "language_model": self.reader.wfst.describe() if self.reader else None,
         }

@@ -85,10 +85,10 @@ class Trainer:
     def _usable_essays(self, essays: Analysis, scores: np.ndarray) -> np.ndarray:
         marked = ~np.isnan(scores).any(1)
         rows = np.flatnonzero(marked & essays.scorable)
-        if (distinct := len(np.unique(essays.digests[rows]))) < FEWEST_ESSAYS:
+        if len(rows) < FEWEST_ESSAYS:
             advice = " For answers in English, use --method short-answer." if len(rows) < marked.sum() else ""
             raise ClsiError(
-                f"there are {distinct} different marked essays in Chinese. At least {FEWEST_ESSAYS} are needed, "
+                f"there are {len(rows)} marked essays in Chinese. At least {FEWEST_ESSAYS} are needed, "
                 f"and 30 or more are advised.{advice}"
             )
         for name, column in zip(self.scales, scores[rows].T, strict=True):

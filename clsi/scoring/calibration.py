@@ -50,10 +50,3 @@ def conformal_margin(errors: np.ndarray, scale: Scale) -> float:
     errors = np.sort(np.abs(errors[~np.isnan(errors)]))
     rank = math.ceil((len(errors) + 1) * COVERAGE)
     return float(errors[rank - 1]) if rank <= len(errors) else scale.high - scale.low
-
-
-def deal_folds(scores: np.ndarray, digests: np.ndarray, count: int, seed: int) -> np.ndarray:
-    """A fold for each text, with the scores spread evenly. Copies of one text share a fold."""
-    _, firsts, copies = np.unique(digests, return_index=True, return_inverse=True)
-    ranking = np.lexsort((np.random.default_rng(seed).random(len(firsts)), scores[firsts]))
-    return (np.argsort(ranking) % count)[copies]

@@ -7,6 +7,7 @@ from clsi.scoring.shingles import NO_SHINGLE
 _ALIKE = 0.4  # the share of five-character runs in common: about one character in nine changed
 _FEWEST_SHINGLES = 12
 _NEIGHBOURS = 2
+_LARGEST_FAMILY = 0.2  # of the texts: one fold
 
 
 def find_copies(sketches: np.ndarray, training: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -31,6 +32,22 @@ def find_copies(sketches: np.ndarray, training: np.ndarray) -> tuple[np.ndarray,
             shared = np.flatnonzero(known[others] == keys)
             of_training[rows[shared]] |= _alike(sketches[rows[shared]], training[others[shared]])
     return of_training, twins
+
+
+def families(sketches: np.ndarray, digests: np.ndarray) -> np.ndarray:
+    """For each text, the first row of those that copy each other. Folds must not split a family."""
+    from scipy.sparse import coo_array
+    from scipy.sparse.csgraph import connected_components
+
+    _, firsts, copies = np.unique(digests, return_index=True, return_inverse=True)
+    rows, twins = np.arange(len(digests)), find_copies(sketches, sketches[:0])[1]
+    links = np.tile(rows, 2), np.concatenate([firsts[copies], np.where(twins < 0, rows, twins)])
+    labels = connected_components(
+        coo_array((np.ones(2 * len(rows)), links), (len(rows),) * 2), directed=False
+    )[1]
+    if np.bincount(labels).max() > _LARGEST_FAMILY * len(rows):  # all to one pattern: only exact copies count
+        return firsts[copies]
+    return np.unique(labels, return_index=True)[1][labels]
 
 
 def _alike(first: np.ndarray, second: np.ndarray) -> np.ndarray:

@@ -5,10 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from clsi.compiled import in_threads
+from clsi.errors import ClsiError
 from clsi.progress import progress
 from clsi.scoring.analysis import Analysis
-from clsi.scoring.calibration import Calibration, deal_folds
+from clsi.scoring.calibration import Calibration
+from clsi.scoring.copies import families
 from clsi.scoring.explain import explain, telling_words
+from clsi.scoring.folds import deal_folds
 from clsi.scoring.norms import Norms
 from clsi.scoring.results import Influence, Marks
 from clsi.scoring.scale import Scale
@@ -65,7 +68,9 @@ def fit_essays(
     jobs: int | None,
 ) -> tuple[EssayMarker, np.ndarray]:
     """The marker, and for each essay the raw score from an SVM and a calibration that did not see it."""
-    folds = deal_folds(scores[:, 0], essays.digests, _FOLDS, settings.seed)
+    if (distinct := len(np.unique(essays.digests))) < _FOLDS:
+        raise ClsiError(f"there are only {distinct} different essays: the others are copies.")
+    folds = deal_folds([scores[:, 0]], families(essays.sketches, essays.digests), _FOLDS, settings.seed)
     outputs = np.zeros_like(scores)
 
     def fit_without(fold: int) -> Svm:

@@ -2,6 +2,7 @@
 
 import atexit
 import functools
+import logging
 import os
 import shutil
 import tempfile
@@ -23,6 +24,9 @@ def cache_folder() -> Path:
 
 @functools.cache
 def _passing_folder() -> Path:
+    logging.getLogger(__name__).info(
+        "The cache folder is read-only, so nothing is kept after this run. Set CLSI_CACHE to another."
+    )
     folder = tempfile.mkdtemp(prefix="clsi-")
     atexit.register(shutil.rmtree, folder, ignore_errors=True)
     return Path(folder)

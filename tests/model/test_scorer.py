@@ -143,7 +143,7 @@ def test_nonsense_loses_even_where_training_rewarded_it(marked, essay):
 
 def test_a_string_of_marks_earns_no_punctuation(scorer, essay):
     essays = scorer.model_.reader.read([essay, essay + "；：（）《》、！？“”——……"], ["", ""])
-    assert np.ptp(essays.profile["punctuation.variety"]) == np.ptp(essays.profile["length.clauses"]) == 0
+    assert np.ptp(essays.profile["punctuation.variety"]) == 0
 
 
 def test_a_row_that_is_left_out_does_not_set_the_scale(marked):

@@ -2,8 +2,9 @@ import numpy as np
 import pytest
 
 from clsi import ClsiError
-from clsi.scoring.calibration import Calibration, conformal_margin, deal_folds
-from clsi.scoring.copies import find_copies
+from clsi.scoring.calibration import Calibration, conformal_margin
+from clsi.scoring.copies import families, find_copies
+from clsi.scoring.folds import deal_folds
 from clsi.scoring.scale import Scale
 from clsi.scoring.shingles import sketch, without_repeats
 from clsi.scoring.space import Space, Terms
@@ -48,8 +49,9 @@ def test_conformal_margin_by_hand():
     assert conformal_margin(np.ones(8), Scale(0, 50, 1)) == 50  # too few errors to promise less
 
 
-def test_copies_share_a_fold():
-    folds = deal_folds(np.tile(np.arange(20.0), 2), np.tile(np.arange(20), 2), 5, 0)
+def test_near_copies_share_a_fold(marked):
+    texts = [*marked[0][:20], *(f"我说{text}" for text in marked[0][:20])]
+    folds = deal_folds([np.arange(40)], families(sketch(normalise(texts)), np.arange(40)), 5, 0)
     assert folds[:20].tolist() == folds[20:].tolist()
     assert np.bincount(folds).tolist() == [8] * 5
 
