@@ -26,19 +26,12 @@ def unreadable(cause: str) -> Note:
     return Note("unreadable", f"It could not be read: {cause}.", f"无法读取：{cause}。")
 
 
-def too_short(length: int, usual: int) -> Note:
+def odd_length(length: int, usual: int) -> Note:
+    code, zh = ("too_short", "过短") if length < usual else ("too_long", "过长")
     return Note(
-        "too_short",
+        code,
         f"Its length is {length:,}, and a typical training essay has {usual:,} characters.",
-        f"篇幅过短：全文{length}字，训练作文一般为{usual}字。",
-    )
-
-
-def too_long(length: int, usual: int) -> Note:
-    return Note(
-        "too_long",
-        f"Its length is {length:,}, and a typical training essay has {usual:,} characters.",
-        f"篇幅过长：全文{length}字，训练作文一般为{usual}字。",
+        f"篇幅{zh}：全文{length}字，训练作文一般为{usual}字。",
     )
 
 

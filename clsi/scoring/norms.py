@@ -68,10 +68,8 @@ class Norms:
                 raised.append([flags.NOT_CHINESE if length else flags.EMPTY])
                 continue
             notes = []
-            if length < self.shortest:
-                notes.append(flags.too_short(length, usual))
-            if length > self.longest:
-                notes.append(flags.too_long(length, usual))
+            if not self.shortest <= length <= self.longest:
+                notes.append(flags.odd_length(length, usual))
             if essays.repeated[row] > _REPEATED:
                 notes.append(flags.repeated_text(essays.repeated[row]))
             if disfluent[row]:

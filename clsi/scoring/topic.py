@@ -11,6 +11,7 @@ from clsi.storage.records import stored
 _FEWEST_ESSAYS = 15  # on one prompt, to learn its key words
 _KEY_WORDS = 40
 _SHARED_TOPIC = 2.0  # the weight of the first key word: say, in 60% of essays, at 30 times its usual rate
+_NAMED_TOPIC = 0.5  # less is asked where the table says that the essays share a prompt
 _OFF_TOPIC = 0.25  # of the median essay's coverage
 
 _FUNCTION_WORD = 10**-2.8  # a word more probable than this says nothing of the topic
@@ -31,13 +32,13 @@ class KeyWords:
     least: float
 
     @classmethod
-    def fit(cls, distinct: Rows, elsewhere: np.ndarray) -> "KeyWords | None":
+    def fit(cls, distinct: Rows, elsewhere: np.ndarray, named: bool) -> "KeyWords | None":
         """None where the essays share no topic. `elsewhere` is each word's chance of being in any text."""
         count = len(distinct.bounds) - 1
         shares = (np.bincount(distinct.ids, minlength=len(elsewhere)) - 1).clip(0) / count
         weights = shares * np.log(np.maximum(shares / elsewhere, 1))
         words = np.sort(np.argsort(-weights, kind="stable")[:_KEY_WORDS])
-        if count < _FEWEST_ESSAYS or weights.max() < _SHARED_TOPIC:
+        if weights.max() < (_NAMED_TOPIC if named else _SHARED_TOPIC):
             return None
         keys = cls(words, weights[words] ** 2 / (weights[words] ** 2).sum(), 0.0)
         coverage = keys.coverage(distinct)
@@ -61,11 +62,15 @@ class Topic:
     def fit(cls, words: Rows, prompts: np.ndarray, unigrams: np.ndarray) -> "Topic":
         distinct, chances = tally(words, len(unigrams)), 10.0**unigrams
         elsewhere = -np.expm1(-chances * np.diff(words.bounds).mean()) + 1e-3
-        key_words = {
-            prompt: KeyWords.fit(distinct.take(np.flatnonzero(prompts == prompt)), elsewhere)
-            for prompt, count in zip(*np.unique(prompts, return_counts=True), strict=True)
-            if count >= _FEWEST_ESSAYS
-        }
+        everywhere = np.bincount(distinct.ids, minlength=len(unigrams))
+        key_words = {}
+        for prompt, count in zip(*np.unique(prompts, return_counts=True), strict=True):
+            if count >= _FEWEST_ESSAYS:
+                own = distinct.take(np.flatnonzero(prompts == prompt))
+                others = (everywhere - np.bincount(own.ids, minlength=len(unigrams))) / max(
+                    len(prompts) - count, 1
+                )
+                key_words[prompt] = KeyWords.fit(own, np.maximum(elsewhere, others), named=bool(prompt))
         topic = cls(key_words, *np.unique(distinct.ids, return_counts=True), 0.0)
         belonging = topic.weakest_passages(words, unigrams, seen=True)[0]
         belonging = belonging[np.isfinite(belonging)]

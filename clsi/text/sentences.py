@@ -49,5 +49,6 @@ def paragraph_ends(
     longest, wrap = np.full(len(bounds), _NARROWEST_WRAP), np.full(len(bounds), np.inf)
     np.maximum.at(longest, texts, widths)
     broken = ~finished & (widths >= _FULL_LINE * longest[texts]) & (ends < bounds[texts + 1])
+    broken &= np.bincount(texts[broken], minlength=len(bounds))[texts] > 1  # one may just lack its full stop
     np.minimum.at(wrap, texts[broken], widths[broken])
     return ends[finished & (widths < wrap[texts])]

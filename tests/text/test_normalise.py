@@ -50,8 +50,8 @@ def test_each_script_gets_its_own_conversion():
 
 
 def test_a_wrap_after_a_full_stop_is_no_paragraph():
-    first, second = "一二三四五六七八九十一二三。一二三四五六七八九十一二三四五六。", "一二三四五。"
-    wrapped = "\n".join([first[:14], first[14:28], first[28:], second])
+    first, second = "一二三四五六七八九十一二三。" + "一二三四五六七八九十" * 3 + "。", "一二三四五。"
+    wrapped = "\n".join([first[:14], first[14:28], first[28:42], first[42:], second])
     assert paragraphs(wrapped) == [first, second]
 
 
