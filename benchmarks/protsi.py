@@ -5,7 +5,7 @@ import resource
 import time
 
 import numpy as np
-from questions import fit, predict, questions, qwk, use_bfloat16
+from questions import fit, keep_shots, predict, questions, qwk, use_bfloat16
 
 from clsi.answers.cleaning import clean
 from clsi.answers.grading import Question
@@ -55,10 +55,9 @@ def ablation(splits, options):
         teacher = Teacher(question, Settings(method="protsi", encoder=options.encoder))
         for seed in range(options.seeds):
             teacher.settings = Settings(method="protsi", seed=seed)  # the paraphrases stay
+            rows = np.flatnonzero(~np.isnan(keep_shots(split.scores, options.shots, seed)))
             for losses, found in figures.items():
-                found.append(
-                    nearest_prototype(teacher.teach(np.arange(len(texts)), losses), teacher.encoder, split)
-                )
+                found.append(nearest_prototype(teacher.teach(rows, losses), teacher.encoder, split))
                 print(prompt, seed, "+".join(losses), np.round(found[-1], 3), flush=True)
         for losses, found in figures.items():
             print(
@@ -77,6 +76,7 @@ def main():
     parser.add_argument("part", choices=parts)
     parser.add_argument("--prompts", nargs="+")
     parser.add_argument("--encoder")
+    parser.add_argument("--shots", type=int, help="for the ablation: marked answers a level (default: all)")
     parser.add_argument("--seeds", type=int, default=3)
     parser.add_argument("--bfloat16", action="store_true")
     options = parser.parse_args()
