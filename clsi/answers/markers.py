@@ -63,7 +63,7 @@ def fit_answers(
         column = scores[:, trait]
         scored = ~np.isnan(column)
         marked, unmarked = np.flatnonzero(scored & written), answers[~scored & written].tolist()
-        quotes = [quote(texts[row]) for row in marked]
+        quotes = [quote(texts[row]) for row in marked.tolist()]
         question = Question(answers[marked].tolist(), quotes, column[marked], unmarked, model_answers, scale)
         grader, estimates = _fit(question, settings)
         graders.append(grader)
