@@ -9,6 +9,7 @@ import sys
 
 import numpy as np
 from common import ESSAY_SETS, SHARED, essay_set, lm
+from questions import use_bfloat16
 
 from clsi import Scorer
 from clsi.evaluation.metrics import qwk
@@ -35,8 +36,8 @@ def show(label, values):
     )
 
 
-def show_header():
-    print(f"| | {' | '.join(ESSAY_SETS)} | mean |\n" + "|---" * (len(ESSAY_SETS) + 2) + "|")
+def show_header(sets):
+    print(f"| | {' | '.join(sets)} | mean |\n" + "|---" * (len(sets) + 2) + "|")
 
 
 def baseline(name):
@@ -49,15 +50,19 @@ if __name__ == "__main__":
     parser.add_argument("methods", nargs="*", default=["combined"])
     parser.add_argument("--lm", default="full")
     parser.add_argument("--encoder")
+    parser.add_argument("--bfloat16", action="store_true")
+    parser.add_argument("--sets", nargs="+", default=ESSAY_SETS)
     parser.add_argument("--baseline", action="store_true")
     parser.add_argument("--jobs", type=int)
     options = parser.parse_args()
-    show_header()
+    if options.bfloat16:
+        use_bfloat16()
+    show_header(options.sets)
     if options.baseline:
-        show("baseline", [baseline(name) for name in ESSAY_SETS])
+        show("baseline", [baseline(name) for name in options.sets])
     for method in options.methods:
         scorer = Scorer(method, lm=lm(options.lm), encoder=options.encoder, jobs=options.jobs)
-        kappas, coverages = zip(*(cross_validate(name, scorer) for name in ESSAY_SETS), strict=True)
+        kappas, coverages = zip(*(cross_validate(name, scorer) for name in options.sets), strict=True)
         show(method, kappas)
         if method == "combined":
             show("its intervals' coverage", coverages)
