@@ -41,9 +41,9 @@ def _mark_repeats(chars: np.ndarray, bounds: np.ndarray, seen: np.ndarray, keep:
             slot = np.int64(hashed >> np.uint64(32)) * size >> 32
             while seen[slot] and seen[slot] != hashed:
                 slot = (slot + 1) % size
-            # A full stop belongs to the sentence before it, even where a repeat follows.
-            if seen[slot] and chars[start] not in _FULL_STOPS:
-                keep[start : start + REPEAT_LENGTH] = False
+            if seen[slot]:
+                # A full stop belongs to the sentence before it, even where a repeat follows.
+                keep[start + (chars[start] in _FULL_STOPS) : start + REPEAT_LENGTH] = False
             seen[slot] = hashed
 
 

@@ -6,6 +6,7 @@ from clsi.text.characters import ALPHANUMERIC, CLOSING, TERMINAL
 
 _NARROWEST_WRAP = 12  # characters; nobody wraps text more tightly
 _FULL_LINE = 0.8  # a wrapped line is at least this share of its neighbours' length
+_WRAPPED_SHARE = 0.4  # of the lines of a wrapped text, at least, stop in mid-sentence
 
 
 def punctuated_ends(chars: np.ndarray, kinds: np.ndarray, bounds: np.ndarray) -> np.ndarray:
@@ -49,6 +50,8 @@ def paragraph_ends(
     longest, wrap = np.full(len(bounds), _NARROWEST_WRAP), np.full(len(bounds), np.inf)
     np.maximum.at(longest, texts, widths)
     broken = ~finished & (widths >= _FULL_LINE * longest[texts]) & (ends < bounds[texts + 1])
-    broken &= np.bincount(texts[broken], minlength=len(bounds))[texts] > 1  # one may just lack its full stop
+    # A line or two, such as a signature, may just lack a full stop.
+    lines, broken_lines = (np.bincount(own, minlength=len(bounds)) for own in (texts, texts[broken]))
+    broken &= (broken_lines >= np.maximum(2, _WRAPPED_SHARE * lines))[texts]
     np.minimum.at(wrap, texts[broken], widths[broken])
     return ends[finished & (widths < wrap[texts])]

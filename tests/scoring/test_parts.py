@@ -96,3 +96,9 @@ def test_near_copies_are_found_and_strangers_are_not(marked):
     of_training, twins = find_copies(batch, sketch(normalise(texts[:50])))
     assert of_training.tolist() == [True, False, False, False, False, False]
     assert twins.tolist() == [-1, 3, -1, 1, -1, -1]
+
+
+def test_any_essay_pasted_twice_reads_as_once(marked):
+    once, twice = (without_repeats(normalise([f"{text}\n" * n for text in marked[0]])) for n in (1, 2))
+    assert twice.strings() == once.strings()
+    assert twice.paragraph_bounds.tolist() == once.paragraph_bounds.tolist()
