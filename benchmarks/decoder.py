@@ -17,7 +17,7 @@ from clsi.wfst.confusions import read_confusions
 from clsi.wfst.decoder import Decoder
 from clsi.wfst.files import open_lm
 
-ROUNDS = 7
+ROUNDS = 5
 EXACT_BEAM = 1000  # more than the states that any position reaches, with a margin of 500: nothing is pruned
 
 
@@ -62,12 +62,13 @@ if __name__ == "__main__":
     )
     for name, seconds in times.items():
         print(f"{name}: {len(text.chars) / seconds / 1e6:.2f}M characters a second")
+    sample = normalise(texts[::20])  # an exact search in Modified mode is very slow
     for name, decoder, rival in (
         ("genuine", genuine, "rjieba + kenlm"),
         ("modified", modified, "jieba + kenlm"),
     ):
-        exact = Decoder(wfst, decoder.confusions, EXACT_BEAM).decode(text, 2).scores
-        found = np.mean(decoder.decode(text, 2).scores >= exact - 1e-6)
+        exact = Decoder(wfst, decoder.confusions, EXACT_BEAM).decode(sample, 2).scores
+        found = np.mean(decoder.decode(sample, 2).scores >= exact - 1e-6)
         print(
             f"{name}: {times[rival] / times[name]:.2f} times the speed of {rival}; "
             f"two cores {times[name] / times[f'{name}, two cores']:.2f} times one; "
