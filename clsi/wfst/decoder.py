@@ -8,7 +8,7 @@ import numpy as np
 from clsi.compiled import in_threads
 from clsi.text.normalise import Normalised, bounds_of
 from clsi.wfst.confusions import Confusions
-from clsi.wfst.search import ENDING, HYPOTHESIS, STEP, SUFFIX, Search, decode_sentences
+from clsi.wfst.search import ENDING, HYPOTHESIS, LANES, STEP, SUFFIX, Search, decode_sentences
 from clsi.wfst.transducer import Wfst
 
 DEFAULT_BEAM = 8
@@ -88,8 +88,8 @@ class Decoder:
             table.bounds,
             table.meant,
             table.costs,
-            np.empty(longest * self.beam + 1, HYPOTHESIS),
-            np.empty(longest + 2, np.int64),
+            np.empty(LANES * (longest * self.beam + 1), HYPOTHESIS),
+            np.empty(LANES * (longest + 2), np.int64),
             np.empty(_WAITING_SUFFIXES, SUFFIX),
         )
         steps, endings = np.empty(bounds[-1] - bounds[0], STEP), np.empty(len(bounds) - 1, ENDING)

@@ -14,6 +14,7 @@ from clsi.lm.ngrams import END, START, UNKNOWN
 from clsi.wfst.arcs import EMPTY, TARGET, VALUE, expect_arc, find_arc, may_have_arc
 from clsi.wfst.transducer import INITIAL, Graph, advance
 
+LANES = 4  # sentences that are searched side by side
 HYPOTHESIS = np.dtype([("score", "f8"), ("state", "i4"), ("word", "i4"), ("previous", "i4"), ("start", "i4")])
 # The end of a word, matched backwards as far as `start`, with characters substituted in it.
 SUFFIX = np.dtype([("cost", "f8"), ("node", "i4"), ("start", "i4"), ("substitutions", "i8")])
@@ -123,8 +124,10 @@ def _follow(
 
 
 @inlined
-def _expect_words(graph: Graph, search: Search, chars: np.ndarray, slot: int, start: int) -> None:
+def _expect_words(graph: Graph, search: Search, chars: np.ndarray, end: int) -> None:
     """Start to load the arcs of the written words that end here: waiting for memory is most of the search."""
+    start = end - 1
+    slot = find_arc(graph.trie, graph.trie_sieve, 0, chars[start])
     while slot != EMPTY:
         word = graph.trie[slot, VALUE]
         if word != EMPTY:
@@ -142,7 +145,6 @@ def _read_words(graph: Graph, search: Search, chars: np.ndarray, end: int) -> in
     """Extend by every word that ends at `end`, the written ones first. Returns the new `last`."""
     first = last = search.firsts[end]
     slot = find_arc(graph.trie, graph.trie_sieve, 0, chars[end - 1])
-    _expect_words(graph, search, chars, slot, end - 1)
     if slot == EMPTY or graph.trie[slot, VALUE] == EMPTY:
         last = _extend(graph, search, UNKNOWN, end - 1, 0.0, first, last)
     empty = search.suffixes[0]
@@ -175,18 +177,50 @@ def _read_words(graph: Graph, search: Search, chars: np.ndarray, end: int) -> in
 
 
 @inlined
-def _best_hypothesis(graph: Graph, search: Search, chars: np.ndarray) -> tuple[int, float]:
-    """Search one sentence. Returns the hypothesis that is best once `</s>` is read, and its score."""
-    hypotheses, firsts = search.hypotheses, search.firsts
-    hypotheses[0].score, hypotheses[0].state, hypotheses[0].word = 0.0, INITIAL, START
-    firsts[0], firsts[1] = 0, 1
-    for end in range(1, len(chars) + 1):
-        firsts[end + 1] = _read_words(graph, search, chars, end)
+def _lane(search: Search, lane: int) -> Search:
+    """`search` with one lane's share of the working space."""
+    hypotheses, firsts = len(search.hypotheses) // LANES * lane, len(search.firsts) // LANES * lane
+    return Search(
+        search.beam,
+        search.margin,
+        search.head_start,
+        search.substitutions,
+        search.caution,
+        search.bounds,
+        search.meant,
+        search.costs,
+        search.hypotheses[hypotheses:],
+        search.firsts[firsts:],
+        search.suffixes,
+    )
+
+
+@inlined
+def _search_lanes(graph: Graph, search: Search, chars: np.ndarray, bounds: np.ndarray) -> None:
+    """Search a few sentences in turns, so that one's arcs arrive from memory while the others move on."""
+    longest = 0
+    for lane in range(len(bounds) - 1):
+        own = _lane(search, lane)
+        own.hypotheses[0].score, own.hypotheses[0].state, own.hypotheses[0].word = 0.0, INITIAL, START
+        own.firsts[0], own.firsts[1] = 0, 1
+        longest = max(longest, bounds[lane + 1] - bounds[lane])
+    for end in range(1, longest + 1):
+        for lane in range(len(bounds) - 1):
+            own, sentence = _lane(search, lane), chars[bounds[lane] : bounds[lane + 1]]
+            if end <= len(sentence):
+                own.firsts[end + 1] = _read_words(graph, own, sentence, end)
+            if end < len(sentence):
+                _expect_words(graph, own, sentence, end + 1)
+
+
+@inlined
+def _best_hypothesis(graph: Graph, search: Search, length: int) -> tuple[int, float]:
+    """The hypothesis that is best once `</s>` is read, and its score."""
     best, best_score = 0, -np.inf
-    for final in range(firsts[len(chars)], firsts[len(chars) + 1]):
-        _, weight, backoff, _ = advance(graph, hypotheses[final].state, END)
-        if hypotheses[final].score + weight + backoff > best_score:
-            best, best_score = final, hypotheses[final].score + weight + backoff
+    for final in range(search.firsts[length], search.firsts[length + 1]):
+        _, weight, backoff, _ = advance(graph, search.hypotheses[final].state, END)
+        if search.hypotheses[final].score + weight + backoff > best_score:
+            best, best_score = final, search.hypotheses[final].score + weight + backoff
     return best, best_score
 
 
@@ -220,9 +254,12 @@ def decode_sentences(
     done = 0
     for sentence in range(len(bounds) - 1):
         start, end, ending = bounds[sentence], bounds[sentence + 1], endings[sentence]
-        best, ending.score = _best_hypothesis(graph, search, chars[start:end])
-        ending.backoff = advance(graph, search.hypotheses[best].state, END)[2]
-        ending.steps = _trace(graph, search, best, start, end, steps[done:])
+        if sentence % LANES == 0:
+            _search_lanes(graph, search, chars, bounds[sentence : sentence + LANES + 1])
+        own = _lane(search, sentence % LANES)
+        best, ending.score = _best_hypothesis(graph, own, end - start)
+        ending.backoff = advance(graph, own.hypotheses[best].state, END)[2]
+        ending.steps = _trace(graph, own, best, start, end, steps[done:])
         done += ending.steps
     for step in steps[: done if search.substitutions else 0]:
         spelling = graph.spelling_bounds[step.word]
