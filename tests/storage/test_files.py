@@ -102,9 +102,20 @@ def test_format_1_lm_opens():
     assert wfst.sentence_weight([wfst.words.index("今天"), wfst.words.index("好")]) == -1.125
 
 
-@pytest.mark.parametrize(("name", "raw"), [("combined", 1.5106), ("lda", 2.7556), ("short-answer", 0.8668)])
-def test_format_1_models_give_their_scores(name, raw):
+@pytest.mark.parametrize(
+    ("name", "raw"),
+    [
+        ("combined", 1.5106),
+        ("lda", 2.7556),
+        ("short-answer", 0.8668),
+        pytest.param("encoder-combined", 1.5038, marks=pytest.mark.neural),
+        pytest.param("encoder-short-answer", 0.8237, marks=pytest.mark.neural),
+        pytest.param("encoder-protsi", 0.574, marks=pytest.mark.neural),
+    ],
+)
+def test_format_1_models_give_their_scores(name, raw, monkeypatch):
+    monkeypatch.chdir(FIXTURES)  # their encoder is tiny-bert, a folder of random weights
     text = "那天下午，天上下起了大雨。妈妈打着伞来学校接我，她的衣服全湿了。\n回到家里，我给她倒了一杯热水。"
-    text = "因为瓶子很冷，空气变成了水。" if name == "short-answer" else text
+    text = "因为瓶子很冷，空气变成了水。" if name.endswith(("answer", "protsi")) else text
     (found,) = Scorer.load(FIXTURES / f"format-1-{name}.model").assess([text], ["1"], explain=True)
     assert found.estimates["score"].raw == pytest.approx(raw, abs=1e-3)
