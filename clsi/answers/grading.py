@@ -5,7 +5,6 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from clsi.errors import ClsiError
 from clsi.scoring.results import Influence, Note
 from clsi.scoring.scale import Scale
 from clsi.storage.records import stored
@@ -49,12 +48,6 @@ class ConstantGrader:
         return [[Influence(note, None)] for _ in texts]
 
 
-def deal_folds(scores: np.ndarray, count: int, seed: int) -> np.ndarray:
-    """A fold for each answer, with each level spread evenly over the folds."""
-    order = np.lexsort((np.random.default_rng(seed).random(len(scores)), scores))
-    return np.argsort(order) % count
-
-
 def quote(text: str) -> str:
     line = " ".join(text.split())
     return line if len(line) <= _QUOTED else line[:_QUOTED] + "…"
@@ -74,11 +67,3 @@ def nearest_marked(
         )
         influences.append(Influence(Note("nearest_answer", en, zh), None))
     return influences
-
-
-def check_encoder(name: str, found: np.ndarray, expected: np.ndarray) -> None:
-    """Refuse an encoder whose reading of a training text is no longer what the model was fitted on."""
-    if found.shape != expected.shape or np.linalg.norm(found - expected) > 0.05 * np.linalg.norm(expected):
-        raise ClsiError(
-            f"the encoder {name} has changed since this model was fitted. Restore it, or fit again."
-        )

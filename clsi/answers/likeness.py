@@ -8,13 +8,10 @@ import numpy as np
 
 from clsi.answers.cleaning import is_chinese
 from clsi.answers.fragments import Fragments
-from clsi.answers.grading import check_encoder
-from clsi.scoring.encoder import pool
+from clsi.scoring.encoder import check_encoder, pool
 from clsi.storage.records import stored
 
-_POPULARITY = (
-    0.25  # a fragment weighs this power of its share: what many answers say is what the marks are about
-)
+_POPULARITY = 0.25  # a fragment weighs this power of its share: marks are about what many answers say
 _WORDING_WEIGHTS = (0.5, 0.5)  # runs of characters; near pairs
 _MEANING_WEIGHTS = (0.3, 0.3)  # mean states; peak states
 _WIDTH = 3.0  # of the Gaussian kernel, in variances
@@ -25,12 +22,16 @@ class Reading(NamedTuple):
     """Answers in the numbers that they are compared by."""
 
     views: list[Any]  # (answers, features) arrays, sparse or dense
-    promise: (
-        np.ndarray
-    )  # (answers, 2): how much of the model answer, and of what the class wrote, each covers
+    promise: np.ndarray  # (answers, 2): their coverage of the model answer, and of what the class wrote
 
-    def rows(self, chosen: slice) -> "Reading":
+    def rows(self, chosen: slice | np.ndarray) -> "Reading":
         return Reading([view[chosen] for view in self.views], self.promise[chosen])
+
+    def scaled(self, factors: list[Any]) -> "Reading":
+        """With each feature of each view multiplied by its factor."""
+        products = (view * factor for view, factor in zip(self.views, factors, strict=True))
+        views = [view if isinstance(view, np.ndarray) else view.tocsr() for view in products]
+        return Reading(views, self.promise)
 
 
 @stored("answer-meaning")
@@ -79,16 +80,18 @@ class Reader:
         presence = self.wordings[0].presence(self.references).toarray()
         return presence.T / np.maximum(presence.sum(axis=1), 1)
 
+    @cached_property
+    def emphases(self) -> list[Any]:
+        """For each view, what its features are multiplied by."""
+        meanings = [1.0] * len(_MEANING_WEIGHTS) if self.meaning else []
+        return [*(wording.shares**_POPULARITY for wording in self.wordings), *meanings]
+
     def read(self, texts: list[str]) -> Reading:
         found = [wording.presence(texts) for wording in self.wordings]
-        views = [
-            (presence * wording.shares**_POPULARITY).tocsr()
-            for presence, wording in zip(found, self.wordings, strict=True)
-        ]
         common = found[0] @ self.wordings[0].shares
         modelled = (found[0] @ self._model_answers).max(axis=1) if self.references else common
         meanings = self.meaning.views(texts) if self.meaning else []
-        return Reading(views + meanings, np.sqrt(np.column_stack([modelled, common])))
+        return Reading(found + meanings, np.sqrt(np.column_stack([modelled, common]))).scaled(self.emphases)
 
 
 def variances(reading: Reading) -> np.ndarray:
@@ -105,9 +108,15 @@ def likeness(these: Reading, those: Reading, view_variances: np.ndarray) -> np.n
     weights = (_WORDING_WEIGHTS + _MEANING_WEIGHTS)[: len(these.views)]
     total = np.zeros((len(these.promise), len(those.promise)))
     for left, right, variance, weight in zip(these.views, those.views, view_variances, weights, strict=True):
-        products = left @ right.T
-        squares = -2 * (products if isinstance(products, np.ndarray) else products.toarray())
+        squares = -2 * (left @ right.T if isinstance(left, np.ndarray) else _products(left, right))
         squares += (left**2).sum(axis=1)[:, None]
         squares += (right**2).sum(axis=1)
         total += weight * np.exp(squares.clip(0) / (-_WIDTH * variance))
     return total / sum(weights)
+
+
+def _products(left: Any, right: Any) -> np.ndarray:
+    """The inner products of sparse rows. The commonest fragments are multiplied faster when dense."""
+    common = np.bincount(right.indices, minlength=right.shape[1]) > right.shape[0] / 25
+    rare = (left[:, ~common] @ right[:, ~common].T).toarray()
+    return rare + left[:, common].toarray() @ right[:, common].toarray().T

@@ -8,10 +8,11 @@ import numpy as np
 
 from clsi.answers.calibration import Calibration
 from clsi.answers.cleaning import is_chinese
-from clsi.answers.grading import Question, check_encoder, deal_folds, nearest_marked
+from clsi.answers.grading import Question, nearest_marked
 from clsi.errors import ClsiError
 from clsi.scoring import pretrained
-from clsi.scoring.encoder import token_states
+from clsi.scoring.encoder import check_encoder, token_states
+from clsi.scoring.folds import deal_folds
 from clsi.scoring.results import Influence, Note
 from clsi.scoring.scale import Scale
 from clsi.scoring.settings import Settings
@@ -109,7 +110,7 @@ def fit_protsi(question: Question, settings: Settings) -> tuple[ProtsiGrader, np
         raise ClsiError("protsi needs at least one loss to train with.")
     pretrained.require_extra()
     teacher = Teacher(question, settings)
-    folds = deal_folds(question.scores, _FOLDS, settings.seed)
+    folds = deal_folds([question.scores], np.arange(len(question.marked)), _FOLDS, settings.seed)
     held_out = np.empty(len(folds))
     for fold in np.unique(folds):
         rest, held = np.flatnonzero(folds != fold), np.flatnonzero(folds == fold)

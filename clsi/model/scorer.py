@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
 
@@ -14,6 +15,7 @@ from clsi.model.model import Model
 from clsi.model.training import File, Trainer, open_reader, read_all
 from clsi.scoring.analysis import Analysis
 from clsi.scoring.methods import fit_space
+from clsi.scoring.pretrained import anchored
 from clsi.scoring.results import Assessment
 from clsi.scoring.scale import Scale
 from clsi.scoring.settings import Settings
@@ -160,6 +162,8 @@ def prepare(
 ) -> tuple[Trainer, np.ndarray]:
     """A trainer with the scorer's settings, and the scores as (texts, traits)."""
     settings = Settings(**{name: getattr(scorer, name) for name in vars(_DEFAULT)})
+    if settings.encoder:
+        settings = replace(settings, encoder=anchored(settings.encoder))
     named = hasattr(scores, "keys") and getattr(scores, "ndim", 2) == 2  # a mapping or a data frame
     columns = {str(name): scores[name] for name in scores} if named else {"score": scores}
     marks = {name: _as_marks(column, scorer.grades) for name, column in columns.items()}

@@ -22,6 +22,7 @@ from clsi.wfst.transducer import Wfst
 
 _BATCH = 150_000  # characters analysed at a time
 _LETTERS_PER_CHARACTER = 3  # Latin letters and digits that count as much as one Chinese character
+_WITNESS = "今天天气很好,我们在水边读书。"  # part of the file format
 
 
 @dataclass
@@ -87,6 +88,7 @@ class Reader:
     settings: Settings
     wfst: Wfst
     confusions: Confusions | None  # with a table, the decoder runs in Modified mode
+    witness_states: np.ndarray | None = None  # what the encoder made of `_WITNESS` when the model was fitted
 
     def read(self, texts: Sequence[str], prompts: Sequence[str]) -> Analysis:
         method, width = self.settings.method, len(self.wfst.graph.unigrams)
@@ -125,9 +127,13 @@ class Reader:
     def _embed(self, strings: list[str]) -> np.ndarray:
         if not self.settings.encoder or self.settings.method != "combined":
             return np.zeros((len(strings), 0), np.float32)
-        from clsi.scoring.encoder import embed
+        from clsi.scoring.encoder import check_encoder, embed
 
-        return embed(self.settings.encoder, strings).reshape(len(strings), -1)
+        states = embed(self.settings.encoder, [_WITNESS, *strings])
+        if self.witness_states is None:
+            self.witness_states = states[0].copy()
+        check_encoder(self.settings.encoder, states[0], self.witness_states)
+        return states[1:].reshape(len(strings), -1)
 
 
 def digests(texts: Iterable[str]) -> np.ndarray:

@@ -38,6 +38,14 @@ def token_states(name: str, texts: Sequence[str], limit: int) -> list[np.ndarray
     )
 
 
+def check_encoder(name: str, found: np.ndarray, expected: np.ndarray) -> None:
+    """Refuse an encoder whose reading of a text is no longer what the model was fitted on."""
+    if found.shape != expected.shape or np.linalg.norm(found - expected) > 0.05 * np.linalg.norm(expected):
+        raise ClsiError(
+            f"the encoder {name} has changed since this model was fitted. Restore it, or fit again."
+        )
+
+
 class _Encoder:
     def __init__(self, name: str) -> None:
         self.tokeniser, self.model = pretrained.load(name, "AutoModel")

@@ -28,10 +28,22 @@ def device() -> str:
     return "mps" if torch.backends.mps.is_available() else "cpu"
 
 
+def anchored(name: str) -> str:
+    """The name under which a hub model or a folder is found from any working folder."""
+    folder = _folder(name)
+    return str(folder.absolute()) if folder else name
+
+
+def _folder(name: str) -> Path | None:
+    """Where a model has come from another computer, its folder may be in the working folder instead."""
+    path = Path(name).expanduser()
+    places = [path, Path(path.name)] if path.is_absolute() else [path]
+    return next((place for place in places if place.is_dir()), None)
+
+
 def version(name: str) -> str:
     """A string that changes when the model does. A hub model that is not on disk yet is fetched."""
-    folder = Path(name).expanduser()
-    if folder.is_dir():
+    if folder := _folder(name):
         files = sorted(path for path in folder.resolve().iterdir() if path.is_file())
         return repr([(str(path), path.stat().st_size, path.stat().st_mtime_ns) for path in files])
     if not _revision(name):
@@ -73,8 +85,7 @@ def load(name: str, kind: str) -> tuple[Any, Any]:
 def _read(name: str, kind: str, offline: bool) -> tuple[Any, Any, list[str]]:
     import transformers
 
-    folder = Path(name).expanduser()
-    source = str(folder) if folder.is_dir() else name
+    source = anchored(name)
     options = {"local_files_only": offline, "trust_remote_code": False}
     model, report = getattr(transformers, kind).from_pretrained(source, output_loading_info=True, **options)
     tokeniser = transformers.AutoTokenizer.from_pretrained(source, **options)

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
-from clsi.errors import ClsiError
+from clsi import ClsiError, Scorer
 from clsi.scoring.encoder import embed, pool, token_states
 from clsi.scoring.remembered import remembered
 
@@ -100,3 +100,25 @@ def test_what_is_no_whole_model_is_refused(make_bert, tmp_path):
     for name in ("absent", "empty", "wordless"):
         with pytest.raises(ClsiError, match=f"cannot load .*{name}"):
             embed(str(tmp_path / name), ["水"])
+
+
+@pytest.mark.neural
+def test_an_essay_model_finds_its_folder_from_anywhere_and_refuses_another(
+    make_bert, marked, essay, tmp_path, monkeypatch
+):
+    (tmp_path / "elsewhere").mkdir()
+    monkeypatch.chdir(tmp_path)
+    make_bert(tmp_path / "bert")
+    Scorer(encoder="bert").fit(*marked).save(tmp_path / "m")
+
+    def raw():
+        return Scorer.load(tmp_path / "m").assess([essay])[0].estimates["score"].raw
+
+    expected = raw()
+    monkeypatch.chdir(tmp_path / "elsewhere")
+    assert raw() == expected
+    (tmp_path / "bert").rename(tmp_path / "elsewhere" / "bert")
+    assert raw() == pytest.approx(expected, abs=1e-3)
+    make_bert(tmp_path / "elsewhere" / "bert", seed=1)
+    with pytest.raises(ClsiError, match="has changed"):
+        raw()

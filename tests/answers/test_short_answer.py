@@ -5,11 +5,14 @@ import sys
 
 import numpy as np
 import pytest
+from scipy.sparse import csr_array
 
 from clsi.answers import regression
 from clsi.answers.calibration import Calibration
 from clsi.answers.cleaning import clean, is_chinese
+from clsi.answers.focus import correlations
 from clsi.answers.fragments import Fragments, characters, letters, pairs
+from clsi.answers.ladder import Ladder
 from clsi.answers.markers import fit_answers
 from clsi.errors import ClsiError
 from clsi.scoring.scale import Scale
@@ -93,6 +96,30 @@ def test_held_out_scores_find_nothing_in_random_marks():
     marker, held_out = fit(texts, scores)
     assert np.corrcoef(marker.mark(texts).raw[:, 0], scores)[0, 1] > 0.8
     assert abs(np.corrcoef(held_out[:, 0], scores)[0, 1]) < 0.2
+
+
+def test_the_one_character_that_marks_turn_on_is_found_among_many():
+    rng = np.random.default_rng(0)
+    filler = list(map(chr, range(0x5700, 0x5740)))
+    scores = rng.integers(2, size=300)
+    texts = ["".join(rng.permutation([*rng.choice(filler, 30), *["冷"] * score])) for score in scores]
+    marker, _ = fit(texts[:100], scores[:100])
+    assert np.mean(marker.mark(texts[100:]).raw[:, 0].round() == scores[100:]) > 0.95
+
+
+@pytest.mark.parametrize("form", [np.array, csr_array])
+def test_correlations_are_pearsons_and_zero_for_a_constant(form):
+    view, signal = np.array([[1.0, 0, 2], [0, 0, 2], [1, 3, 2], [0, 1, 2]]), np.array([3.0, 1, 2, 0])
+    expected = [np.corrcoef(column, signal)[0, 1] for column in view.T[:2]]
+    assert correlations(form(view), signal) == pytest.approx([*expected, 0])
+    assert correlations(form(view), np.ones(4)).tolist() == [0, 0, 0]
+
+
+def test_a_ladder_has_uneven_steps_and_none_counts_for_more_than_its_height():
+    ladder = Ladder.fit(np.array([0.0, 4, 1, 4]))
+    assert ladder.climbed(np.array([0, 1, 2.5, 4])).tolist() == [[0, 0], [1, 0], [1, 0.5], [1, 1]]
+    assert ladder.height(np.array([[9.0, -9], [0.5, 0.5], [9, 9]])) == pytest.approx([1, 2, 4])
+    assert Ladder.fit(np.arange(101.0)).rungs.tolist() == list(range(0, 101, 5))
 
 
 def test_held_out_scores_are_for_marked_rows_of_each_trait():

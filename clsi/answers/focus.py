@@ -1,0 +1,37 @@
+"""Likeness in what the marks turn on: each feature weighs as much as it correlates with them."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from clsi.answers.likeness import Reading, likeness, variances
+from clsi.storage.records import stored
+
+
+@stored("answer-focus")
+@dataclass(frozen=True)
+class Focus:
+    factors: list[np.ndarray]  # for each view, one a feature
+    variances: np.ndarray
+
+    @classmethod
+    def fit(cls, marked: Reading, emphases: list[Any], signal: np.ndarray) -> "Focus":
+        """`signal` has a number for each marked answer. The correlations replace the views' `emphases`."""
+        factors = [
+            np.abs(correlations(view, signal)) / emphasis
+            for view, emphasis in zip(marked.views, emphases, strict=True)
+        ]
+        return cls(factors, variances(marked.scaled(factors)))
+
+    def likeness(self, these: Reading, those: Reading) -> np.ndarray:
+        return likeness(these.scaled(self.factors), those.scaled(self.factors), self.variances)
+
+
+def correlations(view: Any, signal: np.ndarray) -> np.ndarray:
+    """Pearson's r between `signal` and each column of a sparse or dense array; 0 where either is constant."""
+    if signal.std() < 1e-9:
+        return np.zeros(view.shape[1])
+    spreads = (view**2).mean(axis=0) - view.mean(axis=0) ** 2
+    covariances = view.T @ (signal - signal.mean()) / (signal.std() * len(signal))
+    return covariances / np.sqrt(np.where(spreads > 1e-9, spreads, np.inf))
