@@ -1,16 +1,18 @@
 """ProtSi's Siamese network, over the token states of a frozen encoder."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 
+from clsi.answers.axes import Axes
 from clsi.scoring.pretrained import device
 
 LSTM_UNITS = (128, 64)
 SIMILARITY_UNITS = 32
-_ANSWERS_A_BATCH = 64
+_ANSWERS_A_BATCH = 16
 
 
 class Similarity(nn.Module):
@@ -54,21 +56,25 @@ class Siamese(nn.Module):
         network.load_state_dict({name: torch.tensor(array) for name, array in weights.items()})
         return network.requires_grad_(False).eval().to(device())
 
-    def weights(self) -> dict[str, np.ndarray]:
-        return {name: tensor.cpu().numpy() for name, tensor in self.state_dict().items()}
+    def weights(self, axes: Axes) -> dict[str, np.ndarray]:
+        """Of a network that reads whole states as this one reads their projection on `axes`."""
+        weights = {name: tensor.cpu().numpy() for name, tensor in self.state_dict().items()}
+        matrix, biases = "lower.weight_ih_l0", "lower.bias_ih_l0"
+        weights[matrix], weights[biases] = axes.unproject(weights[matrix], weights[biases])
+        return weights
 
-    def encode(self, texts: Sequence[Tensor]) -> Tensor:
-        """Equation 1: the mean of the upper LSTM's outputs over each text's (tokens, hidden) states."""
+    def encode(self, texts: Sequence[np.ndarray]) -> Tensor:
+        """Equation 1 for each text's (tokens, hidden) states. Batches of like lengths need little padding."""
+        order = np.argsort([len(states) for states in texts], kind="stable")
+        batches = np.array_split(order, math.ceil(len(order) / _ANSWERS_A_BATCH))
+        encoded = torch.cat([self._encode([texts[row] for row in batch]) for batch in batches])
+        return encoded[np.argsort(order).tolist()]
+
+    def _encode(self, texts: list[np.ndarray]) -> Tensor:
+        """The mean of the upper LSTM's outputs."""
         place = self.lower.weight_ih_l0.device
         lengths = torch.tensor([len(states) for states in texts], device=place)[:, None]
-        padded = nn.utils.rnn.pad_sequence(list(texts), batch_first=True).to(place).float()
-        outputs = self.upper(self.lower(padded)[0])[0]
+        padded = nn.utils.rnn.pad_sequence([torch.tensor(states) for states in texts], batch_first=True)
+        outputs = self.upper(self.lower(padded.to(place).float())[0])[0]
         present = torch.arange(padded.shape[1], device=place) < lengths
         return (outputs * present[..., None]).sum(dim=1) / lengths
-
-    def encode_all(self, texts: Sequence[np.ndarray]) -> Tensor:
-        """`encode` for any number of texts, in bounded memory."""
-        batches = (
-            texts[start : start + _ANSWERS_A_BATCH] for start in range(0, len(texts), _ANSWERS_A_BATCH)
-        )
-        return torch.cat([self.encode([torch.tensor(states) for states in batch]) for batch in batches])

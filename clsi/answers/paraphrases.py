@@ -1,5 +1,6 @@
 """Diverse paraphrases of unlabelled answers."""
 
+import functools
 from typing import Any
 
 import numpy as np
@@ -13,6 +14,7 @@ from clsi.scoring import pretrained
 PARAPHRASES = 5  # Z
 _REPLACED = 0.15  # the share of an answer's words that one paraphrase replaces
 _CANDIDATES = 20
+_REMEMBERED = 4096  # answers, whose paraphrases then serve every fold and trait
 _BEAMS_A_GROUP = 3  # 15 beams in all, as in the paper
 _DIVERSITY_PENALTY = 0.5
 _ANSWERS_A_BATCH = 8
@@ -20,41 +22,48 @@ _ANSWERS_A_BATCH = 8
 
 def substitute(encoder: str, texts: list[str], limit: int, seed: int) -> list[list[str]]:
     """Paraphrases of each text's first `limit` tokens, from the encoder's masked-language head."""
+    version = pretrained.version(encoder)
+    return [
+        _variants(encoder, version, text, limit, seed) for text in progress(texts, "Paraphrasing", len(texts))
+    ]
+
+
+@functools.lru_cache(maxsize=1)
+def _head(encoder: str, version: str) -> tuple[Any, Any]:
     try:
-        tokeniser, model = pretrained.load(encoder, "AutoModelForMaskedLM")
+        return pretrained.load(encoder, "AutoModelForMaskedLM")
     except ClsiError as error:
         raise ClsiError(
             f"{encoder} has no masked-language head to paraphrase with. Name a --paraphraser, "
             "or train with --loss supervised alone."
         ) from error
-    rng = np.random.default_rng(seed)
+
+
+@functools.lru_cache(maxsize=_REMEMBERED)
+def _variants(encoder: str, version: str, text: str, limit: int, seed: int) -> list[str]:
+    """Each variant replaces other words in turn, and no replacement is used twice in one place.
+
+    The head reads the text unmasked. So one pass serves all the variants, and it offers words like the
+    writer's, where behind a mask it would offer any that fits the sentence.
+    """
+    tokeniser, model = _head(encoder, version)
     limit = min(limit, model.config.max_position_embeddings)
-    with torch.inference_mode():
-        return [
-            _variants(text, tokeniser, model, limit, rng)
-            for text in progress(texts, "Paraphrasing", len(texts))
-        ]
-
-
-def _variants(text: str, tokeniser: Any, model: Any, limit: int, rng: np.random.Generator) -> list[str]:
-    """Each variant masks other words in turn, and no replacement is used twice in one place."""
     tokens = tokeniser(text, truncation=True, max_length=limit, return_offsets_mapping=True)
     spans, words = tokens["offset_mapping"], tokens.word_ids()
     places = [place for place, (start, end) in enumerate(spans) if text[start:end].isalnum()]
     places = [place for place in places if words.count(words[place]) == 1] or places  # whole words, if any
     if not places:
         return [text] * PARAPHRASES
-    masked = np.resize(rng.permutation(places), (PARAPHRASES, max(1, round(_REPLACED * len(places)))))
-    ids = torch.tensor([tokens["input_ids"]] * PARAPHRASES).scatter(
-        1, torch.tensor(masked), tokeniser.mask_token_id
-    )
-    logits = model(input_ids=ids.to(model.device)).logits
+    with torch.inference_mode():
+        (logits,) = model(input_ids=torch.tensor([tokens["input_ids"]], device=model.device)).logits
+    rng = np.random.default_rng([seed, *text.encode()])
+    replaced = np.resize(rng.permutation(places), (PARAPHRASES, max(1, round(_REPLACED * len(places)))))
     taken = {place: {text[slice(*spans[place])]} for place in places}
     variants = []
-    for row, chosen in enumerate(masked):
+    for chosen in replaced:
         variant = text[: max(end for _, end in spans)]
         for place in sorted(chosen.tolist(), reverse=True):
-            word = _draw_word(logits[row, place], tokeniser, taken[place], rng) or text[slice(*spans[place])]
+            word = _draw_word(logits[place], tokeniser, taken[place], rng) or text[slice(*spans[place])]
             taken[place].add(word)
             variant = variant[: spans[place][0]] + word + variant[spans[place][1] :]
         variants.append(variant)

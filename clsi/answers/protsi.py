@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 import numpy as np
+import xxhash
 
+from clsi.answers.axes import Axes
 from clsi.answers.calibration import Calibration
 from clsi.answers.cleaning import is_chinese
 from clsi.answers.grading import Question, nearest_marked
@@ -51,7 +53,7 @@ class Prototypes:
 
     def place(self, states: list[np.ndarray]) -> np.ndarray:
         """The similarity vector of each query."""
-        answers = self._network.encode_all(states)
+        answers = self._network.encode(states)
         return self._network.query.against_all(answers, answers.new_tensor(self.model_answers))
 
     def distances(self, queries: np.ndarray) -> np.ndarray:
@@ -134,16 +136,21 @@ class Teacher:
         self.question, self.settings = question, settings
         answers = question.marked + question.unmarked
         self.encoder = settings.encoder or (CHINESE_ENCODER if is_chinese(answers) else ENGLISH_ENCODER)
-        self.references = token_states(self.encoder, question.references, TOKENS)
+        references = token_states(self.encoder, question.references, TOKENS)
         self.states = token_states(self.encoder, question.marked, TOKENS)
-        self.families = self._paraphrase(answers) if set(settings.losses) - {"supervised"} else []
+        families = self._paraphrase(answers) if set(settings.losses) - {"supervised"} else []
+        self.axes = Axes.fit(self.states + references + [family[0] for family in families])
+        self._marked, self._references, *self._families = map(
+            self.axes.project, [self.states, references, *families]
+        )
 
     def _paraphrase(self, answers: list[str]) -> list[list[np.ndarray]]:
         from clsi.answers.paraphrases import rewrite, substitute
 
-        distinct = sorted(set(answers))
-        drawn = np.random.default_rng(self.settings.seed).permutation(len(distinct))[:_PARAPHRASED]
-        originals = [distinct[row] for row in drawn]
+        def lot(text: str) -> int:  # not a draw of rows, so that folds and refits find the same in the cache
+            return xxhash.xxh3_64_intdigest(text.encode(), self.settings.seed)
+
+        originals = sorted(set(answers), key=lot)[:_PARAPHRASED]
         if self.settings.paraphraser:
             paraphrases = rewrite(self.settings.paraphraser, originals, TOKENS)
         else:
@@ -155,12 +162,13 @@ class Teacher:
     def teach(self, rows: np.ndarray, losses: tuple[str, ...]) -> Prototypes:
         from clsi.answers.training import Material, train
 
-        states, scores = [self.states[row] for row in rows], self.question.scores[rows]
-        references = self.references or [stand_in(states, scores)]
-        network = train(Material(states, scores, references, self.families), losses, self.settings.seed)
-        model_answers = network.encode_all(references)
-        vectors = network.support.against_all(network.encode_all(states), model_answers)
-        return Prototypes(network.weights(), model_answers.cpu().numpy(), vectors, scores)
+        states, scores = [self._marked[row] for row in rows], self.question.scores[rows]
+        references = self._references or [stand_in(states, scores)]
+        families = self._families if set(losses) - {"supervised"} else []
+        network = train(Material(states, scores, references, families), losses, self.settings.seed)
+        model_answers = network.encode(references)
+        vectors = network.support.against_all(network.encode(states), model_answers)
+        return Prototypes(network.weights(self.axes), model_answers.cpu().numpy(), vectors, scores)
 
 
 def stand_in(states: list[np.ndarray], scores: np.ndarray) -> np.ndarray:

@@ -47,7 +47,7 @@ def train(material: Material, losses: tuple[str, ...], seed: int) -> Siamese:
 def _settle(network: Siamese, material: Material) -> None:
     """Normalise as training did, with the levels in balance, whatever is scored in the same batch later."""
     _, levels, counts = np.unique(material.scores, return_inverse=True, return_counts=True)
-    answers, model_answers = network.encode_all(material.answers), network.encode_all(material.model_answers)
+    answers, model_answers = network.encode(material.answers), network.encode(material.model_answers)
     shares = torch.tensor(1 / counts[levels] / len(counts)).to(answers)
     for layer in (network.support, network.query):
         layer.settle(answers, model_answers, shares)
@@ -57,42 +57,41 @@ class _Lessons:
     """Draws one step's episodes and unlabelled answers, and gives their losses."""
 
     def __init__(self, material: Material, losses: tuple[str, ...], rng: np.random.Generator) -> None:
-        def tensors(texts: list[np.ndarray]) -> list[Tensor]:
-            return [torch.from_numpy(states).to(device()) for states in texts]
-
-        self.answers, self.model_answers = tensors(material.answers), tensors(material.model_answers)
-        self.families = [tensors(family) for family in material.families]
-        self.scores, self.losses, self.rng = material.scores, losses, rng
+        self.material, self.losses, self.rng = material, losses, rng
         # Its own stream, so that an ablation meets the same episodes.
         (self.unlabelled_rng,) = rng.spawn(1)
 
     def draw(self, network: Siamese) -> dict[str, Tensor]:
-        model_answer = network.encode([self.model_answers[self.rng.integers(len(self.model_answers))]])
-        found = self._unsupervised(network, model_answer) if set(self.losses) - {"supervised"} else {}
-        if "supervised" in self.losses:
-            found["supervised"] = self._supervised(network, model_answer)
+        answers, scores, model_answers, families = self.material
+        model_answer = model_answers[self.rng.integers(len(model_answers))]
+        episodes = [draw_episode(scores, self.rng) for _ in range(EPISODES_A_STEP)]
+        groups = [rows for episode in episodes for rows in episode.support]
+        rows = np.concatenate(groups + [episode.queries for episode in episodes])
+        distinct, places = np.unique(rows, return_inverse=True)
+        marked = [answers[row] for row in distinct] if "supervised" in self.losses else []
+        chosen = self.unlabelled_rng.permutation(len(families))[:UNLABELLED_A_STEP]
+        unlabelled = [text for row in chosen for text in families[row]]
+        # One pass for all, so that texts of like length can share a batch.
+        model, supervised, unsupervised = network.encode([model_answer, *marked, *unlabelled]).split(
+            [1, len(marked), len(unlabelled)]
+        )
+        found = {}
+        if marked:
+            found["supervised"] = _episodes_loss(network, supervised[places.tolist()], model, groups)
+        if unlabelled:
+            vectors = network.support(unsupervised, model).unflatten(0, (len(chosen), -1))
+            originals, paraphrases = vectors[:, 0], vectors[:, 1:]
+            columns = self.unlabelled_rng.permutation(paraphrases.shape[1])[:CONTRASTED].tolist()
+            found["paraphrase"] = paraphrase_loss(originals, paraphrases)
+            found["contrastive"] = contrastive_loss(originals, paraphrases[:, columns])
         return {name: found[name] for name in self.losses}
 
-    def _supervised(self, network: Siamese, model_answer: Tensor) -> Tensor:
-        episodes = [draw_episode(self.scores, self.rng) for _ in range(EPISODES_A_STEP)]
-        groups = [rows for episode in episodes for rows in episode.support]
-        drawn = np.concatenate(groups + [episode.queries for episode in episodes])
-        distinct, places = np.unique(drawn, return_inverse=True)
-        encoded = network.encode([self.answers[row] for row in distinct])[places.tolist()]
-        sizes, ways = [len(rows) for rows in groups], len(episodes[0].queries)
-        support = network.support(encoded[: sum(sizes)], model_answer).split(sizes)
-        queries = network.query(encoded[sum(sizes) :], model_answer)
-        levels = torch.arange(ways, device=queries.device)
-        parts = [slice(start, start + ways) for start in range(0, len(groups), ways)]
-        return torch.stack([supervised_loss(support[part], queries[part], levels) for part in parts]).mean()
 
-    def _unsupervised(self, network: Siamese, model_answer: Tensor) -> dict[str, Tensor]:
-        drawn = self.unlabelled_rng.permutation(len(self.families))[:UNLABELLED_A_STEP]
-        encoded = network.encode([states for family in drawn for states in self.families[family]])
-        vectors = network.support(encoded, model_answer).unflatten(0, (len(drawn), -1))
-        originals, paraphrases = vectors[:, 0], vectors[:, 1:]
-        columns = self.unlabelled_rng.permutation(paraphrases.shape[1])[:CONTRASTED].tolist()
-        return {
-            "paraphrase": paraphrase_loss(originals, paraphrases),
-            "contrastive": contrastive_loss(originals, paraphrases[:, columns]),
-        }
+def _episodes_loss(network: Siamese, encoded: Tensor, model: Tensor, groups: list[np.ndarray]) -> Tensor:
+    """`encoded` has each level's support in `groups`, episode after episode, and then all the queries."""
+    sizes, ways = [len(rows) for rows in groups], len(groups) // EPISODES_A_STEP
+    support = network.support(encoded[: sum(sizes)], model).split(sizes)
+    queries = network.query(encoded[sum(sizes) :], model)
+    levels = torch.arange(ways, device=queries.device)
+    parts = [slice(start, start + ways) for start in range(0, len(groups), ways)]
+    return torch.stack([supervised_loss(support[part], queries[part], levels) for part in parts]).mean()

@@ -3,6 +3,7 @@ from math import exp, log
 import numpy as np
 import pytest
 
+from clsi.answers.axes import AXES, Axes
 from clsi.answers.episodes import draw_episode
 from clsi.answers.markers import fit_answers
 from clsi.answers.protsi import stand_in
@@ -97,6 +98,19 @@ def test_annealed_sum(tensor):
     assert total_loss(losses, 4, 5).item() == pytest.approx(0.23849 + 7.6151 + 2, abs=1e-4)  # t = 1/6
     del losses["paraphrase"]
     assert total_loss(losses, 4, 5).item() == pytest.approx(0.23849 + 2, abs=1e-4)
+
+
+@pytest.mark.neural
+def test_stored_weights_read_whole_states_as_training_read_their_projection_in_any_batch():
+    from clsi.answers.network import Siamese
+
+    rng = np.random.default_rng(0)
+    texts = [rng.normal(3, 1, (length, 140)).astype(np.float16) for length in rng.integers(1, 30, 40)]
+    axes, network = Axes.fit(texts), Siamese(AXES).requires_grad_(False)
+    assert np.concatenate(axes.project(texts)).var(axis=0).mean() == pytest.approx(1, abs=1e-3)
+    alone = np.concatenate([network.encode([states]).numpy() for states in axes.project(texts)])
+    together = Siamese.with_weights(network.weights(axes)).encode(texts).cpu().numpy()
+    assert together == pytest.approx(alone, abs=1e-4)
 
 
 @pytest.mark.neural
