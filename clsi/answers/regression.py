@@ -141,6 +141,9 @@ def _blend(plain: np.ndarray, focused: np.ndarray) -> np.ndarray:
 
 def solve(kernel: np.ndarray, targets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The weights of the regression, and its leave-one-out errors."""
-    inverse = np.linalg.inv(kernel + _FREE_MEAN + NOISE * np.eye(len(kernel)))
-    weights = inverse @ targets
-    return weights, (weights.T / np.diag(inverse)).T
+    from scipy.linalg import cholesky
+    from scipy.linalg.lapack import dtrtri
+
+    root = dtrtri(cholesky(kernel + _FREE_MEAN + NOISE * np.eye(len(kernel))))[0]  # of the inverse
+    weights = root @ (root.T @ targets)
+    return weights, (weights.T / np.einsum("ij,ij->i", root, root)).T
