@@ -54,7 +54,8 @@ def from_column(
     human, raw = sheet.required_marks(column, grades), sheet.required_marks(predicted, grades)
     rows = sheet.kept()
     scale = Scale.of_grades(grades) if grades else _scale(human[rows], raw[rows], limits, step)
-    machine = scale.round(raw) if limits else _round_without_limits(raw, scale)
+    # The humans may not have used the whole scale, so a score beyond theirs is not pulled in.
+    machine = scale.round(raw) if limits else scale.nearest_step(raw)
     source = fingerprint("data", path) | {"score_column": column, "predicted_column": predicted}
     lengths = None
     if request.columns.text or len(_text_columns(table)) == 1:
@@ -94,12 +95,6 @@ def _scale(
     if np.all(raw == np.rint(raw)):  # the machine has rounded already
         multiples.extend(np.unique(raw))
     return replace(scale, step=Scale.infer(np.array(multiples)).step)
-
-
-def _round_without_limits(raw: np.ndarray, scale: Scale) -> np.ndarray:
-    """The humans may not have used the whole scale, so a score beyond theirs is not pulled in."""
-    origin = scale.low % scale.step
-    return (origin + np.rint((raw - origin) / scale.step) * scale.step).round(6) + 0.0
 
 
 def from_model(path: Path, request: Request, model_path: Path, jobs: int) -> Scores:

@@ -59,10 +59,14 @@ class Scale:
         return 1.0 if span <= 10 else span / 10
 
     def round(self, raw: np.ndarray) -> np.ndarray:
-        """The nearest scores on the scale; a tie goes to the even multiple of the step."""
+        """The nearest scores on the scale."""
+        return self.nearest_step(raw).clip(self.low, self.high).round(6) + 0.0
+
+    def nearest_step(self, raw: np.ndarray) -> np.ndarray:
+        """As if the scale had no ends. A tie goes to the even multiple of the step."""
         origin = self.low % self.step
         nearest = origin + np.rint((raw - origin) / self.step) * self.step
-        return np.clip(nearest, self.low, self.high).round(6) + 0.0  # adding 0.0 turns -0.0 into 0.0
+        return nearest.round(6) + 0.0  # adding 0.0 turns -0.0 into 0.0
 
     def name(self, score: float) -> str:
         """A score as a teacher writes it."""
