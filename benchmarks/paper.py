@@ -13,21 +13,26 @@ from clsi import Scorer
 from clsi.evaluation.metrics import criteria, qwk
 from clsi.model.folds import cross_predict
 from clsi.scoring.scale import Scale
+from clsi.scoring.settings import Settings
 
 SPACES = ("genuine", "modified", "lsi")
 STUDIES = {
     "methods": [{"method": method} for method in (*SPACES, "length", "majority")],
     "rules": [{"method": "modified", "rule": rule} for rule in (1, 3)],
     "corpora": [{"method": "modified", "corpus": corpus} for corpus in CORPORA],
-    "dimensions": [{"method": method, "dims": dims} for dims in (25, 50, 200) for method in SPACES],
+    "dimensions": [{"method": method, "dims": dims} for dims in range(25, 201, 25) for method in SPACES],
     "rivals": [{"method": method} for method in ("glsa", "rlsi", "lda")],
 }
 
 
+def predict(name, method, corpus="full", rule=Settings.rule, dims=Settings.dims):
+    return _predict(name, method, corpus, rule, dims)
+
+
 @functools.cache
-def predict(name, method, corpus="full", **settings):
+def _predict(name, method, corpus, rule, dims):
     texts, _, human, folds = essay_set(name)
-    return cross_predict(Scorer(method, lm=lm(corpus), **settings), texts, human, folds)
+    return cross_predict(Scorer(method, lm=lm(corpus), rule=rule, dims=dims), texts, human, folds)
 
 
 def show(label, raw_scores):
