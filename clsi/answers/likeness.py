@@ -9,6 +9,7 @@ import numpy as np
 from clsi.answers.cleaning import is_chinese
 from clsi.answers.fragments import Fragments
 from clsi.scoring.encoder import check_encoder, pool
+from clsi.scoring.products import inner_products
 from clsi.storage.records import stored
 
 _POPULARITY = 0.25  # a fragment weighs this power of its share: marks are about what many answers say
@@ -108,15 +109,8 @@ def likeness(these: Reading, those: Reading, view_variances: np.ndarray) -> np.n
     weights = (_WORDING_WEIGHTS + _MEANING_WEIGHTS)[: len(these.views)]
     total = np.zeros((len(these.promise), len(those.promise)))
     for left, right, variance, weight in zip(these.views, those.views, view_variances, weights, strict=True):
-        squares = -2 * (left @ right.T if isinstance(left, np.ndarray) else _products(left, right))
+        squares = -2 * (left @ right.T if isinstance(left, np.ndarray) else inner_products(left, right))
         squares += (left**2).sum(axis=1)[:, None]
         squares += (right**2).sum(axis=1)
         total += weight * np.exp(squares.clip(0) / (-_WIDTH * variance))
     return total / sum(weights)
-
-
-def _products(left: Any, right: Any) -> np.ndarray:
-    """The inner products of sparse rows. The commonest fragments are multiplied faster when dense."""
-    common = np.bincount(right.indices, minlength=right.shape[1]) > right.shape[0] / 25
-    rare = (left[:, ~common] @ right[:, ~common].T).toarray()
-    return rare + left[:, common].toarray() @ right[:, common].toarray().T

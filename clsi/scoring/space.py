@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from clsi.scoring.products import gram
 from clsi.scoring.sparse import Rows
 from clsi.storage.records import stored
 
@@ -135,10 +136,3 @@ def _singular_vectors(matrix: Any, dims: int, seed: int) -> np.ndarray:
         if real.any()
         else np.zeros((matrix.shape[1], 1))
     )
-
-
-def gram(matrix: Any) -> np.ndarray:
-    """The inner products of a SciPy matrix's rows. Its fullest columns are multiplied faster when dense."""
-    full = np.bincount(matrix.indices, minlength=matrix.shape[1]) > matrix.shape[0] / 25
-    dense, sparse = matrix[:, full].astype(np.float32).toarray(), matrix[:, ~full]
-    return dense @ dense.T + (sparse @ sparse.T).toarray()

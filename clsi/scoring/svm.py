@@ -9,8 +9,8 @@ import numpy as np
 
 from clsi.scoring.analysis import Analysis
 from clsi.scoring.methods import fit_views
+from clsi.scoring.products import gram
 from clsi.scoring.settings import Settings
-from clsi.scoring.space import gram
 from clsi.scoring.sparse import Rows
 from clsi.scoring.views import CharacterNgrams, View
 from clsi.storage.records import stored
