@@ -42,7 +42,7 @@ def show_header(sets):
 
 def baseline(name):
     command = [sys.executable, SHARED / "tools" / "baseline.py", SHARED / "data" / "essays" / f"{name}.csv"]
-    return float(subprocess.run(command, capture_output=True, check=True).stdout)
+    return float(subprocess.check_output(command))
 
 
 if __name__ == "__main__":
