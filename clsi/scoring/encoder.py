@@ -54,6 +54,7 @@ class _Encoder:
             self.model = self.model.get_encoder()
         if self.model.main_input_name != "input_ids":
             raise ClsiError(f"cannot use {name} as an encoder: it is not a model of text.")
+        pretrained.use_onednn(self.model)
         positions = getattr(config, "max_position_embeddings", _LONGEST_CHUNK)
         self.window = min(_LONGEST_CHUNK, self.tokeniser.model_max_length, positions)
         self.layers = [math.ceil(depth * config.num_hidden_layers) for depth in DEPTHS]

@@ -28,6 +28,18 @@ def device() -> str:
     return "mps" if torch.backends.mps.is_available() else "cpu"
 
 
+def use_onednn(model: Any) -> None:
+    """Multiply with oneDNN on a CPU with AVX-512. MKL, the default, runs at half speed on those of AMD."""
+    import torch
+
+    suited = torch.backends.mkldnn.is_available() and torch.backends.cpu.get_cpu_capability() == "AVX512"
+    if suited and model.device.type == "cpu" and model.dtype == torch.float32:
+        for layer in model.modules():
+            if type(layer) is torch.nn.Linear:
+                layer.register_forward_pre_hook(lambda _, inputs: inputs[0].to_mkldnn())
+                layer.register_forward_hook(lambda _, inputs, output: output.to_dense())
+
+
 def anchored(name: str) -> str:
     """The name under which a hub model or a folder is found from any working folder."""
     folder = _folder(name)
