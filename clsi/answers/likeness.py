@@ -8,13 +8,13 @@ import numpy as np
 
 from clsi.answers.cleaning import is_chinese
 from clsi.answers.fragments import Fragments
-from clsi.scoring.encoder import check_encoder, pool
+from clsi.answers.meaning import Meaning, PooledMeaning
 from clsi.scoring.products import inner_products
 from clsi.storage.records import stored
 
 _POPULARITY = 0.25  # a fragment weighs this power of its share: marks are about what many answers say
 _WORDING_WEIGHTS = (0.5, 0.5)  # runs of characters; near pairs
-_MEANING_WEIGHTS = (0.3, 0.3)  # mean states; peak states
+_MEANING_WEIGHTS = (0.3, 0.3, 1.2)  # mean states; peak states; nearness to landmarks
 _WIDTH = 3.0  # of the Gaussian kernel, in variances
 _TINY = 1e-6
 
@@ -35,39 +35,13 @@ class Reading(NamedTuple):
         return Reading(views, self.promise)
 
 
-@stored("answer-meaning")
-@dataclass(frozen=True)
-class Meaning:
-    """An encoder's pooled states, standardised over a prompt's answers."""
-
-    encoder: str
-    centre: np.ndarray
-    spread: np.ndarray
-    witness: str  # a training answer
-    witness_states: np.ndarray
-
-    @classmethod
-    def fit(cls, encoder: str, texts: list[str]) -> "Meaning":
-        states = pool(encoder, texts)
-        spread = states.std(axis=0)
-        return cls(
-            encoder, states.mean(axis=0), spread + 0.1 * spread.mean() + 1e-3, texts[0], states[0].copy()
-        )
-
-    def views(self, texts: list[str]) -> list[np.ndarray]:
-        states = pool(self.encoder, [self.witness, *texts])
-        check_encoder(self.encoder, states[0], self.witness_states)
-        standard = ((states[1:] - self.centre) / self.spread).astype(float)
-        return list(standard.reshape(len(texts), 2, -1).swapaxes(0, 1))
-
-
 @stored("answer-reader")
 @dataclass(frozen=True)
 class Reader:
     """All that is learned from a prompt's answers without their scores."""
 
     wordings: list[Fragments]
-    meaning: Meaning | None
+    meaning: Meaning | PooledMeaning | None
     references: list[str]
 
     @classmethod
@@ -84,7 +58,7 @@ class Reader:
     @cached_property
     def emphases(self) -> list[Any]:
         """For each view, what its features are multiplied by."""
-        meanings = [1.0] * len(_MEANING_WEIGHTS) if self.meaning else []
+        meanings = [1.0] * self.meaning.VIEWS if self.meaning else []
         return [*(wording.shares**_POPULARITY for wording in self.wordings), *meanings]
 
     def read(self, texts: list[str]) -> Reading:

@@ -30,8 +30,8 @@ def pool(name: str, texts: Sequence[str]) -> np.ndarray:
     return np.stack(pooled)[: len(texts)]
 
 
-def token_states(name: str, texts: Sequence[str], limit: int) -> list[np.ndarray]:
-    """The last layer's states for each text's first `limit` tokens, as (tokens, hidden) in float16."""
+def token_states(name: str, texts: Sequence[str], limit: int | None = None) -> list[np.ndarray]:
+    """The last layer's states for each text's tokens, or the first `limit`: (tokens, hidden) in float16."""
     version = pretrained.version(name)
     return remembered(
         f"tokens {limit} {version}", texts, lambda new: _Encoder.of(name, version).read(new, limit)
@@ -69,7 +69,7 @@ class _Encoder:
         return _Encoder(name)
 
     def pool(self, texts: list[str]) -> list[np.ndarray]:
-        chunks = [(row, chunk) for row, text in enumerate(texts) for chunk in self._chunks(text, self.window)]
+        chunks = [(row, chunk) for row, text in enumerate(texts) for chunk in self._chunks(text)]
         shape = len(texts), len(DEPTHS), self.model.config.hidden_size
         sums, peaks, counts = np.zeros(shape), np.full(shape, -np.inf), np.zeros((len(texts), 1, 1))
         for position, states in self._states([chunk for _, chunk in chunks]):
@@ -79,11 +79,12 @@ class _Encoder:
             counts[row] += len(states)
         return list(np.stack([sums / counts, peaks], axis=1).astype(np.float32))
 
-    def read(self, texts: list[str], limit: int) -> list[np.ndarray]:
-        room = min(limit, self.window) - len(self.opening) - len(self.closing)
-        starts = [self._framed(self._tokens(text)[:room]) for text in texts]
-        last = {position: states[:, -1].astype(np.float16) for position, states in self._states(starts)}
-        return [last[position] for position in range(len(texts))]
+    def read(self, texts: list[str], limit: int | None) -> list[np.ndarray]:
+        chunked = [[self._start(text, limit)] if limit else self._chunks(text) for text in texts]
+        states = self._states([chunk for chunks in chunked for chunk in chunks])
+        last = {position: found[:, -1].astype(np.float16) for position, found in states}
+        ordered = (last.pop(position) for position in range(len(last)))
+        return [np.concatenate([next(ordered) for _ in chunks]) for chunks in chunked]
 
     def _tokens(self, text: str) -> list[int]:
         text = text.encode("utf-8", "replace").decode()  # tokenisers refuse a lone surrogate
@@ -94,10 +95,14 @@ class _Encoder:
     def _framed(self, tokens: list[int]) -> list[int]:
         return [*self.opening, *tokens, *self.closing] or [self.tokeniser.unk_token_id or 0]
 
-    def _chunks(self, text: str, window: int) -> list[list[int]]:
+    def _start(self, text: str, limit: int) -> list[int]:
+        room = min(limit, self.window) - len(self.opening) - len(self.closing)
+        return self._framed(self._tokens(text)[:room])
+
+    def _chunks(self, text: str) -> list[list[int]]:
         """The fewest chunks that fit the window, of equal length so that none is a stub without context."""
         tokens = np.array(self._tokens(text), int)
-        count = math.ceil(len(tokens) / (window - len(self.opening) - len(self.closing)))
+        count = math.ceil(len(tokens) / (self.window - len(self.opening) - len(self.closing)))
         return [self._framed(part.tolist()) for part in np.array_split(tokens, max(count, 1))]
 
     def _states(self, chunks: list[list[int]]) -> Iterator[tuple[int, np.ndarray]]:

@@ -74,6 +74,9 @@ def test_a_long_text_is_read_to_its_end_in_equal_chunks(bert):
     first, second = "水蒸气遇冷" * 4, "瓶子漏水了" * 4
     whole, *halves = embed(bert, [first + second, first, second])
     assert whole == pytest.approx(np.mean(halves, axis=0), abs=1e-5)
+    short, whole, *halves = token_states(bert, ["水", first + second, first, second])
+    assert len(short) == 3
+    assert whole == pytest.approx(np.concatenate(halves), abs=5e-3)
 
 
 @pytest.mark.neural

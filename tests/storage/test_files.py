@@ -110,6 +110,7 @@ def test_format_1_lm_opens():
         ("short-answer", 0.8668),
         pytest.param("encoder-combined", 1.5038, marks=pytest.mark.neural),
         pytest.param("encoder-short-answer", 0.8237, marks=pytest.mark.neural),
+        pytest.param("encoder-landmarks-short-answer", 0.9870, marks=pytest.mark.neural),
         pytest.param("encoder-protsi", 0.574, marks=pytest.mark.neural),
     ],
 )
