@@ -9,7 +9,6 @@ import sys
 
 import numpy as np
 from common import ESSAY_SETS, SHARED, essay_set, lm
-from questions import use_bfloat16
 
 from clsi import Scorer
 from clsi.evaluation.metrics import qwk
@@ -50,13 +49,10 @@ if __name__ == "__main__":
     parser.add_argument("methods", nargs="*", default=["combined"])
     parser.add_argument("--lm", default="full")
     parser.add_argument("--encoder")
-    parser.add_argument("--bfloat16", action="store_true")
     parser.add_argument("--sets", nargs="+", default=ESSAY_SETS)
     parser.add_argument("--baseline", action="store_true")
     parser.add_argument("--jobs", type=int)
     options = parser.parse_args()
-    if options.bfloat16:
-        use_bfloat16()
     show_header(options.sets)
     if options.baseline:
         show("baseline", [baseline(name) for name in options.sets])
