@@ -10,6 +10,7 @@ from clsi.answers.cleaning import clean
 from clsi.answers.likeness import Reader, likeness, variances
 from clsi.errors import ClsiError
 from clsi.text.essays import Essay
+from clsi.text.prompts import match_references, prompt_key, warn_of_unused_references
 
 logger = logging.getLogger(__name__)
 
@@ -76,7 +77,7 @@ def pick_by_prompt(
         if essay.problem:
             logger.warning("%s: %s.", essay.place, essay.problem)
         elif clean(essay.text):
-            prompts[essay.prompt or ""].append(essay)
+            prompts[prompt_key(essay.prompt)].append(essay)
     if not prompts:
         raise ClsiError("there is no answer to pick from: every text is blank.")
     marked = {
@@ -86,6 +87,8 @@ def pick_by_prompt(
     if all(map(all, marked.values())):
         logger.info("Every answer has a score already, so this is the choice as if none had.")
         marked.clear()
+    references = match_references(references, prompts)
+    warn_of_unused_references(set(references) - {"", *prompts})
     picked = []
     for prompt, answers in prompts.items():
         model_answers = references.get(prompt) or references.get("", [])

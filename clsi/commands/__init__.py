@@ -17,9 +17,17 @@ COMMANDS = ("build-lm", "fit", "score", "evaluate", "check", "compare", "pick", 
 
 
 class _Notices(logging.Handler):
+    def __init__(self) -> None:
+        super().__init__()
+        self._warned: set[str] = set()
+
     def emit(self, record: logging.LogRecord) -> None:
-        prefix = "Warning: " if record.levelno >= logging.WARNING else ""
-        click.echo(prefix + printable(record.getMessage()), err=True)
+        message = printable(record.getMessage())
+        if record.levelno < logging.WARNING:
+            click.echo(message, err=True)
+        elif message not in self._warned:  # cross-validation meets the same trouble in every fold
+            self._warned.add(message)
+            click.echo(f"Warning: {message}", err=True)
 
 
 class _Commands(click.Group):

@@ -12,7 +12,6 @@ from clsi.evaluation import folds
 from clsi.evaluation.compare import Candidate, Comparison, compare
 from clsi.evaluation.sheet import choose_column
 from clsi.model.folds import cross_predict
-from clsi.model.model import prompt_key
 from clsi.model.scorer import Scorer
 from clsi.scoring.analysis import batches, digests
 from clsi.scoring.copies import families
@@ -21,6 +20,7 @@ from clsi.scoring.settings import ANSWER_METHODS
 from clsi.scoring.shingles import sketch
 from clsi.text.marked import LeftOut, MarkedEssays, report_left_out
 from clsi.text.normalise import normalise
+from clsi.text.prompts import prompt_key
 from clsi.wfst.files import choose_lm, open_lm
 
 SWEEPS = {"rule": (1, 2, 3), "dims": tuple(range(25, 201, 25))}

@@ -1,6 +1,5 @@
 """A fitted model: everything in a model file, and how it assesses texts."""
 
-import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -25,6 +24,7 @@ from clsi.scoring.shingles import without_repeats
 from clsi.storage import container
 from clsi.storage.records import stored
 from clsi.text.normalise import normalise
+from clsi.text.prompts import prompt_key
 
 _DIGITS = 4
 
@@ -40,11 +40,6 @@ def read(reader: Reader | None, texts: Sequence[str], prompts: Sequence[str]) ->
     if reader:
         return reader.read(texts, prompts)
     return Answers(np.array(prompts, object), digests(map(clean, texts)), np.array(texts, object))
-
-
-def prompt_key(prompt: str | None) -> str:
-    """The same for a prompt however its spaces and punctuation are typed."""
-    return " ".join(unicodedata.normalize("NFKC", prompt or "").split())
 
 
 @stored("desk")

@@ -13,7 +13,7 @@ from clsi import __version__
 from clsi.answers.markers import AnswerMarker, fit_answers
 from clsi.compiled import in_threads
 from clsi.errors import ClsiError
-from clsi.model.model import Answers, Desk, Model, prompt_key, read
+from clsi.model.model import Answers, Desk, Model, read
 from clsi.model.validation import Validation
 from clsi.progress import progress
 from clsi.scoring.analysis import Analysis, Material, Reader, batches
@@ -21,6 +21,7 @@ from clsi.scoring.calibration import conformal_margin
 from clsi.scoring.marker import FEWEST_ESSAYS, EssayMarker, fit_essays
 from clsi.scoring.scale import Scale
 from clsi.scoring.settings import ANSWER_METHODS, Settings
+from clsi.text.prompts import match_references, prompt_key, warn_of_unused_references
 from clsi.wfst.confusions import read_confusions
 from clsi.wfst.files import open_lm
 
@@ -119,14 +120,13 @@ class Trainer:
         return desks
 
     def _answer_desks(self, answers: Answers, scores: np.ndarray, held_out: np.ndarray) -> dict[str, Desk]:
-        references = {prompt_key(prompt): texts for prompt, texts in self.references.items()}
         prompts = sorted(set(answers.prompts[~np.isnan(scores[:, 0])]))
-        if len(prompts) == len(references) == 1 and "" in (*prompts, *references):
-            references = dict(zip(prompts, references.values(), strict=True))
+        references = match_references(self.references, prompts)
         if references and not set(references) & set(prompts):
             raise ClsiError(
                 f"the references are for the prompts {sorted(references)}, but the answers are to {prompts}."
             )
+        warn_of_unused_references(set(references) - set(answers.prompts))
         desks = {}
         for prompt in progress(prompts, "Fitting prompts", len(prompts)):
             own = np.flatnonzero(answers.prompts == prompt)
