@@ -13,6 +13,7 @@ from clsi.scoring.scale import Scale
 from clsi.text.columns import require_column, shorten
 from clsi.text.headings import fold
 from clsi.text.marks import parse_marks
+from clsi.text.prompts import prompt_key
 from clsi.text.tables import Table
 
 
@@ -74,6 +75,7 @@ class Sheet:
     ) -> Scores:
         """Each argument has a value for every row; the result has only the rows that are kept."""
         rows = self.kept()
+        keys = [prompt_key(prompt) for prompt in prompts or ()]
         raters = {column: self.marks(column, scale.grades)[rows] for column in self.raters}
         missing = (self._omission(r, name) for name, second in raters.items() for r in rows[np.isnan(second)])
         return Scores(
@@ -85,7 +87,7 @@ class Sheet:
             groups={column: [self.cells[column][row] for row in rows] for column in self.groups},
             raters=raters,
             lengths=None if lengths is None else lengths[rows],
-            prompts=np.array(prompts)[rows] if prompts and len(set(prompts)) > 1 else None,
+            prompts=np.array(keys)[rows] if len(set(keys)) > 1 else None,
             left_out=[self.left_out[row] for row in sorted(self.left_out)],
             second_scores_left_out=[omission for omission in missing if omission.code != "blank"],
         )

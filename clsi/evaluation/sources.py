@@ -14,7 +14,6 @@ from clsi.scoring.scale import Scale
 from clsi.text.columns import Columns, find_column, require_column
 from clsi.text.essays import table_essays
 from clsi.text.marks import parse_marks
-from clsi.text.prompts import prompt_key
 from clsi.text.tables import Table, read_table
 
 if TYPE_CHECKING:
@@ -64,7 +63,7 @@ def from_column(
     prompts = None
     if request.columns.prompt:
         prompt = require_column(table, "prompt", request.columns.prompt)
-        prompts = [prompt_key(row.cells[prompt]) for row in table.rows()]
+        prompts = [row.cells[prompt] for row in table.rows()]
     return sheet.scores(human, machine, raw, scale, source, lengths, prompts)
 
 
@@ -112,7 +111,7 @@ def from_model(path: Path, request: Request, model_path: Path, jobs: int) -> Sco
         logger.warning(f"Some scores in {column} lie outside the model's scale, {scale}.")
     essays = list(table_essays(table, request.columns, request.encoding))
     rows, (machine, raw) = sheet.kept(), np.full((2, len(essays)), np.nan)
-    texts, prompts = [e.text for e in essays], [prompt_key(e.prompt) for e in essays]
+    texts, prompts = [e.text for e in essays], [e.prompt or "" for e in essays]
     assessments = model.assess(((texts[row], prompts[row]) for row in rows), jobs=jobs)
     for row, assessment in zip(rows, assessments, strict=True):
         if estimate := assessment.estimates.get(trait):
