@@ -12,18 +12,18 @@ from common import ESSAY_SETS, SHARED, essay_set, lm
 
 from clsi import Scorer
 from clsi.evaluation.metrics import qwk
-from clsi.model.scorer import prepare
+from clsi.model.setup import prepare
 
 
 def cross_validate(name, scorer):
     """(QWK, coverage). Each fold is scored by a model fitted, tuned and calibrated on the other four."""
     texts, prompts, human, folds = essay_set(name)
-    trainer, scores = prepare(scorer, human, len(texts), None)
+    trainer, scores = prepare(scorer.get_params(), human, len(texts), None)
     essays, estimates = trainer.read(texts, prompts), np.empty((len(texts), 4))
     for fold in np.unique(folds):
         seen, unseen = np.flatnonzero(folds != fold), np.flatnonzero(folds == fold)
         model = trainer.fit(essays.take(seen), scores[seen], essays.lengths[seen])
-        estimates[unseen] = [found.estimates["score"] for found in model.assess_material(essays.take(unseen))]
+        estimates[unseen] = [found.estimates["score"] for found in model.assess_batch(essays.take(unseen))]
     score, _, low, high = estimates.T
     return qwk(human, score), np.mean((low <= human) & (human <= high))
 

@@ -7,7 +7,7 @@ import numpy as np
 from joblib import Parallel, delayed
 from questions import SETS, agreement, keep_shots, questions, use_bfloat16
 
-from clsi.scoring.settings import ANSWER_METHODS, Settings
+from clsi.scales.settings import ANSWER_METHODS, Settings
 
 
 def marked(split, shots, draw):

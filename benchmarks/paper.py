@@ -7,13 +7,13 @@ import functools
 import sys
 
 import numpy as np
+from clsi.model.folds import cross_predict
 from common import CORPORA, ESSAY_SETS, essay_set, lm
 
 from clsi import Scorer
 from clsi.evaluation.metrics import criteria, qwk
-from clsi.model.folds import cross_predict
-from clsi.scoring.scale import Scale
-from clsi.scoring.settings import Settings
+from clsi.scales.scale import Scale
+from clsi.scales.settings import Settings
 
 SPACES = ("genuine", "modified", "lsi")
 STUDIES = {

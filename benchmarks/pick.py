@@ -7,7 +7,7 @@ import numpy as np
 from questions import SETS, agreement, keep, questions
 
 from clsi.answers.picking import pick_answers
-from clsi.scoring.settings import Settings
+from clsi.scales.settings import Settings
 
 
 def picked(split, count):

@@ -9,10 +9,10 @@ from questions import fit, keep_shots, predict, questions, qwk, use_bfloat16
 
 from clsi.answers.cleaning import clean
 from clsi.answers.grading import Question
-from clsi.answers.protsi import TOKENS, Teacher
-from clsi.scoring.encoder import token_states
-from clsi.scoring.scale import Scale
-from clsi.scoring.settings import PROTSI_LOSSES, Settings
+from clsi.answers.protsi.grader import TOKENS, ProtsiTrainer
+from clsi.encoders.states import token_states
+from clsi.scales.scale import Scale
+from clsi.scales.settings import PROTSI_LOSSES, Settings
 
 ABLATIONS = (PROTSI_LOSSES, ("supervised", "paraphrase"), ("supervised", "contrastive"), ("supervised",))
 
@@ -52,7 +52,7 @@ def ablation(splits, options):
         texts, references = list(map(clean, split.texts)), list(map(clean, split.references))
         question = Question(texts, split.texts, split.scores, [], references, Scale.infer(split.scores))
         figures = {losses: [] for losses in ABLATIONS}
-        teacher = Teacher(question, Settings(method="protsi", encoder=options.encoder))
+        teacher = ProtsiTrainer(question, Settings(method="protsi", encoder=options.encoder))
         for seed in range(options.seeds):
             teacher.settings = Settings(method="protsi", seed=seed)  # the paraphrases stay
             rows = np.flatnonzero(~np.isnan(keep_shots(split.scores, options.shots, seed)))

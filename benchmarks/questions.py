@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 from common import WORK, rows
 
-from clsi.answers.markers import fit_answers
-from clsi.scoring import pretrained
-from clsi.scoring.scale import Scale
+from clsi.answers.marker import fit_answers
+from clsi.encoders import pretrained
+from clsi.scales.scale import Scale
 
 SETS = ("cesa", "ads", "asap-sas")
 logging.getLogger("clsi").setLevel(logging.ERROR)

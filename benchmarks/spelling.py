@@ -12,9 +12,9 @@ from itertools import pairwise
 import numpy as np
 from common import lm, rows
 
-from clsi.spelling import MIN_CONFIDENCE
-from clsi.spelling.checker import Checker
-from clsi.spelling.guards import working_copy
+from clsi.feedback import MIN_CONFIDENCE
+from clsi.feedback.checker import Checker
+from clsi.feedback.spelling.guards import working_copy
 from clsi.text.normalise import split
 from clsi.wfst.confusions import read_confusions
 from clsi.wfst.decoder import Decoder

@@ -9,9 +9,9 @@ from pathlib import Path
 
 from train import save
 
-from clsi.spelling.guards import working_copy
-from clsi.spelling.particles import FRAMES, PARTICLES, framed
-from clsi.text.documents import read_text
+from clsi.feedback.spelling.guards import working_copy
+from clsi.feedback.spelling.particles import FRAMES, PARTICLES, framed
+from clsi.files.documents import read_text
 from clsi.wfst.confusions import read_confusions
 from clsi.wfst.decoder import Decoder
 from clsi.wfst.files import open_lm

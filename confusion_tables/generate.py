@@ -12,8 +12,8 @@ import numpy as np
 from sklearn.linear_model import PoissonRegressor
 from unihan import KINDS, Unihan
 
+from clsi.feedback.spelling.guards import working_copy
 from clsi.lm.segment import tokenizer
-from clsi.spelling.guards import working_copy
 from clsi.storage.atomic import atomic_write
 
 UNICODE = Path("/usr/share/unicode")

@@ -18,11 +18,11 @@ from generate import UNICODE, Channel, Pair, read_pairs
 from sklearn.ensemble import HistGradientBoostingClassifier
 from unihan import Unihan
 
-from clsi.spelling.candidates import Candidates, winners
-from clsi.spelling.evidence import Evidence, examine
-from clsi.spelling.guards import survey, working_copy
-from clsi.spelling.trees import LEAF, Trees, temper
-from clsi.spelling.usage import Usage, count_usage
+from clsi.feedback.spelling.candidates import Candidates, winners
+from clsi.feedback.spelling.evidence import Evidence, examine
+from clsi.feedback.spelling.guards import survey, working_copy
+from clsi.feedback.spelling.trees import LEAF, Trees, temper
+from clsi.feedback.spelling.usage import Usage, count_usage
 from clsi.storage.atomic import atomic_write
 from clsi.text.characters import code_points
 from clsi.text.normalise import Normalised, count_within

@@ -19,6 +19,7 @@ settings.load_profile("seeded")
 def private_cache(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("CLSI_CACHE", str(tmp_path_factory.mktemp("cache")))
+        patch.setenv("CLSI_LANG", "en")
         yield
 
 

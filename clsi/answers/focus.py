@@ -5,27 +5,30 @@ from typing import Any
 
 import numpy as np
 
-from clsi.answers.likeness import Reading, likeness, variances
+from clsi.answers.likeness import Features, Likeness
 from clsi.storage.records import stored
 
 
-@stored("answer-focus")
+@stored("focus")
 @dataclass(frozen=True)
 class Focus:
     factors: list[np.ndarray]  # for each view, one a feature
-    variances: np.ndarray
+    likeness: Likeness
+    share: float = 0.6  # of the whole likeness
 
     @classmethod
-    def fit(cls, marked: Reading, emphases: list[Any], signal: np.ndarray) -> "Focus":
+    def fit(cls, marked: Features, emphases: list[Any], signal: np.ndarray) -> "Focus":
         """`signal` has a number for each marked answer. The correlations replace the views' `emphases`."""
         factors = [
             np.abs(correlations(view, signal)) / emphasis
             for view, emphasis in zip(marked.views, emphases, strict=True)
         ]
-        return cls(factors, variances(marked.scaled(factors)))
+        return cls(factors, Likeness.fit(marked.scaled(factors)))
 
-    def likeness(self, these: Reading, those: Reading) -> np.ndarray:
-        return likeness(these.scaled(self.factors), those.scaled(self.factors), self.variances)
+    def blend(self, plain: np.ndarray, these: Features, those: Features) -> np.ndarray:
+        """`plain` is the likeness of the same answers without a focus."""
+        focused = self.likeness(these.scaled(self.factors), those.scaled(self.factors))
+        return (1 - self.share) * plain + self.share * focused
 
 
 def correlations(view: Any, signal: np.ndarray) -> np.ndarray:

@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -11,54 +10,64 @@ import numpy as np
 
 from clsi.storage.records import stored
 
-_STEM = 5  # letters: enough to tell words apart, and few enough to pass over endings and most misspellings
-_REACH = 4  # words
 _PAUSES = re.compile(r"(?:[\s,;:!?\"'“”‘’。、^]|\.(?!\d))+")
 _WORDS = re.compile(r"[\u3400-\u9fff]|\d+(?:\.\d+)?|[^\W\d\u3400-\u9fff]+|\S")
 _FEW_ANSWERS = 200  # above this many, a fragment of one answer alone is left out
 
 
-def _runs(text: str, sizes: range) -> set[str]:
-    return {text[start : start + size] for size in sizes for start in range(len(text) - size + 1)}
+@stored("runs")
+@dataclass(frozen=True)
+class Runs:
+    """Runs of characters."""
+
+    shortest: int
+    longest: int
+    spaced: bool  # whether each pause, and each end of the text, counts as one space
+
+    def __call__(self, text: str) -> set[str]:
+        text, sizes = (
+            _PAUSES.sub(" ", f" {text} ") if self.spaced else text,
+            range(self.shortest, self.longest + 1),
+        )
+        return {text[start : start + size] for size in sizes for start in range(len(text) - size + 1)}
 
 
-def characters(text: str) -> set[str]:
-    """Single characters and their neighbouring pairs, for Chinese."""
-    return _runs(text, range(1, 3))
-
-
-def letters(text: str) -> set[str]:
-    """Runs of two to five letters, for languages with an alphabet."""
-    return _runs(_PAUSES.sub(" ", f" {text} "), range(2, 6))
-
-
-def pairs(text: str) -> set[str]:
+@stored("pairs")
+@dataclass(frozen=True)
+class Pairs:
     """Stems (in Chinese, characters), and ordered pairs of those that stand near each other."""
-    words = [word[:_STEM] if word.isalpha() else word for word in _WORDS.findall(_PAUSES.sub(" ", text))]
-    near = (
-        f"{word} {later}" for place, word in enumerate(words, 1) for later in words[place : place + _REACH]
-    )
-    return {*words, *near}
+
+    stem: int = 5  # letters: enough to tell words apart, and few enough to pass over endings and misspellings
+    reach: int = 4  # words
+
+    def __call__(self, text: str) -> set[str]:
+        words = [
+            word[: self.stem] if word.isalpha() else word for word in _WORDS.findall(_PAUSES.sub(" ", text))
+        ]
+        near = (f"{word} {later}" for n, word in enumerate(words, 1) for later in words[n : n + self.reach])
+        return {*words, *near}
 
 
-CUTTERS: dict[str, Callable[[str], set[str]]] = {"characters": characters, "letters": letters, "pairs": pairs}
+CHARACTERS = Runs(1, 2, spaced=False)  # for Chinese
+LETTERS = Runs(2, 5, spaced=True)  # for languages with an alphabet
+PAIRS = Pairs()
 
 
-@stored("answer-fragments")
+@stored("fragments")
 @dataclass(frozen=True)
 class Fragments:
     """The fragments of one kind in a prompt's answers, and the share of answers that has each."""
 
-    kind: str
+    cut: Runs | Pairs
     vocabulary: list[str]
     shares: np.ndarray
 
     @classmethod
-    def count(cls, kind: str, texts: list[str]) -> "Fragments":
-        counts = Counter(fragment for text in texts for fragment in CUTTERS[kind](text))
+    def count(cls, cut: Runs | Pairs, texts: list[str]) -> "Fragments":
+        counts = Counter(fragment for text in texts for fragment in cut(text))
         fewest = 2 if len(texts) > _FEW_ANSWERS else 1
         vocabulary = sorted(fragment for fragment, count in counts.items() if count >= fewest)
-        return cls(kind, vocabulary, np.array([counts[fragment] / len(texts) for fragment in vocabulary]))
+        return cls(cut, vocabulary, np.array([counts[fragment] / len(texts) for fragment in vocabulary]))
 
     @cached_property
     def _columns(self) -> dict[str, int]:
@@ -69,9 +78,7 @@ class Fragments:
         from scipy.sparse import csr_array
 
         known = self._columns
-        rows = [
-            sorted(known[found] for found in CUTTERS[self.kind](text) if found in known) for text in texts
-        ]
+        rows = [sorted(known[found] for found in self.cut(text) if found in known) for text in texts]
         columns = np.fromiter((column for row in rows for column in row), np.int64)
         starts = np.cumsum([0, *map(len, rows)])
         return csr_array((np.ones(len(columns)), columns, starts), shape=(len(texts), len(known)))

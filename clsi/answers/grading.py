@@ -1,12 +1,14 @@
 """What the short-answer methods have in common. All texts here are cleaned, and none is blank."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import NamedTuple, Protocol
+from typing import ClassVar, NamedTuple, Protocol
 
 import numpy as np
 
-from clsi.scoring.results import Influence, Note
-from clsi.scoring.scale import Scale
+from clsi.scales.results import Influence, reason
+from clsi.scales.scale import Scale
+from clsi.scales.settings import Settings
 from clsi.storage.records import stored
 
 _NEAREST = 3
@@ -32,6 +34,20 @@ class Grader(Protocol):
         """The evidence for each text's score."""
 
 
+@dataclass(frozen=True)
+class AnswerMethod:
+    for_answers: ClassVar[bool] = True
+
+    # Gives the grader, and each marked answer's score as predicted without it.
+    fit: Callable[[Question, Settings], tuple[Grader, np.ndarray]]
+    own_options: tuple[str, ...] = ()
+    is_neural: bool = False  # whether it needs torch even where no encoder is named
+
+    @property
+    def options(self) -> frozenset[str]:
+        return frozenset(["references", "encoder", *self.own_options])
+
+
 @stored("constant-grader")
 @dataclass(frozen=True)
 class ConstantGrader:
@@ -43,9 +59,7 @@ class ConstantGrader:
         return np.full(len(texts), self.score)
 
     def explain(self, texts: list[str], scale: Scale) -> list[list[Influence]]:
-        name = scale.name(self.score)
-        note = Note("one_level", f"Every marked answer scored {name}.", f"所有已评答案的得分都是 {name}。")
-        return [[Influence(note, None)] for _ in texts]
+        return [[Influence(reason("one_level", score=scale.name(self.score)), None)] for _ in texts]
 
 
 def quote(text: str) -> str:
@@ -58,12 +72,7 @@ def nearest_marked(
 ) -> list[Influence]:
     """The marked answers at the least `distances`, each quoted once."""
     ranked = dict.fromkeys((quotes[row], scores[row]) for row in np.argsort(distances, kind="stable"))
-    influences = []
-    for text, score in list(ranked)[:_NEAREST]:
-        name = scale.name(score)
-        en, zh = (
-            f"Close to a marked answer that scored {name}: “{text}”",
-            f"接近一份得分为 {name} 的已评答案：“{text}”",
-        )
-        influences.append(Influence(Note("nearest_answer", en, zh), None))
-    return influences
+    return [
+        Influence(reason("nearest_answer", score=scale.name(score), text=text), None)
+        for text, score in list(ranked)[:_NEAREST]
+    ]

@@ -2,12 +2,12 @@
 
 import warnings
 from dataclasses import dataclass, replace
-from typing import ClassVar
 
 import numpy as np
 
-from clsi.scoring.encoder import check_encoder, pool, token_states
+from clsi.encoders.states import Encoder, check_encoder
 from clsi.storage.records import stored
+from clsi.text.batches import batches
 
 _LANDMARKS = 512
 _SAMPLE_ANSWERS = 400  # that the landmarks and the spreads come from
@@ -16,7 +16,7 @@ _ROUNDS = 5  # of k-means
 _ANSWERS_A_BATCH = 128
 
 
-@stored("answer-landmarks")
+@stored("landmarks")
 @dataclass(frozen=True)
 class Landmarks:
     """Things that a prompt's answers often say: the centres of clusters of their token states."""
@@ -49,57 +49,35 @@ def _unit(rows: np.ndarray) -> np.ndarray:
     return rows / np.linalg.norm(rows, axis=1, keepdims=True).clip(1e-6)
 
 
-@stored("answer-token-meaning")
+@stored("meaning")
 @dataclass(frozen=True)
 class Meaning:
     """An answer's mean token state, its peak state and its nearness to the landmarks."""
 
-    VIEWS: ClassVar[int] = 3
-
-    encoder: str
+    encoder: Encoder
     landmarks: Landmarks
-    witness: str  # a training answer
-    witness_mean: np.ndarray
+    probe: str  # a training answer, whose mean state shows whether the encoder has changed
+    probe_mean: np.ndarray
     spreads: list[np.ndarray | float]  # for each view, what its features are divided by
 
     @classmethod
-    def fit(cls, encoder: str, texts: list[str]) -> "Meaning":
+    def fit(cls, encoder: Encoder, texts: list[str]) -> "Meaning":
         random, ordered = np.random.default_rng(0), sorted(texts)  # the order of rows changes nothing
         sample = [ordered[row] for row in random.permutation(len(texts))[:_SAMPLE_ANSWERS]]
-        witness, *states = token_states(encoder, [texts[0], *sample])
+        probe, *states = encoder.token_states([texts[0], *sample])
         tokens = np.concatenate(states)
         landmarks = Landmarks.fit(tokens[random.permutation(len(tokens))[:_SAMPLE_TOKENS]].astype(np.float32))
-        unscaled = cls(encoder, landmarks, texts[0], witness.mean(axis=0, dtype=float), [1.0] * cls.VIEWS)
+        unscaled = cls(encoder, landmarks, texts[0], probe.mean(axis=0, dtype=float), [1.0] * 3)
         spreads = (view.std(axis=0) for view in unscaled.views(sample))
         return replace(unscaled, spreads=[spread + 0.1 * spread.mean() + 1e-3 for spread in spreads])
 
     def views(self, texts: list[str]) -> list[np.ndarray]:
-        (witness,) = token_states(self.encoder, [self.witness])
-        check_encoder(self.encoder, witness.mean(axis=0, dtype=float), self.witness_mean)
+        (probe,) = self.encoder.token_states([self.probe])
+        check_encoder(self.encoder.name, probe.mean(axis=0, dtype=float), self.probe_mean)
         rows = []
-        for start in range(0, len(texts), _ANSWERS_A_BATCH):
-            for halved in token_states(self.encoder, texts[start : start + _ANSWERS_A_BATCH]):
+        for batch in batches(texts, _ANSWERS_A_BATCH):
+            for halved in self.encoder.token_states(batch):
                 states = halved.astype(np.float32)
                 rows.append((states.mean(axis=0), states.max(axis=0), self.landmarks.nearness(states)))
         views = zip(*rows, strict=True)
         return [np.array(view, float) / spread for view, spread in zip(views, self.spreads, strict=True)]
-
-
-@stored("answer-meaning")
-@dataclass(frozen=True)
-class PooledMeaning:
-    """Mean and peak states of three layers, without landmarks. Stored models may hold it; none is fitted."""
-
-    VIEWS: ClassVar[int] = 2
-
-    encoder: str
-    centre: np.ndarray
-    spread: np.ndarray
-    witness: str
-    witness_states: np.ndarray
-
-    def views(self, texts: list[str]) -> list[np.ndarray]:
-        states = pool(self.encoder, [self.witness, *texts])
-        check_encoder(self.encoder, states[0], self.witness_states)
-        standard = ((states[1:] - self.centre) / self.spread).astype(float)
-        return list(standard.reshape(len(texts), 2, -1).swapaxes(0, 1))

@@ -7,16 +7,17 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from clsi.answers.cleaning import clean
-from clsi.answers.likeness import Reader, likeness, variances
+from clsi.answers.likeness import Featuriser, Likeness
 from clsi.errors import ClsiError
-from clsi.text.essays import Essay
+from clsi.files.essays import Essay
+from clsi.messages import Message
 from clsi.text.prompts import match_references, prompt_key, warn_of_unused_references
 
 logger = logging.getLogger(__name__)
 
 _MOST_CONSIDERED = 3000  # answers to a prompt; beyond that, a random sample stands for them
 _NOISE = 0.06
-_PROMISE = 0.3  # the weight of the two coverages, beside a likeness of 1
+_COVERAGE = 0.3  # the weight of the two coverages, beside a likeness of 1
 
 
 def pick_answers(
@@ -52,9 +53,11 @@ def pick_answers(
 
 def _covariance(texts: list[str], references: list[str], encoder: str | None) -> np.ndarray:
     """How the answers' scores are expected to vary together, before any is known."""
-    reading = Reader.fit(texts, references, encoder).read(texts)
-    promise = (reading.promise - reading.promise.mean(axis=0)) / (reading.promise.std(axis=0) + 1e-6)
-    return likeness(reading, reading, variances(reading)) + _PROMISE * promise @ promise.T
+    features = Featuriser.fit(texts, references, encoder).read(texts)
+    coverages = (features.coverages - features.coverages.mean(axis=0)) / (
+        features.coverages.std(axis=0) + 1e-6
+    )
+    return Likeness.fit(features)(features, features) + _COVERAGE * coverages @ coverages.T
 
 
 def _observe(covariance: np.ndarray, position: int) -> None:
@@ -75,17 +78,17 @@ def pick_by_prompt(
     prompts = defaultdict(list)
     for essay in essays:
         if essay.problem:
-            logger.warning("%s: %s.", essay.place, essay.problem)
+            logger.warning(Message("answers.unread", place=essay.place, cause=essay.problem))
         elif clean(essay.text):
             prompts[prompt_key(essay.prompt)].append(essay)
     if not prompts:
-        raise ClsiError("there is no answer to pick from: every text is blank.")
+        raise ClsiError(Message("answers.all_blank"))
     marked = {
         prompt: [bool(score_column and essay.cells[score_column].strip()) for essay in answers]
         for prompt, answers in prompts.items()
     }
     if all(map(all, marked.values())):
-        logger.info("Every answer has a score already, so this is the choice as if none had.")
+        logger.info(Message("answers.all_marked"))
         marked.clear()
     references = match_references(references, prompts)
     warn_of_unused_references(set(references) - {"", *prompts})
@@ -97,9 +100,7 @@ def pick_by_prompt(
         )
         if len(rows) < count:
             logger.info(
-                "%s only %d distinct answers to mark.",
-                f"Prompt {prompt} has" if prompt else "There are",
-                len(rows),
+                Message("answers.few_for" if prompt else "answers.few", prompt=prompt, count=len(rows))
             )
         picked += [(rank, answers[row]) for rank, row in enumerate(rows, 1)]
     return picked

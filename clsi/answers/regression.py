@@ -6,126 +6,117 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clsi.answers.calibration import Calibration
 from clsi.answers.focus import Focus
-from clsi.answers.grading import Question, nearest_marked
-from clsi.answers.ladder import Ladder
-from clsi.answers.likeness import Reader, Reading, likeness, variances
+from clsi.answers.grading import AnswerMethod, Question, nearest_marked
+from clsi.answers.likeness import Features, Featuriser, Likeness
+from clsi.answers.steps import Steps
 from clsi.errors import ClsiError
-from clsi.scoring.folds import deal_folds
-from clsi.scoring.results import Influence, Note
-from clsi.scoring.scale import Scale
-from clsi.scoring.settings import Settings
+from clsi.messages import Message
+from clsi.scales.calibration import CurveCalibration
+from clsi.scales.folds import deal_folds
+from clsi.scales.results import Influence, reason
+from clsi.scales.scale import Scale
+from clsi.scales.settings import Settings
 from clsi.storage.records import stored
 
 MOST_MARKED = 6000  # a prompt: memory grows with the square
 NOISE = 0.15  # the variance of a mark, against a likeness of 1
 _MOST_UNMARKED = 3000  # more would change nothing
-_PROMISE = 0.2  # before any mark is seen: standard deviations of score for one of either coverage
-_FOCUS = 0.6  # the share of likeness that is in what the marks turn on
+_COVERAGE = 0.2  # before any mark is seen: standard deviations of score for one of either coverage
 _ROUGH_NOISE = 3.0  # of a first regression, so smooth that it takes only the broad trend out of the marks
 _FOLDS = 5
 _FREE_MEAN = 10.0  # the prior variance of the mean score
 
 
-@stored("answer-regression")
+@stored("gaussian-process")
 @dataclass(frozen=True)
-class Regression:
-    """With a ladder, the weights, slopes and intercept have a last axis for its steps."""
+class GaussianProcess:
+    """The weights, slopes and intercept have a last axis for the steps of the scale."""
 
-    reader: Reader
-    variances: np.ndarray
+    featuriser: Featuriser
+    likeness: Likeness
     marked: list[str]
     weights: np.ndarray  # of the likeness to each marked answer
     slopes: np.ndarray  # of the two coverages
-    intercept: np.ndarray | float
-    focus: Focus | None = None
-    ladder: Ladder | None = None
+    intercept: np.ndarray
+    focus: Focus
+    steps: Steps
 
     @cached_property
-    def _marked(self) -> Reading:
-        return self.reader.read(self.marked)
+    def _marked(self) -> Features:
+        return self.featuriser.read(self.marked)
 
-    def compare(self, reading: Reading) -> np.ndarray:
-        plain = likeness(reading, self._marked, self.variances)
-        return _blend(plain, self.focus.likeness(reading, self._marked)) if self.focus else plain
+    def compare(self, features: Features) -> np.ndarray:
+        return self.focus.blend(self.likeness(features, self._marked), features, self._marked)
 
     def estimate(self, texts: list[str]) -> np.ndarray:
         if not texts:
             return np.empty(0)
-        reading = self.reader.read(texts)
-        estimates = self.compare(reading) @ self.weights + reading.promise @ self.slopes + self.intercept
-        return self.ladder.height(estimates) if self.ladder else estimates
+        features = self.featuriser.read(texts)
+        estimates = self.compare(features) @ self.weights + features.coverages @ self.slopes + self.intercept
+        return self.steps.height(estimates)
 
 
 @stored("regression-grader")
 @dataclass(frozen=True)
 class RegressionGrader:
-    regression: Regression
+    regression: GaussianProcess
     quotes: list[str]
     scores: np.ndarray
-    calibration: Calibration
+    calibration: CurveCalibration
 
     def grade(self, texts: list[str]) -> np.ndarray:
         return self.calibration(self.regression.estimate(texts))
 
     def explain(self, texts: list[str], scale: Scale) -> list[list[Influence]]:
         model = self.regression
-        reading = model.reader.read(texts)
+        features = model.featuriser.read(texts)
         return [
             nearest_marked(-alike, self.quotes, self.scores, scale)
-            + [_covers(share)] * bool(model.reader.references)
-            for alike, share in zip(model.compare(reading), reading.promise[:, 0] ** 2, strict=True)
+            + [Influence(reason("model_answer", share=share), None)] * bool(model.featuriser.references)
+            for alike, share in zip(model.compare(features), features.coverages[:, 0] ** 2, strict=True)
         ]
-
-
-def _covers(share: float) -> Influence:
-    en = f"It has {share:.0%} of the wording of the closest model answer."
-    return Influence(Note("model_answer", en, f"覆盖了最接近的参考答案中 {share:.0%} 的用语。"), None)
 
 
 def fit_regression(question: Question, settings: Settings) -> tuple[RegressionGrader, np.ndarray]:
     """The grader, and each marked answer's score as predicted from the others."""
     marked, scores = question.marked, question.scores
     if len(marked) > MOST_MARKED:
-        raise ClsiError(
-            f"a prompt has {len(marked):,} marked answers, and short-answer takes {MOST_MARKED:,}. "
-            "Name the --prompt-column if these answer several questions, or keep fewer with --shots."
-        )
+        raise ClsiError(Message("answers.too_many", count=len(marked), most=MOST_MARKED))
     drawn = np.random.default_rng(settings.seed).permutation(len(question.unmarked))[:_MOST_UNMARKED]
     unmarked = [question.unmarked[row] for row in sorted(drawn)]
-    reader = Reader.fit(marked + unmarked, question.references, settings.encoder)
-    everyone = reader.read(marked + unmarked)
-    known, view_variances = everyone.rows(slice(len(marked))), variances(everyone)
-    ladder, spread = Ladder.fit(scores), everyone.promise.std(axis=0)
-    climbed = ladder.climbed(scores)
-    slopes = np.outer(_PROMISE / np.where(spread > 1e-6, spread, np.inf), climbed.std(axis=0))
-    surprise = climbed - known.promise @ slopes
+    featuriser = Featuriser.fit(marked + unmarked, question.references, settings.encoder)
+    everyone = featuriser.read(marked + unmarked)
+    known, likeness = everyone.rows(slice(len(marked))), Likeness.fit(everyone)
+    steps, spread = Steps.fit(scores), everyone.coverages.std(axis=0)
+    climbed = steps.climbed(scores)
+    slopes = np.outer(_COVERAGE / np.where(spread > 1e-6, spread, np.inf), climbed.std(axis=0))
+    surprise = climbed - known.coverages @ slopes
     usual = surprise.mean(axis=0)
-    learner = _Learner(reader, known, likeness(known, known, view_variances), surprise - usual, ladder)
+    learner = _Learner(featuriser, known, likeness(known, known), surprise - usual, steps)
     focus, weights, _ = learner.learn(np.arange(len(marked)))
     intercept = usual + _FREE_MEAN * weights.sum(axis=0)
-    regression = Regression(reader, view_variances, marked, weights, slopes, intercept, focus, ladder)
+    regression = GaussianProcess(featuriser, likeness, marked, weights, slopes, intercept, focus, steps)
     folds = deal_folds([scores], np.arange(len(marked)), _FOLDS, settings.seed)
-    held_out = ladder.height(climbed - learner.errors(folds))
-    calibration = Calibration.fit(held_out, scores, regression.estimate(unmarked))
+    held_out = steps.height(climbed - learner.errors(folds))
+    calibration = CurveCalibration.fit(held_out, scores, regression.estimate(unmarked))
     return RegressionGrader(regression, question.quotes, scores, calibration), calibration(held_out)
 
 
 class _Learner(NamedTuple):
-    reader: Reader
-    marked: Reading
+    featuriser: Featuriser
+    marked: Features
     plain: np.ndarray  # the likeness of the marked answers, without a focus
     targets: np.ndarray  # (answers, steps)
-    ladder: Ladder
+    steps: Steps
 
     def learn(self, rows: np.ndarray) -> tuple[Focus, np.ndarray, np.ndarray]:
         """A focus from the marks of `rows`; then, on all marks, the weights and the leave-one-out errors."""
-        targets = self.targets[rows] @ np.diff(self.ladder.rungs)
+        targets = self.targets[rows] @ np.diff(self.steps.levels)
         rough = self.plain[np.ix_(rows, rows)] + _FREE_MEAN + _ROUGH_NOISE * np.eye(len(rows))
         signal = np.linalg.solve(rough, targets - targets.mean())  # in proportion to that fit's residuals
-        focus = Focus.fit(self.marked.rows(rows), self.reader.emphases, signal)
-        return focus, *solve(_blend(self.plain, focus.likeness(self.marked, self.marked)), self.targets)
+        focus = Focus.fit(self.marked.rows(rows), self.featuriser.emphases, signal)
+        return focus, *solve(focus.blend(self.plain, self.marked, self.marked), self.targets)
 
     def errors(self, folds: np.ndarray) -> np.ndarray:
         """Each answer's errors where neither the focus nor the regression has seen its mark."""
@@ -133,10 +124,6 @@ class _Learner(NamedTuple):
         for fold in np.unique(folds):
             errors[folds == fold] = self.learn(np.flatnonzero(folds != fold))[2][folds == fold]
         return errors
-
-
-def _blend(plain: np.ndarray, focused: np.ndarray) -> np.ndarray:
-    return (1 - _FOCUS) * plain + _FOCUS * focused
 
 
 def solve(kernel: np.ndarray, targets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -147,3 +134,6 @@ def solve(kernel: np.ndarray, targets: np.ndarray) -> tuple[np.ndarray, np.ndarr
     root = dtrtri(cholesky(kernel + _FREE_MEAN + NOISE * np.eye(len(kernel))))[0]  # of the inverse
     weights = root @ (root.T @ targets)
     return weights, (weights.T / np.einsum("ij,ij->i", root, root)).T
+
+
+SHORT_ANSWER = AnswerMethod(fit_regression)

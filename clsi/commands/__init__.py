@@ -5,12 +5,15 @@ import importlib
 import io
 import logging
 import sys
+from collections.abc import Sequence
 from typing import Any
 
 import click
 
 from clsi import __version__
+from clsi.commands.translation import Option, Translated, asked_language, translate_click
 from clsi.errors import ClsiError
+from clsi.messages import Message, cause_of, speaking
 from clsi.text.terminal import printable
 
 COMMANDS = ("build-lm", "fit", "score", "evaluate", "check", "compare", "pick", "info")
@@ -27,10 +30,15 @@ class _Notices(logging.Handler):
             click.echo(message, err=True)
         elif message not in self._warned:  # cross-validation meets the same trouble in every fold
             self._warned.add(message)
-            click.echo(f"Warning: {message}", err=True)
+            click.echo(Message("usage.warning", text=message), err=True)
 
 
-class _Commands(click.Group):
+class _Commands(Translated, click.Group):
+    def main(self, args: Sequence[str] | None = None, *more: Any, **options: Any) -> Any:  # type: ignore[override]
+        translate_click()
+        with speaking(asked_language(sys.argv[1:] if args is None else args)):
+            return super().main(args, *more, **options)
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
 
@@ -47,24 +55,24 @@ class _Commands(click.Group):
             return super().invoke(ctx)
         except BrokenPipeError:
             raise  # click ends quietly when the reader of a pipe has left
-        except (ClsiError, OSError) as error:
+        except OSError as error:
+            cause = cause_of(error)
+            told = Message("common.labelled", label=error.filename, text=cause) if error.filename else cause
+            raise click.ClickException(printable(told)) from error
+        except ClsiError as error:
             raise click.ClickException(printable(str(error))) from error
         finally:
             logger.removeHandler(handler)
 
 
 @click.group(
-    cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100}
+    cls=_Commands,
+    help="commands.clsi",
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
-@click.version_option(__version__, prog_name="clsi")
+@click.version_option(__version__, prog_name="clsi", cls=Option, help="help.version")
 def cli() -> None:
-    """Score Chinese essays on your own computer.
-
-    \b
-    Example:
-      clsi fit marked.csv
-      clsi score class.csv --report class.html
-    """
+    pass
 
 
 def main() -> None:

@@ -6,39 +6,43 @@ from pathlib import Path
 import click
 
 from clsi.commands import options
+from clsi.commands.translation import option, subcommand
+from clsi.messages import Message
 from clsi.storage.atomic import check_outputs
 from clsi.text.terminal import printable
 
 
-def _thresholds(context: click.Context, option: click.Parameter, text: str | None) -> tuple[int, ...] | None:
+def _thresholds(
+    context: click.Context, parameter: click.Parameter, text: str | None
+) -> tuple[int, ...] | None:
     if text is None:
         return None
     parts = re.split(r"[,，\s]+", text.strip())
     counts = [int(part) for part in parts if part.isdecimal()]
     if len(counts) != len(parts) or len(counts) > 3 or counts[0] or counts != sorted(counts):
-        raise click.BadParameter("give up to three counts that start at 0 and do not fall, such as 0,1,1.")
+        raise click.BadParameter(Message("usage.prune"))
     return (*counts, counts[-1], counts[-1])[:3]
 
 
-@click.command("build-lm")
+@subcommand("build-lm")
 @click.argument("corpus", type=options.INPUT, nargs=-1, required=True)
-@click.option("-o", "--output", type=options.FILE, default="clsi.lm", show_default=True, help="The LM file.")
-@click.option("--segmented", is_flag=True, help="Take tokens and lines as they are.")
-@click.option(
+@option("-o", "--output", type=options.FILE, default="clsi.lm", show_default=True, help="help.lm_output")
+@option("--segmented", is_flag=True, help="help.segmented")
+@option(
     "--vocab-size",
     type=click.IntRange(min=1),
     metavar="N",
-    help="Split all but the N commonest words into characters.  [default: 47500; all with --segmented]",
+    help="help.vocab_size",
 )
-@click.option(
+@option(
     "--prune",
     metavar="0,1,1",
     callback=_thresholds,
-    help="Drop the 1-, 2- and 3-grams seen no more often than this.  [default: keep all]",
+    help="help.prune",
 )
-@click.option("--arpa", type=options.FILE, metavar="OUT", help="Also write the model as an ARPA file.")
-@click.option("--verify", is_flag=True, help="Compare sentence scores with the real KenLM's.")
-@click.option("--test", type=options.FILE, help="Print the perplexity of this text.")
+@option("--arpa", type=options.FILE, metavar="OUT", help="help.arpa")
+@option("--verify", is_flag=True, help="help.verify")
+@option("--test", type=options.FILE, help="help.test")
 @options.encoding_option
 @options.jobs_option
 def command(
@@ -53,16 +57,8 @@ def command(
     encoding: str | None,
     jobs: int,
 ) -> None:
-    """Build a language model from text, or import an ARPA file.
-
-    \b
-    Example:
-      clsi build-lm corpus.txt
-      clsi build-lm news.txt.gz novels/ --prune 0,1,1 --test essay.txt
-      clsi build-lm model.arpa --verify
-    """
+    from clsi.files.documents import read_text
     from clsi.lm.arpa import write_arpa
-    from clsi.text.documents import read_text
     from clsi.wfst import building
     from clsi.wfst import verify as verifying
     from clsi.wfst.compile import compile_wfst

@@ -1,41 +1,35 @@
 """clsi check"""
 
-import math
 from pathlib import Path
 
 import click
 
 from clsi.commands import options
-from clsi.commands.method_options import confusions_option, rule_option
-from clsi.spelling import MIN_CONFIDENCE
+from clsi.commands.translation import option, subcommand
+from clsi.feedback import MIN_CONFIDENCE
+from clsi.files.columns import Columns
+from clsi.messages import report_language
 from clsi.storage.atomic import check_outputs
-from clsi.text.columns import Columns
 
 
-def _a_number(context: click.Context, option: click.Parameter, value: float) -> float:
-    if math.isnan(value):
-        raise click.BadParameter("give a number from 0 to 1.")
-    return value
-
-
-@click.command("check")
+@subcommand("check")
 @click.argument("inputs", metavar="INPUT...", type=options.INPUT, nargs=-1, required=True)
 @options.lm_option
-@click.option(
+@option(
     "--min-confidence",
     type=click.FloatRange(0, 1),
     metavar="P",
     default=MIN_CONFIDENCE,
-    callback=_a_number,
+    callback=options.finite,
     show_default=True,
-    help="Lower finds more wrong characters; higher raises fewer false alarms.",
+    help="help.min_confidence",
 )
-@click.option("--protect", type=options.FILE, help="Words never to change, such as names: one a line.")
-@confusions_option
-@rule_option
+@option("--protect", type=options.FILE, help="help.protect")
+@options.confusions_option
+@options.rule_option
 @options.column_options
 @options.encoding_option
-@options.report_options
+@options.report_option
 @options.output_options
 @options.jobs_option
 def command(
@@ -48,24 +42,14 @@ def command(
     columns: Columns,
     encoding: str | None,
     report: Path | None,
-    lang: str,
     format: str,
     output: Path | None,
     jobs: int,
 ) -> None:
-    """Find wrong characters and awkward passages.
-
-    INPUT is an essay, a folder, a table, or - for standard input. No model is needed.
-
-    \b
-    Example:
-      clsi check essay.txt
-      clsi check class.csv --protect names.txt --report class.html
-    """
-    from clsi.spelling.checker import Checker
-    from clsi.spelling.guards import read_protected
-    from clsi.spelling.listing import check_essays, write_feedback
-    from clsi.text.essays import input_files, read_essays
+    from clsi.feedback.checker import Checker
+    from clsi.feedback.spelling.guards import read_protected
+    from clsi.files.essays import input_files, read_essays
+    from clsi.report.feedback import check_essays, write_feedback
     from clsi.wfst.confusions import read_confusions
     from clsi.wfst.files import choose_lm, open_lm
 
@@ -80,5 +64,5 @@ def command(
 
         checked = list(checked)
         entries = [Entry(essay.id, essay.text, feedback=feedback) for essay, feedback in checked]
-        write_class_report(report, entries, {}, lang)
+        write_class_report(report, entries, {}, report_language())
     write_feedback(checked, format, output)

@@ -1,82 +1,46 @@
 """clsi evaluate"""
 
-import math
 from pathlib import Path
 
 import click
 
 from clsi.commands import options
+from clsi.commands.translation import option, subcommand
+from clsi.files.columns import Columns
+from clsi.messages import Message, report_language
 from clsi.storage.atomic import check_outputs
-from clsi.text.columns import Columns
 
 FAILED_AUDIT = 3
 
 
-def _finite(context: click.Context, option: click.Parameter, value: float | None) -> float | None:
-    if value is not None and not math.isfinite(value):
-        raise click.BadParameter(f"{value} is not a number.")
-    return value
-
-
-def _check_range(
-    context: click.Context, option: click.Parameter, ends: tuple[float, float] | None
-) -> tuple[float, float] | None:
-    if ends and not -math.inf < ends[0] < ends[1] < math.inf:
-        raise click.BadParameter("give two numbers, the lower first.")
-    return ends
-
-
-bias_option = click.option(
-    "--bias",
-    type=click.FloatRange(min=0),
-    metavar="B",
-    callback=_finite,
-    help="The largest gap that counts as agreement.  [default: 1, or a tenth of a range over 10]",
-)
-
-
-@click.command("evaluate")
+@subcommand("evaluate")
 @click.argument("table", type=options.INPUT, required=False)
 @options.model_option
-@click.option(
+@option(
     "--metric",
     "metrics",
     type=click.Choice(["agreement", "fairness", "qwk", "spearman", "pearson"]),
     multiple=True,
-    help="Show only this; repeatable.  [default: all]",
+    help="help.metric",
 )
-@bias_option
-@click.option("--predicted-column", metavar="NAME", help="Audit this column's machine scores, with no model.")
-@click.option("--group-column", "groups", metavar="NAME", multiple=True, help="Audit by group; repeatable.")
-@click.option("--rater-column", "raters", metavar="NAME", multiple=True, help="A second rater; repeatable.")
-@click.option(
+@options.bias_option
+@option("--predicted-column", metavar="NAME", help="help.predicted_column")
+@option("--group-column", "groups", metavar="NAME", multiple=True, help="help.group_column")
+@option("--rater-column", "raters", metavar="NAME", multiple=True, help="help.rater_column")
+@option(
     "--min-group",
     type=click.IntRange(min=1),
     metavar="N",
     default=30,
-    help="Smaller groups are not judged.  [default: 30]",
+    help="help.min_group",
 )
-@click.option("--strict", is_flag=True, help="Exit with 3 if the scores fail a threshold.")
+@option("--strict", is_flag=True, help="help.strict")
 @options.column_options
 @options.grades_option
-@click.option(
-    "--range",
-    "limits",
-    type=float,
-    nargs=2,
-    metavar="LOW HIGH",
-    callback=_check_range,
-    help="The scale's ends.  [default: inferred]",
-)
-@click.option(
-    "--step",
-    type=click.FloatRange(min=0.001),
-    metavar="N",
-    callback=_finite,
-    help="The scale's step.  [default: inferred]",
-)
+@options.range_option
+@options.step_option
 @options.encoding_option
-@options.report_options
+@options.report_option
 @options.output_options
 @options.jobs_option
 @options.seed_option
@@ -96,36 +60,23 @@ def command(
     step: float | None,
     encoding: str | None,
     report: Path | None,
-    lang: str,
     format: str,
     output: Path | None,
     jobs: int,
     seed: int,
 ) -> None:
-    """Audit machine scores for agreement and fairness.
-
-    The model scores TABLE, and is compared with its marks. With no TABLE, the cross-validation that
-    fit kept is audited.
-
-    \b
-    Example:
-      clsi evaluate --metric fairness --group-column first_language
-      clsi evaluate scores.csv --predicted-column machine --report audit.html
-    """
     if predicted_column is not None and not table:
-        raise click.UsageError("--predicted-column needs a TABLE.")
+        raise click.UsageError(Message("usage.no_table"))
     if predicted_column is None and (grades or limits or step):
-        raise click.UsageError(
-            "--grades, --range and --step go with --predicted-column. A model has its scale."
-        )
+        raise click.UsageError(Message("usage.model_has_scale"))
     if len(columns.scores) > 1:
-        raise click.UsageError("an audit is of one --score-column at a time.")
+        raise click.UsageError(Message("usage.one_audit"))
 
     from clsi.evaluation import sources
     from clsi.evaluation.audit import audit
-    from clsi.evaluation.output import write_audit
     from clsi.evaluation.verdict import FAILS
-    from clsi.text.essays import input_files
+    from clsi.files.essays import input_files
+    from clsi.report.audit_output import write_audit
 
     if output or report:
         check_outputs([output, report], [model, *input_files([table] if table else [], columns, encoding)])
@@ -140,7 +91,7 @@ def command(
     if report:
         from clsi.report.audit import write_audit_report
 
-        write_audit_report(report, result, lang)
+        write_audit_report(report, result, report_language())
     write_audit(result, metrics, format, output)
     if strict and result.verdict == FAILS:
         raise click.exceptions.Exit(FAILED_AUDIT)

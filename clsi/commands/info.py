@@ -5,22 +5,25 @@ from pathlib import Path
 import click
 
 from clsi.commands import options
+from clsi.commands.translation import option, subcommand
 
 
-@click.command("info")
+@subcommand("info")
 @click.argument("file", type=options.FILE, default="clsi.model")
-@click.option("--format", type=click.Choice(["table", "json"]), default="table", show_default=True)
+@option(
+    "--format",
+    type=click.Choice(["table", "json"]),
+    default="table",
+    show_default=True,
+    help="help.info_format",
+)
 def command(file: Path, format: str) -> None:
-    """Describe a model or a language model, and check that it is whole.
-
-    \b
-    Example:
-      clsi info clsi.model
-    """
+    from clsi.files.output import write_json, write_text
+    from clsi.messages import data_language
     from clsi.report.description import as_text, describe
-    from clsi.text.output import write_json, write_text
+    from clsi.report.wording import Wording
 
     if format == "json":
-        write_json(describe(file), None)
+        write_json(describe(file, Wording(data_language())), None)
     else:
-        write_text(as_text(describe(file)), None)
+        write_text(as_text(describe(file, Wording()), Wording()), None)

@@ -1,16 +1,20 @@
 """The options that several commands share."""
 
 import functools
-import os
+import math
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import click
 
+from clsi.commands.translation import option
 from clsi.errors import ClsiError
-from clsi.text.columns import Columns
-from clsi.text.output import FORMATS, choose_format
+from clsi.files.columns import Columns
+from clsi.files.output import FORMATS, choose_format
+from clsi.messages import Message
+from clsi.scales.settings import Settings
+from clsi.threads import core_count
 
 Command = Callable[..., Any]
 
@@ -18,20 +22,20 @@ FILE = click.Path(dir_okay=False, path_type=Path)
 INPUT = click.Path(allow_dash=True, path_type=Path)
 
 
-def _check_encoding(context: click.Context, option: click.Parameter, name: str | None) -> str | None:
+def _check_encoding(context: click.Context, parameter: click.Parameter, name: str | None) -> str | None:
     try:
         "a".encode(name or "utf-8")
     except (LookupError, ValueError) as error:
-        raise click.BadParameter(f"{name} is not an encoding. Try utf-8, utf-16, gb18030 or big5.") from error
+        raise click.BadParameter(Message("usage.encoding", name=name)) from error
     return name
 
 
 def _split_grades(
-    context: click.Context, option: click.Parameter, text: str | None
+    context: click.Context, parameter: click.Parameter, text: str | None
 ) -> tuple[str, ...] | None:
     if text is None:
         return None
-    from clsi.text.marks import parse_grades
+    from clsi.files.marks import parse_grades
 
     try:
         return parse_grades(text)
@@ -39,50 +43,63 @@ def _split_grades(
         raise click.BadParameter(str(error)) from error
 
 
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+def finite(context: click.Context, parameter: click.Parameter, value: float | None) -> float | None:
+    if value is not None and not math.isfinite(value):
+        raise click.BadParameter(Message("usage.not_a_number", value=value))
+    return value
 
 
-encoding_option = click.option(
+def _check_range(
+    context: click.Context, parameter: click.Parameter, ends: tuple[float, float] | None
+) -> tuple[float, float] | None:
+    if ends and not -math.inf < ends[0] < ends[1] < math.inf:
+        raise click.BadParameter(Message("usage.range"))
+    return ends
+
+
+range_option = option(
+    "--range", "limits", type=float, nargs=2, metavar="LOW HIGH", callback=_check_range, help="help.range"
+)
+step_option = option(
+    "--step", type=click.FloatRange(min=0, min_open=True), metavar="N", callback=finite, help="help.step"
+)
+bias_option = option("--bias", type=click.FloatRange(min=0), metavar="B", callback=finite, help="help.bias")
+report_option = option("--report", type=FILE, metavar="OUT.html", help="help.report")
+rule_option = option(
+    "--rule", type=click.IntRange(1, 3), metavar="1|2|3", default=Settings.rule, help="help.rule"
+)
+confusions_option = option("--confusions", type=FILE, help="help.confusions")
+references_option = option("--references", type=FILE, metavar="TABLE", help="help.references")
+encoding_option = option(
     "--encoding",
     metavar="NAME",
     callback=_check_encoding,
-    help="Encoding of the input, such as gb18030 or big5.  [default: detected]",
+    help="help.encoding",
 )
-grades_option = click.option(
+grades_option = option(
     "--grades",
     metavar="WORST,...,BEST",
     callback=_split_grades,
-    help="The grades in order, worst first. Not needed for A-E, 优良中差, 甲乙丙丁 and the like.",
+    help="help.grades",
 )
-jobs_option = click.option(
-    "--jobs", type=click.IntRange(min=1), metavar="N", default=_cores, help="Cores to use.  [default: all]"
-)
-seed_option = click.option(
-    "--seed", type=click.IntRange(0, 2**32 - 1), metavar="N", default=0, help="Random seed.  [default: 0]"
-)
-model_option = click.option(
-    "-m", "--model", type=FILE, default="clsi.model", show_default=True, help="A model made by clsi fit."
-)
-lm_option = click.option(
-    "--lm", type=FILE, help="Language model.  [default: ./clsi.lm if it exists, else the starter model]"
-)
+jobs_option = option("--jobs", type=click.IntRange(min=1), metavar="N", default=core_count, help="help.jobs")
+seed_option = option("--seed", type=click.IntRange(0, 2**32 - 1), metavar="N", default=0, help="help.seed")
+model_option = option("-m", "--model", type=FILE, default="clsi.model", show_default=True, help="help.model")
+lm_option = option("--lm", type=FILE, help="help.lm")
 
 
 def column_options(command: Command) -> Command:
     """Gives `columns`."""
 
-    @click.option("--id-column", metavar="NAME", help="Column of ids.  [default: id, 学号, ...]")
-    @click.option(
-        "--text-column", metavar="NAME", help="Column of essays or their files.  [default: text, 作文, ...]"
-    )
-    @click.option(
+    @option("--id-column", metavar="NAME", help="help.id_column")
+    @option("--text-column", metavar="NAME", help="help.text_column")
+    @option(
         "--score-column",
         metavar="NAME",
         multiple=True,
-        help="Column of marks; repeatable.  [default: score, 分数, ...]",
+        help="help.score_column",
     )
-    @click.option("--prompt-column", metavar="NAME", help="Column of prompts.  [default: prompt, 题目, ...]")
+    @option("--prompt-column", metavar="NAME", help="help.prompt_column")
     @functools.wraps(command)
     def with_columns(*arguments: Any, **options: Any) -> Any:
         named = (options.pop(f"{role}_column") for role in ("id", "text", "score", "prompt"))
@@ -95,30 +112,15 @@ def column_options(command: Command) -> Command:
 def output_options(command: Command) -> Command:
     """Gives `format`, already chosen, and `output`, which is None for standard output."""
 
-    @click.option(
+    @option(
         "--format",
         type=click.Choice(FORMATS),
-        help="Form of the results.  [default: by the suffix of -o, or table]",
+        help="help.format",
     )
-    @click.option("-o", "--output", type=FILE, help="Write the results to this .csv, .xlsx or .json file.")
+    @option("-o", "--output", type=FILE, help="help.output")
     @functools.wraps(command)
     def with_output(*arguments: Any, format: str | None, output: Path | None, **options: Any) -> Any:
         output = None if str(output) == "-" else output
         return command(*arguments, format=choose_format(format, output), output=output, **options)
 
     return with_output
-
-
-def report_options(command: Command) -> Command:
-    """Gives `report` and `lang`."""
-    report = click.option(
-        "--report", type=FILE, metavar="OUT.html", help="Also write a report, as one web page."
-    )
-    lang = click.option(
-        "--lang",
-        type=click.Choice(["zh", "en"]),
-        default="zh",
-        show_default=True,
-        help="Language of the report.",
-    )
-    return report(lang(command))

@@ -7,16 +7,18 @@ from pathlib import Path
 import click
 
 from clsi.commands import options
+from clsi.commands.translation import option, subcommand
+from clsi.files.columns import Columns
+from clsi.messages import Message, report_language
 from clsi.storage.atomic import check_outputs
-from clsi.text.columns import Columns
 
 
-@click.command("score")
+@subcommand("score")
 @click.argument("inputs", type=options.INPUT, nargs=-1)
 @options.model_option
-@click.option("--explain", is_flag=True, help="Say what raised and lowered each score.")
-@click.option("--prompt", metavar="TEXT", help="The prompt of the essays that do not name their own.")
-@options.report_options
+@option("--explain", is_flag=True, help="help.explain")
+@option("--prompt", metavar="TEXT", help="help.prompt")
+@options.report_option
 @options.output_options
 @options.column_options
 @options.encoding_option
@@ -27,39 +29,32 @@ def command(
     explain: bool,
     prompt: str | None,
     report: Path | None,
-    lang: str,
     format: str,
     output: Path | None,
     columns: Columns,
     encoding: str | None,
     jobs: int,
 ) -> None:
-    """Score essays in files, folders and tables, or on standard input.
-
-    \b
-    Example:
-      clsi score essay.txt --explain
-      clsi score class.xlsx -o scores.xlsx --report class.html
-    """
     if not inputs and sys.stdin.isatty():
-        raise click.UsageError("Name a file, a folder or a table of essays.")
+        raise click.UsageError(Message("usage.no_input"))
     inputs = inputs or (Path("-"),)
 
+    from clsi.files.essays import input_files, read_essays
+    from clsi.files.output import write_records
     from clsi.model.model import Model
+    from clsi.model.stream import score_essays
     from clsi.report import scores
-    from clsi.text.essays import input_files, read_essays
-    from clsi.text.output import write_records
 
     if output or report:
         check_outputs([output, report], [model, *input_files(inputs, columns, encoding)])
     fitted = Model.load(model)
     essays = read_essays(inputs, columns, encoding)
-    results = scores.score_essays(fitted, essays, prompt, explain or bool(report), jobs)
+    results = score_essays(fitted, essays, prompt, explain or bool(report), jobs)
     if report:
         from clsi.report.marked_class import report_class
 
         kept = list(results)
-        report_class(report, kept, fitted, lang, jobs)
+        report_class(report, kept, fitted, report_language(), jobs)
         results = iter(kept)
     if format == "table":
         records = chain.from_iterable(scores.as_lines(*result, fitted.scales, explain) for result in results)

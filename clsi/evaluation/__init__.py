@@ -1,1 +1,1 @@
-"""Agreement, fairness and comparisons between methods."""
+"""Agreement, fairness and comparisons between methods, as numbers."""

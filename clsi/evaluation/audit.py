@@ -6,13 +6,14 @@ from functools import partial
 import numpy as np
 
 from clsi.errors import ClsiError
-from clsi.evaluation import levels, metrics, verdict
+from clsi.evaluation import levels, metrics, verdict, within
 from clsi.evaluation.fairness import Grouping, LengthBias, audit_groups, audit_length
-from clsi.evaluation.groups import MOST_VALUES
 from clsi.evaluation.metrics import Interval, Undefined
 from clsi.evaluation.raters import Rater, audit_rater, prmse
 from clsi.evaluation.verdict import Check
-from clsi.scoring.scale import Scale
+from clsi.messages import Message
+from clsi.model.audit_columns import MOST_VALUES
+from clsi.scales.scale import Scale
 
 
 @dataclass
@@ -37,7 +38,7 @@ class Scores:
     groups: dict[str, list[str]] = field(default_factory=dict)
     raters: dict[str, np.ndarray] = field(default_factory=dict)  # NaN where there is no second score
     lengths: np.ndarray | None = None
-    prompts: np.ndarray | None = None  # only where each prompt has its own scorer
+    prompts: np.ndarray | None = None  # numbered; only where there are several
     left_out: list[Omission] = field(default_factory=list)
     second_scores_left_out: list[Omission] = field(default_factory=list)
     seen_in_training: int = 0
@@ -61,6 +62,11 @@ class Audit:
     @property
     def checks(self) -> list[Check]:
         n, checks = len(self.scores.human), []
+        if (prompts := self.scores.prompts) is not None:
+            sharing = int(np.sum(np.bincount(prompts)[prompts] > 1))
+            for name in ("qwk_within_prompts", "pearson_within_prompts"):
+                figure = self.figures[name], self.intervals[name]
+                checks.append(Check(name, None, None, *figure, verdict.judge(name, *figure, sharing)))
         for name in ("qwk", "pearson_unrounded", "smd_unrounded"):
             figure = self.figures[name], self.intervals[name]
             checks.append(Check(name, None, None, *figure, verdict.judge(name, *figure, n)))
@@ -86,8 +92,7 @@ def audit(scores: Scores, bias: float | None = None, min_group: int = 30, seed: 
     for column, labels in scores.groups.items():
         if len(set(labels)) > MOST_VALUES:
             raise ClsiError(
-                f"the column {column} has {len(set(labels))} different values, and at most {MOST_VALUES} "
-                "groups can be audited. Join them into fewer groups."
+                Message("audit.many_groups", column=column, count=len(set(labels)), most=MOST_VALUES)
             )
     bias = scale.bias if bias is None else bias
     headline = partial(_headline, bias=bias)
@@ -98,7 +103,11 @@ def audit(scores: Scores, bias: float | None = None, min_group: int = 30, seed: 
     }
     intervals = metrics.bootstrap_each(headline, human, machine, raw, seed=seed)
     if scores.prompts is not None:
-        columns = np.unique(scores.prompts, return_inverse=True)[1], human, machine
+        for name, statistic, own in (("qwk", within.qwk, machine), ("pearson", within.pearson, raw)):
+            units = within.moments(scores.prompts, human, own)
+            figures[f"{name}_within_prompts"] = statistic(units)
+            intervals[f"{name}_within_prompts"] = metrics.bootstrap(statistic, units, seed=seed)
+        columns = scores.prompts, human, machine
         figures["mean_qwk_per_prompt"] = metrics.mean_qwk(*columns)
         intervals["mean_qwk_per_prompt"] = metrics.bootstrap(metrics.mean_qwk, *columns, seed=seed)
     raters = {name: audit_rater(second, human, machine, bias, seed) for name, second in scores.raters.items()}

@@ -3,21 +3,16 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import combinations
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from clsi.evaluation import metrics
+from clsi.evaluation import metrics, within
 from clsi.evaluation.metrics import Interval
-from clsi.evaluation.output import plain, render
-from clsi.evaluation.sections import Section
-from clsi.evaluation.wording import Wording
-from clsi.text.output import write_json, write_records, write_text
 
 
 @dataclass(frozen=True)
-class Candidate:
+class Variant:
     """A method, with the value of the setting that is swept, if one is."""
 
     method: str
@@ -33,9 +28,9 @@ class Candidate:
 
 @dataclass
 class Result:
-    candidate: Candidate
+    variant: Variant
     figures: dict[str, float]
-    draws: np.ndarray  # the judged QWK in each resample; every candidate gets the same resamples
+    draws: np.ndarray  # the judged QWK in each resample; every variant gets the same resamples
 
 
 @dataclass
@@ -53,95 +48,34 @@ class Comparison:
 
     def pairs(self) -> Iterator[tuple[Result, Result]]:
         """Every two methods at the same setting, and each method's later settings against its first."""
-        first_value = self.results[0].candidate.value
+        first_value = self.results[0].variant.value
         for a, b in combinations(self.results, 2):
-            if a.candidate.value == b.candidate.value:
+            if a.variant.value == b.variant.value:
                 yield a, b
-            elif a.candidate.method == b.candidate.method and a.candidate.value == first_value:
+            elif a.variant.method == b.variant.method and a.variant.value == first_value:
                 yield b, a
 
 
 def compare(
     human: np.ndarray,
-    machine: dict[Candidate, np.ndarray],
+    machine: dict[Variant, np.ndarray],
     prompts: np.ndarray | None,
     folds: int,
     bias: float,
     seed: int,
 ) -> Comparison:
-    """Given `prompts` that each have their own scorer, the mean QWK per prompt is what is judged."""
+    """Given several `prompts`, numbered, agreement within them is what is judged."""
     results = []
-    for candidate, scores in machine.items():
+    for variant, scores in machine.items():
         figures = metrics.criteria(human, scores, bias)
         if prompts is None:
             draws = metrics.resample(metrics.qwk, human, scores, seed=seed)
         else:
-            columns = np.unique(prompts, return_inverse=True)[1], human, scores
-            figures["mean_qwk_per_prompt"] = metrics.mean_qwk(*columns)
-            draws = metrics.resample(metrics.mean_qwk, *columns, seed=seed)
-        results.append(Result(candidate, figures, draws))
+            units = within.moments(prompts, human, scores)
+            figures["qwk_within_prompts"] = within.qwk(units)
+            figures["mean_qwk_per_prompt"] = metrics.mean_qwk(prompts, human, scores)
+            draws = metrics.resample(within.qwk, units, seed=seed)
+        results.append(Result(variant, figures, draws))
     return Comparison(
-        len(human), folds, bias, seed, "qwk" if prompts is None else "mean_qwk_per_prompt", results
+        len(human), folds, bias, seed, "qwk" if prompts is None else "qwk_within_prompts", results
     )
-
-
-def write_comparison(comparison: Comparison, format: str, path: Path | None) -> None:
-    if format == "json":
-        write_json(as_json(comparison), path)
-    elif format == "table":
-        write_text(as_text(comparison), path)
-    else:
-        write_records(as_records(comparison), format, path)
-
-
-def as_json(comparison: Comparison) -> dict[str, Any]:
-    results = [
-        r.candidate.fields() | r.figures | {"interval": metrics.percentiles(r.draws)}
-        for r in comparison.results
-    ]
-    differences = []
-    for result, other in comparison.pairs():
-        gap, interval = comparison.difference(result, other)
-        sides = {"first": result.candidate.fields(), "second": other.candidate.fields()}
-        differences.append(sides | {"difference": gap, "interval": interval})
-    return plain(vars(comparison) | {"results": results, "differences": differences})
-
-
-def as_records(comparison: Comparison) -> Iterator[dict[str, Any]]:
-    """A row for each candidate, with its difference from the first."""
-    for result in comparison.results:
-        gap, interval = comparison.difference(result, comparison.results[0])
-        low, high = interval or (None, None)
-        row = result.candidate.fields() | result.figures | {"difference": gap, "low": low, "high": high}
-        yield {key: plain(value) for key, value in row.items()}
-
-
-def as_text(comparison: Comparison) -> str:
-    say, results = Wording(), comparison.results
-    judged = say.term(comparison.judged)
-    criteria = Section(
-        f"{comparison.n:,} texts in {comparison.folds} folds; "
-        f"bias {comparison.bias:g}; seed {comparison.seed}",
-        ["Method", *map(say.term, results[0].figures)],
-        [[str(r.candidate), *(_number(value) for value in r.figures.values())] for r in results],
-        sorted(
-            {
-                f"{r.candidate}: {say.term(name)} is {say.figure(value)}"
-                for r in results
-                for name, value in r.figures.items()
-                if np.isnan(value)
-            }
-        ),
-    )
-    differences = Section(f"Differences in {judged}", ["", "Difference", "95% interval", "Better"])
-    for result, other in comparison.pairs():
-        gap, interval = comparison.difference(result, other)
-        clear = interval and (interval.low > 0 or interval.high < 0)
-        better = str((result if gap > 0 else other).candidate) if clear else "cannot tell"
-        name = f"{result.candidate} - {other.candidate}"
-        differences.rows.append([name, _number(gap, "+z.3f"), say.interval(interval, "+z.3f"), better])
-    return render([criteria, differences] if differences.rows else [criteria])
-
-
-def _number(value: float, style: str = "z.3f") -> str:
-    return "undefined" if np.isnan(value) else format(value, style)

@@ -11,7 +11,7 @@ BLANK_GROUP = "(blank)"
 
 
 @dataclass
-class Regression:
+class GroupRegression:
     adjusted_r2: float
     p: float
 
@@ -30,9 +30,9 @@ class Grouping:
     """The audit by one column."""
 
     groups: dict[str, Group]
-    overall_score_accuracy: Regression
-    overall_score_difference: Regression
-    conditional_score_difference: Regression
+    overall_score_accuracy: GroupRegression
+    overall_score_difference: GroupRegression
+    conditional_score_difference: GroupRegression
 
 
 @dataclass
@@ -90,7 +90,7 @@ def standardised_differences(
         return (np.bincount(group, gap, count) / np.bincount(group, minlength=count)).tolist()
 
 
-def gain_from_group(y: np.ndarray, group: np.ndarray, level: np.ndarray) -> Regression:
+def gain_from_group(y: np.ndarray, group: np.ndarray, level: np.ndarray) -> GroupRegression:
     """The gain in adjusted R² from adding `group` to a regression of `y` on `level`, and its F test.
 
     Both are categories, numbered from 0. Taking each level's mean out of `y` and out of the group
@@ -117,11 +117,11 @@ def gain_from_group(y: np.ndarray, group: np.ndarray, level: np.ndarray) -> Regr
     after = max(before - explained, 0.0)
     gain = (before / df_before - after / df_after) / y.var(ddof=1)
     p = fdtrc(df_group, df_after, (explained / df_group) / (after / df_after)) if after else 0.0
-    return Regression(float(gain), float(p))
+    return GroupRegression(float(gain), float(p))
 
 
-def _undefined(reason: str) -> Regression:
-    return Regression(Undefined(reason), Undefined(reason))
+def _undefined(reason: str) -> GroupRegression:
+    return GroupRegression(Undefined(reason), Undefined(reason))
 
 
 def audit_length(

@@ -7,7 +7,7 @@ import numpy as np
 
 from clsi.evaluation import metrics
 from clsi.evaluation.metrics import Undefined
-from clsi.scoring.scale import Scale
+from clsi.scales.scale import Scale
 
 END_SHARE = 0.1  # the weakest essays, and the best, are at least this share of all
 

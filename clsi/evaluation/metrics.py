@@ -107,9 +107,16 @@ def criteria(human: np.ndarray, machine: np.ndarray, bias: float) -> dict[str, f
 
 def mean_qwk(prompts: np.ndarray, human: np.ndarray, machine: np.ndarray) -> float:
     """The mean of each prompt's own QWK, over the prompts for which it is defined."""
-    values = [qwk(human[prompts == prompt], machine[prompts == prompt]) for prompt in np.unique(prompts)]
-    defined = [value for value in values if not math.isnan(value)]
-    return float(np.mean(defined)) if defined else values[0]
+    _, prompts, sizes = np.unique(prompts, return_inverse=True, return_counts=True)
+    h, m, squares, errors = (
+        np.bincount(prompts, x) / sizes
+        for x in (human, machine, human**2 + machine**2, (human - machine) ** 2)
+    )
+    by_chance = squares - 2 * h * m
+    defined = by_chance > TOLERANCE
+    return (
+        float(np.mean(1 - errors[defined] / by_chance[defined])) if defined.any() else Undefined("all_equal")
+    )
 
 
 def resample(statistic: Callable[..., object], *columns: np.ndarray, seed: int = 0) -> np.ndarray:

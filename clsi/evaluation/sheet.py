@@ -9,12 +9,13 @@ import numpy as np
 
 from clsi.errors import ClsiError
 from clsi.evaluation.audit import Omission, Scores
-from clsi.scoring.scale import Scale
-from clsi.text.columns import require_column, shorten
-from clsi.text.headings import fold
-from clsi.text.marks import parse_marks
-from clsi.text.prompts import prompt_key
-from clsi.text.tables import Table
+from clsi.evaluation.within import shared_prompts
+from clsi.files.columns import require_column, shorten
+from clsi.files.headings import fold
+from clsi.files.marks import parse_marks
+from clsi.files.tables import Table
+from clsi.messages import Message
+from clsi.scales.scale import Scale
 
 
 @dataclass
@@ -32,23 +33,24 @@ class Sheet:
         groups, raters = named_columns(table, groups), named_columns(table, raters)
         marked = [*scores, *raters]
         if twice := [name for name in marked if marked.count(name) > 1]:
-            raise ClsiError(f"the column {twice[0]} is named for two roles. Each rater needs its own column.")
+            raise ClsiError(Message("audit.two_roles", column=twice[0]))
         sheet = cls([], {name: [] for name in (*marked, *groups)}, groups, raters)
         for row in table.rows():
-            sheet.places.append(f"row {row.number}")
+            sheet.places.append(Message("audit.row", number=row.number))
             for name, cells in sheet.cells.items():
                 cells.append(row.cells[name])
         return sheet
 
     def marks(self, column: str, grades: tuple[str, ...]) -> np.ndarray:
         """A column's scores, with NaN where there is none. With no `grades`, they must be numbers."""
-        marked = parse_marks(self.cells[column], grades, [f"{column}, {place}" for place in self.places])
+        marked = parse_marks(self.cells[column], grades, self.cell_places(column))
         if marked.grades != grades and not np.isnan(marked.values).all():
-            wanted = f"the grades {', '.join(grades)}" if grades else "numbers"
-            raise ClsiError(
-                f"the column {column} must hold {wanted}, like the scores that it is compared with."
-            )
+            key = "audit.wants_grades" if grades else "audit.wants_numbers"
+            raise ClsiError(Message(key, column=column, grades=list(grades)))
         return marked.values
+
+    def cell_places(self, column: str) -> list[str]:
+        return [Message("audit.cell", column=column, place=place) for place in self.places]
 
     def required_marks(self, column: str, grades: tuple[str, ...]) -> np.ndarray:
         """The same, and a row with no score is left out."""
@@ -60,7 +62,7 @@ class Sheet:
     def kept(self) -> np.ndarray:
         rows = np.setdiff1d(np.arange(len(self.places)), list(self.left_out))
         if not len(rows):
-            raise ClsiError("no row has both a human score and a machine score.")
+            raise ClsiError(Message("audit.no_rows"))
         return rows
 
     def scores(
@@ -75,7 +77,6 @@ class Sheet:
     ) -> Scores:
         """Each argument has a value for every row; the result has only the rows that are kept."""
         rows = self.kept()
-        keys = [prompt_key(prompt) for prompt in prompts or ()]
         raters = {column: self.marks(column, scale.grades)[rows] for column in self.raters}
         missing = (self._omission(r, name) for name, second in raters.items() for r in rows[np.isnan(second)])
         return Scores(
@@ -87,7 +88,7 @@ class Sheet:
             groups={column: [self.cells[column][row] for row in rows] for column in self.groups},
             raters=raters,
             lengths=None if lengths is None else lengths[rows],
-            prompts=np.array(keys)[rows] if len(set(keys)) > 1 else None,
+            prompts=shared_prompts([prompts[row] for row in rows]) if prompts else None,
             left_out=[self.left_out[row] for row in sorted(self.left_out)],
             second_scores_left_out=[omission for omission in missing if omission.code != "blank"],
         )
@@ -106,7 +107,9 @@ def choose_column(columns: Collection[str], name: str, among: str) -> str:
     for column in sorted(columns, key=lambda column: column != name):
         if fold(column) == fold(name):
             return column
-    raise ClsiError(f"there is no column '{name}' among {among}: {', '.join(columns) or 'none'}.")
+    raise ClsiError(
+        Message("audit.no_column", name=name, among=among, columns=list(columns) or Message("common.none"))
+    )
 
 
 def fingerprint(role: str, path: Path) -> dict[str, str]:

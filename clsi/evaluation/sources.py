@@ -9,12 +9,13 @@ import numpy as np
 
 from clsi.evaluation.audit import Omission, Scores
 from clsi.evaluation.sheet import Sheet, choose_column, fingerprint, named_columns
-from clsi.evaluation.summary import is_by_prompt
-from clsi.scoring.scale import Scale
-from clsi.text.columns import Columns, find_column, require_column
-from clsi.text.essays import table_essays
-from clsi.text.marks import parse_marks
-from clsi.text.tables import Table, read_table
+from clsi.files.columns import Columns, require_column
+from clsi.files.essays import table_essays
+from clsi.files.headings import HEADINGS, heading_key
+from clsi.files.marks import parse_marks
+from clsi.files.tables import Table, read_table
+from clsi.messages import Message
+from clsi.scales.scale import Scale
 
 if TYPE_CHECKING:
     from clsi.model.model import Model
@@ -60,24 +61,25 @@ def from_column(
     lengths = None
     if request.columns.text or len(_text_columns(table)) == 1:
         lengths = np.array([len(e.text) for e in table_essays(table, request.columns, request.encoding)])
-    prompts = None
-    if request.columns.prompt:
-        prompt = require_column(table, "prompt", request.columns.prompt)
-        prompts = [row.cells[prompt] for row in table.rows()]
+    named = request.columns.prompt
+    prompt = require_column(table, "prompt", named) if named else next(iter(_usual(table, "prompt")), None)
+    prompts = [row.cells[prompt] for row in table.rows()] if prompt else None
     return sheet.scores(human, machine, raw, scale, source, lengths, prompts)
 
 
+def _usual(table: Table, role: str) -> list[str]:
+    """The columns headed for `role`, the best first. An audit needs none, so a doubt is no error."""
+    return [name for tier in HEADINGS[role] for name in table.header if heading_key(name) in tier]
+
+
 def _text_columns(table: Table) -> list[str]:
-    """Those of the usual text headings that hold text. An audit needs none, so a doubt is no error."""
-    usual = (
-        name for name in table.header if find_column(replace(table, header=[name]), "text", required=False)
-    )
+    usual = _usual(table, "text")
     return [name for name in usual if not all(cell.replace(".", "").isdigit() for cell in table.sample(name))]
 
 
 def _grades_in_use(sheet: Sheet, columns: list[str]) -> tuple[str, ...]:
     """If the first column holds grades: the order of all that any rater gives."""
-    places = [f"{column}, {place}" for column in columns for place in sheet.places]
+    places = [place for column in columns for place in sheet.cell_places(column)]
     if not parse_marks(sheet.cells[columns[0]], None, places).grades:
         return ()
     return parse_marks([cell for column in columns for cell in sheet.cells[column]], None, places).grades
@@ -108,7 +110,7 @@ def from_model(path: Path, request: Request, model_path: Path, jobs: int) -> Sco
     sheet = Sheet.of(table, [column], request.groups, request.raters)
     human = sheet.required_marks(column, scale.grades)
     if np.any((human < scale.low) | (human > scale.high)):
-        logger.warning(f"Some scores in {column} lie outside the model's scale, {scale}.")
+        logger.warning(Message("audit.off_scale", column=column, scale=scale.describe()))
     essays = list(table_essays(table, request.columns, request.encoding))
     rows, (machine, raw) = sheet.kept(), np.full((2, len(essays)), np.nan)
     texts, prompts = [e.text for e in essays], [e.prompt or "" for e in essays]
@@ -117,19 +119,14 @@ def from_model(path: Path, request: Request, model_path: Path, jobs: int) -> Sco
         if estimate := assessment.estimates.get(trait):
             machine[row], raw[row] = estimate.score, estimate.raw
         else:
-            reason = essays[row].problem or " ".join(flag.en for flag in assessment.flags)
+            reason = essays[row].problem or Message("common.translated", **assessment.flags[0]._asdict())
             sheet.left_out[int(row)] = Omission(sheet.places[row], "", "not_scored", reason)
     seen = int(model.saw([texts[row] for row in sheet.kept()]).sum())
     if seen:
-        logger.warning(
-            f"{seen:,} of these essays were in the model's training data, so the figures flatter it. "
-            "Run clsi evaluate with no table for the cross-validation."
-        )
+        logger.warning(Message("audit.seen_warning", count=seen))
     source = fingerprint("data", path) | _about(model, model_path) | {"score_column": column}
     lengths = np.array(list(map(len, texts)))
-    scores = sheet.scores(
-        human, machine, raw, scale, source, lengths, prompts if is_by_prompt(model.settings) else None
-    )
+    scores = sheet.scores(human, machine, raw, scale, source, lengths, prompts)
     return replace(scores, seen_in_training=seen)
 
 
@@ -140,18 +137,19 @@ def from_validation(request: Request, model_path: Path) -> Scores:
     trait = _trait(list(scales), request.score, may_differ=False)
     human, raw = (scores[:, list(scales).index(trait)] for scores in (validation.human, validation.raw))
     groups, raters = (
-        [choose_column(validation.columns, n, "the groups and raters that the model keeps") for n in names]
+        [choose_column(validation.columns, n, Message("audit.kept_columns")) for n in names]
         for names in (request.groups, request.raters)
     )
-    sheet = Sheet([f"text {row + 1}" for row in validation.rows], validation.columns, groups, raters)
+    sheet = Sheet(
+        [Message("fit.text", number=row + 1) for row in validation.rows], validation.columns, groups, raters
+    )
     for row in np.flatnonzero(np.isnan(human + raw)):
         code = "blank" if np.isnan(human[row]) else "not_scored"
         sheet.left_out[int(row)] = Omission(sheet.places[row], trait, code)
-    logger.info(f"No table was given: this is the cross-validation that fit kept in {model_path}.")
+    logger.info(Message("audit.no_table", path=model_path))
     source = _about(model, model_path) | {"score_column": trait}
-    prompts = validation.prompts if is_by_prompt(model.settings) else None
     scores = sheet.scores(
-        human, scales[trait].round(raw), raw, scales[trait], source, validation.lengths, prompts
+        human, scales[trait].round(raw), raw, scales[trait], source, validation.lengths, validation.prompts
     )
     return replace(scores, cross_validated=True)
 
@@ -165,10 +163,10 @@ def _load(path: Path) -> "Model":
 def _trait(traits: list[str], name: str | None, may_differ: bool) -> str:
     """Which of the model's scores is meant. If it has only one, a table may head that as it likes."""
     if name is None and len(traits) > 1:
-        logger.info(f"Auditing {traits[0]}. Give --score-column for {', '.join(traits[1:])}.")
+        logger.info(Message("audit.first_trait", first=traits[0], others=traits[1:]))
     if name is None or (may_differ and len(traits) == 1):
         return traits[0]
-    return choose_column(traits, name, "the model's scores")
+    return choose_column(traits, name, Message("audit.model_scores"))
 
 
 def _about(model: "Model", path: Path) -> dict[str, str]:

@@ -8,17 +8,18 @@ from typing import Any
 import numpy as np
 
 from clsi.errors import ClsiError
-from clsi.evaluation import folds
-from clsi.evaluation.compare import Candidate, Comparison, compare
+from clsi.essays.features.shingles import Shingling
+from clsi.essays.flags.copies import families
+from clsi.evaluation import folds, within
+from clsi.evaluation.compare import Comparison, Variant, compare
 from clsi.evaluation.sheet import choose_column
-from clsi.model.folds import cross_predict
-from clsi.model.scorer import Scorer
-from clsi.scoring.analysis import batches, digests
-from clsi.scoring.copies import families
-from clsi.scoring.scale import Scale
-from clsi.scoring.settings import ANSWER_METHODS
-from clsi.scoring.shingles import sketch
-from clsi.text.marked import LeftOut, MarkedEssays, report_left_out
+from clsi.files.marked import LeftOut, MarkedEssays, report_left_out
+from clsi.messages import Message
+from clsi.model.fitting import cross_predict
+from clsi.model.methods import METHODS
+from clsi.model.setup import options_for
+from clsi.scales.batch import digests, in_batches
+from clsi.scales.scale import Scale
 from clsi.text.normalise import normalise
 from clsi.text.prompts import prompt_key
 from clsi.wfst.files import choose_lm, open_lm
@@ -28,11 +29,11 @@ SWEEPS = {"rule": (1, 2, 3), "dims": tuple(range(25, 201, 25))}
 logger = logging.getLogger(__name__)
 
 
-def scorers(
+def variants_of(
     methods: Sequence[str], sweep: str | None, lms: Sequence[Path], settings: dict[str, Any]
-) -> dict[Candidate, Scorer]:
-    """A scorer for each method at each value of the swept setting."""
-    lms = list(dict.fromkeys(lms))
+) -> dict[Variant, dict[str, Any]]:
+    """The options of each method at each value of the swept setting."""
+    lms, settings = list(dict.fromkeys(lms)), settings | {"lm": None}
     if len(lms) > 1:
         for lm in lms:
             open_lm(lm)  # a wrong name is refused now, and not after the others have run
@@ -40,76 +41,68 @@ def scorers(
         sweep = "lm"
         values: dict[Any, dict[str, Any]] = {(lm.name if distinct else str(lm)): {"lm": lm} for lm in lms}
     else:
-        if not set(methods) <= set(ANSWER_METHODS):
+        if any("lm" in METHODS[method].options for method in methods):
             settings = settings | {"lm": choose_lm(lms[0] if lms else None)}
         values = {value: {sweep: value} for value in SWEEPS[sweep]} if sweep else {None: {}}
     return {
-        Candidate(method, sweep, value): Scorer(method, **(settings | changed | _unused_by(method)))
+        Variant(method, sweep, value): options_for(method, settings | changed)
         for method in methods
         for value, changed in values.items()
     }
 
 
-def _unused_by(method: str) -> dict[str, Any]:
-    return {} if method in ("combined", *ANSWER_METHODS) else {"encoder": None}
-
-
 def run(
-    candidates: dict[Candidate, Scorer],
+    variants: dict[Variant, dict[str, Any]],
     marked: MarkedEssays,
     references: dict[str, list[str]] | None,
     fold_column: str | None,
     fold_count: int,
     bias: float | None,
 ) -> Comparison:
-    """Every candidate is measured on the same rows: those that all of them can score."""
-    [marks], first = marked.scores.values(), next(iter(candidates.values()))
+    """Every variant is measured on the same rows: those that all of them can score."""
+    [marks], first = marked.scores.values(), next(iter(variants.values()))
     human, texts = marks.values, [essay.text for essay in marked.essays]
     prompts = [prompt_key(essay.prompt) for essay in marked.essays]
-    if first.per_prompt and not any(prompts):
-        raise ClsiError("--per-prompt needs a column of prompts. Name it with --prompt-column.")
-    scale = Scale.of_grades(marks.grades) if marks.grades else Scale.infer(human, first.limits, first.step)
+    scale = (
+        Scale.of_grades(marks.grades) if marks.grades else Scale.infer(human, first["limits"], first["step"])
+    )
     fold = (
         _given_folds(marked, fold_column)
         if fold_column
-        else folds.stratified(human, prompts, fold_count, first.seed, _families(texts, candidates))
+        else folds.stratified(human, prompts, fold_count, first["seed"], _families(texts, variants))
     )
     machine = {}
-    for number, (candidate, scorer) in enumerate(candidates.items(), 1):
-        logger.info(f"Cross-validating {candidate} ({number} of {len(candidates)})")
-        machine[candidate] = scale.round(
-            cross_predict(scorer, texts, marked.scores, fold, prompts, references)
-        )
+    for number, (variant, options) in enumerate(variants.items(), 1):
+        logger.info(Message("compare.running", variant=variant, number=number, count=len(variants)))
+        own = references if "references" in METHODS[variant.method].options else None
+        machine[variant] = scale.round(cross_predict(options, texts, marked.scores, fold, prompts, own))
     unscored = np.isnan(sum(machine.values()) + human)
     dropped = np.flatnonzero(unscored & ~np.isnan(human))
     report_left_out(
-        [LeftOut(marked.essays[r].place, "a method gives it no score") for r in dropped], len(human)
+        [LeftOut(marked.essays[r].place, Message("compare.no_score")) for r in dropped], len(human)
     )
     if unscored.all():
-        raise ClsiError(
-            "no text could be scored. With a scorer for each prompt, no fold may hold a whole prompt."
-        )
-    by_prompt = first.per_prompt or any(candidate.method in ANSWER_METHODS for candidate in candidates)
+        raise ClsiError(Message("compare.none_scored"))
     return compare(
         human[~unscored],
-        {candidate: scores[~unscored] for candidate, scores in machine.items()},
-        np.array(prompts)[~unscored] if by_prompt and len(set(prompts)) > 1 else None,
+        {variant: scores[~unscored] for variant, scores in machine.items()},
+        within.shared_prompts(np.array(prompts)[~unscored]),
         folds=int(fold.max()) + 1,
         bias=scale.bias if bias is None else bias,
-        seed=first.seed,
+        seed=first["seed"],
     )
 
 
-def _families(texts: list[str], candidates: dict[Candidate, Scorer]) -> np.ndarray | None:
+def _families(texts: list[str], variants: dict[Variant, dict[str, Any]]) -> np.ndarray | None:
     """Copies among essays. Short answers are rightly alike, and are dealt out singly."""
-    if any(candidate.method in ANSWER_METHODS for candidate in candidates):
+    if any(METHODS[variant.method].for_answers for variant in variants):
         return None
-    sketches = [sketch(normalise(batch)) for batch, _ in batches((text, "") for text in texts)]
+    sketches = [Shingling().sketch(normalise(batch)) for batch, _ in in_batches((text, "") for text in texts)]
     return families(np.concatenate(sketches), digests(texts))
 
 
 def _given_folds(marked: MarkedEssays, name: str) -> np.ndarray:
     essays, [marks] = marked.essays, marked.scores.values()
-    column = choose_column(essays[0].cells, name, "the table's columns")
+    column = choose_column(essays[0].cells, name, Message("compare.table_columns"))
     cells, places = [essay.cells.get(column, "") for essay in essays], [essay.place for essay in essays]
     return folds.from_column(column, cells, places, marks.values)

@@ -10,6 +10,8 @@ FEWEST_ESSAYS = 30  # below this a bootstrap interval is too narrow to trust
 PASSES, FAILS, TOO_FEW, TOO_SMALL, UNDEFINED = "passes", "fails", "too_few", "too_small", "undefined"
 
 ALLOWED = {
+    "qwk_within_prompts": Interval(0.70, math.inf),
+    "pearson_within_prompts": Interval(0.70, math.inf),
     "qwk": Interval(0.70, math.inf),
     "pearson_unrounded": Interval(0.70, math.inf),
     "smd_unrounded": Interval(-0.15, 0.15),

@@ -2,72 +2,67 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from os import PathLike
-from pathlib import Path
 
 import numpy as np
 import scipy.linalg  # noqa: F401 (its BLAS must be loaded before its threads can be limited)
-from threadpoolctl import threadpool_limits
 
 from clsi import __version__
-from clsi.answers.markers import AnswerMarker, fit_answers
-from clsi.compiled import in_threads
+from clsi.answers.grading import AnswerMethod
+from clsi.answers.marker import AnswerMarker, Answers, fit_answers
 from clsi.errors import ClsiError
-from clsi.model.model import Answers, Desk, Model, read
+from clsi.essays.analysis import Analyser, Analysis
+from clsi.essays.flags.copies import CopyFinder
+from clsi.essays.marker import FEWEST_ESSAYS, EssayMarker, fit_essays
+from clsi.essays.method import EssayMethod
+from clsi.messages import Message
+from clsi.model.methods import Method
+from clsi.model.model import Model, PromptModel, read
 from clsi.model.validation import Validation
 from clsi.progress import progress
-from clsi.scoring.analysis import Analysis, Material, Reader, batches
-from clsi.scoring.calibration import conformal_margin
-from clsi.scoring.marker import FEWEST_ESSAYS, EssayMarker, fit_essays
-from clsi.scoring.scale import Scale
-from clsi.scoring.settings import ANSWER_METHODS, Settings
+from clsi.scales.batch import Batch, in_batches
+from clsi.scales.calibration import conformal_margin
+from clsi.scales.scale import Scale
+from clsi.scales.settings import Settings
 from clsi.text.prompts import match_references, prompt_key, warn_of_unused_references
-from clsi.wfst.confusions import read_confusions
-from clsi.wfst.files import open_lm
+from clsi.threads import in_threads, one_blas_thread
 
-File = str | PathLike[str]
 _FEWEST_FOR_A_PROMPT = 30
-
-
-def open_reader(settings: Settings, lm: File | None, confusions: File | None) -> Reader | None:
-    if settings.method in ANSWER_METHODS:
-        return None
-    modified = settings.method in ("combined", "modified")
-    table = read_confusions(Path(confusions) if confusions else None) if modified else None
-    return Reader(settings, open_lm(Path(lm) if lm else None), table)
 
 
 @dataclass
 class Trainer:
+    method: Method
     settings: Settings
-    reader: Reader | None
+    analyser: Analyser | None
     scales: dict[str, Scale]
     jobs: int | None = None
     references: Mapping[str, Sequence[str]] = field(default_factory=dict)
-    scale_is_given: bool = False  # otherwise each prompt that has its own scorer also has its own range
 
-    def read(self, texts: Sequence[str], prompts: Sequence[str]) -> Material:
-        return read_all(self.reader, texts, prompts, self.jobs)
+    def read(self, texts: Sequence[str], prompts: Sequence[str]) -> Batch:
+        if self.settings.per_prompt and not self.method.for_answers and not any(prompts):
+            raise ClsiError(Message("settings.no_prompts"))
+        return read_all(self.analyser, texts, prompts, self.jobs)
 
-    def fit(self, material: Material, scores: np.ndarray, lengths: np.ndarray) -> Model:
+    def fit(self, batch: Batch, scores: np.ndarray, lengths: np.ndarray) -> Model:
         """`scores` is (texts, traits), with NaN where there is no mark."""
-        scores = self._keep_shots(scores, material.prompts)
+        scores = self._keep_shots(scores, batch.prompts)
         held_out = np.full_like(scores, np.nan)
-        # One thread for each sum, so that no result depends on the number of cores.
-        with threadpool_limits(1, "blas"):
-            if isinstance(material, Analysis):
-                rows = self._usable_essays(material, scores)
-                desks = self._essay_desks(material, rows, scores, held_out)
+        with one_blas_thread():
+            if isinstance(batch, Analysis):
+                rows = self._usable_essays(batch, scores)
+                by_prompt = self._essay_models(batch, rows, scores, held_out)
             else:
-                assert isinstance(material, Answers)
+                assert isinstance(batch, Answers)
                 rows = np.flatnonzero(~np.isnan(scores[:, 0]))
-                desks = self._answer_desks(material, scores, held_out)
+                by_prompt = self._answer_models(batch, scores, held_out)
         scales = dict(zip(self.scales, self._scales(scores[rows]), strict=True))
-        prompts = material.prompts[rows].tolist() if any(material.prompts) else []
+        prompts = batch.prompts[rows].tolist() if any(batch.prompts) else []
         validation = Validation(rows, scores[rows], held_out[rows], lengths[rows], prompts)
-        sketches = material.sketches[rows] if isinstance(material, Analysis) else np.zeros((0, 0), np.uint32)
-        digests = np.sort(material.digests[rows])
-        return Model(self.settings, scales, self.reader, desks, validation, digests, sketches, __version__)
+        copies = CopyFinder(batch.sketches[rows]) if isinstance(batch, Analysis) else None
+        digests = np.sort(batch.digests[rows])
+        return Model(
+            self.settings, scales, self.analyser, by_prompt, validation, digests, copies, __version__
+        )
 
     def _keep_shots(self, scores: np.ndarray, prompts: np.ndarray) -> np.ndarray:
         """With `shots`, the scores of a few random rows at each level of each prompt, and no others."""
@@ -87,92 +82,105 @@ class Trainer:
         marked = ~np.isnan(scores).any(1)
         rows = np.flatnonzero(marked & essays.scorable)
         if len(rows) < FEWEST_ESSAYS:
-            advice = " For answers in English, use --method short-answer." if len(rows) < marked.sum() else ""
+            message = Message("fit.too_few", count=len(rows), fewest=FEWEST_ESSAYS)
             raise ClsiError(
-                f"there are {len(rows)} marked essays in Chinese. At least {FEWEST_ESSAYS} are needed, "
-                f"and 30 or more are advised.{advice}"
+                Message("fit.not_chinese", message=message) if len(rows) < marked.sum() else message
             )
         for name, column in zip(self.scales, scores[rows].T, strict=True):
             if not np.ptp(column):
-                raise ClsiError(
-                    f"every essay has the same mark in {name}, so there is nothing to learn from."
-                )
+                raise ClsiError(Message("fit.one_level", column=name))
         return rows
 
-    def _essay_desks(
+    def _essay_models(
         self, essays: Analysis, rows: np.ndarray, scores: np.ndarray, held_out: np.ndarray
-    ) -> dict[str, Desk]:
-        assert self.reader
+    ) -> dict[str, PromptModel]:
+        assert self.analyser and isinstance(self.method, EssayMethod)
         groups = {"": rows}
         if self.settings.per_prompt:
             for prompt in sorted(set(essays.prompts[rows]) - {""}):
                 own = rows[essays.prompts[rows] == prompt]
                 if _FEWEST_FOR_A_PROMPT <= len(own) < len(rows):
                     groups[prompt] = own
-        desks = {}
+        by_prompt = {}
         for prompt, own in groups.items():
             part = essays.take(own) if len(own) < len(essays) else essays
             scales = self._scales(scores[own])
             marker, held_out[own] = fit_essays(
-                part, scores[own], scales, self.settings, self.reader.wfst, self.jobs
+                part, scores[own], scales, self.method, self.settings, self.analyser.decoder.wfst, self.jobs
             )
-            desks[prompt] = _desk(marker, scores[own], held_out[own])
-        return desks
+            by_prompt[prompt] = _prompt_model(marker, scores[own], held_out[own])
+        return by_prompt
 
-    def _answer_desks(self, answers: Answers, scores: np.ndarray, held_out: np.ndarray) -> dict[str, Desk]:
+    def _answer_models(
+        self, answers: Answers, scores: np.ndarray, held_out: np.ndarray
+    ) -> dict[str, PromptModel]:
+        assert isinstance(self.method, AnswerMethod)
         prompts = sorted(set(answers.prompts[~np.isnan(scores[:, 0])]))
         references = match_references(self.references, prompts)
         if references and not set(references) & set(prompts):
             raise ClsiError(
-                f"the references are for the prompts {sorted(references)}, but the answers are to {prompts}."
+                Message("answers.other_references", references=sorted(references), prompts=prompts)
             )
         warn_of_unused_references(set(references) - set(answers.prompts))
-        desks = {}
-        for prompt in progress(prompts, "Fitting prompts", len(prompts)):
+        by_prompt = {}
+        for prompt in progress(prompts, Message("progress.prompts"), len(prompts)):
             own = np.flatnonzero(answers.prompts == prompt)
             marker, held_out[own] = fit_answers(
                 answers.texts[own].tolist(),
                 scores[own],
                 references.get(prompt, []),
                 self._scales(scores[own]),
+                self._blank_scores(),
+                self.method,
                 self.settings,
             )
-            desks[prompt] = _desk(marker, scores[own], held_out[own])
-        return desks
+            by_prompt[prompt] = _prompt_model(marker, scores[own], held_out[own])
+        return by_prompt
 
     def _scales(self, scores: np.ndarray) -> list[Scale]:
         """The scales of these rows alone: questions may be marked out of different totals."""
         return [
-            scale if self.scale_is_given or scale.grades or np.isnan(column).all() else scale.narrowed(column)
+            scale
+            if self.settings.limits or scale.grades or np.isnan(column).all()
+            else scale.narrowed(column)
             for scale, column in zip(self.scales.values(), scores.T, strict=True)
         ]
 
-    def cross_predict(self, material: Material, scores: np.ndarray, folds: np.ndarray) -> np.ndarray:
+    def _blank_scores(self) -> list[float]:
+        """The lowest of each whole scale. That is 0, unless a range, a grade or a mark says otherwise."""
+        return [
+            scale.low if scale.grades or (self.settings.limits and not trait) else min(scale.low, 0.0)
+            for trait, scale in enumerate(self.scales.values())
+        ]
+
+    def cross_predict(self, batch: Batch, scores: np.ndarray, folds: np.ndarray) -> np.ndarray:
         """The main trait's raw scores, each from a model fitted, tuned and calibrated on the other folds."""
         raw, marked = np.full(len(scores), np.nan), ~np.isnan(scores[:, 0])
         names = np.unique(folds[marked])
-        for fold in progress(names, f"Cross-validating {self.settings.method}", len(names)):
+        for fold in progress(
+            names, Message("progress.cross_validating", method=self.settings.method), len(names)
+        ):
             training, held = np.flatnonzero(folds != fold), np.flatnonzero((folds == fold) & marked)
-            model = self.fit(material.take(training), scores[training], np.zeros(len(training), int))
-            for row, assessment in zip(held, model.assess_material(material.take(held)), strict=True):
+            model = self.fit(batch.take(training), scores[training], np.zeros(len(training), int))
+            for row, assessment in zip(held, model.assess_batch(batch.take(held)), strict=True):
                 raw[row] = next((estimate.raw for estimate in assessment.estimates.values()), np.nan)
         return raw
 
 
 def read_all(
-    reader: Reader | None, texts: Sequence[str], prompts: Sequence[str], jobs: int | None
-) -> Material:
+    analyser: Analyser | None, texts: Sequence[str], prompts: Sequence[str], jobs: int | None
+) -> Batch:
     if not texts:
-        raise ClsiError("there are no texts.")
-    pairs = batches(zip(texts, map(prompt_key, prompts), strict=True))
-    done = in_threads(
-        lambda batch: read(reader, *batch), pairs, 1 if reader and reader.settings.encoder else jobs
-    )
-    parts = list(progress(done, "Reading essays", len(texts), len))
+        raise ClsiError(Message("fit.no_texts"))
+    pairs = in_batches(zip(texts, map(prompt_key, prompts), strict=True))
+    done = in_threads(lambda pair: read(analyser, *pair), pairs, 1 if analyser and analyser.encoder else jobs)
+    parts = list(progress(done, Message("progress.reading"), len(texts), len))
     return type(parts[0]).join(parts)
 
 
-def _desk(marker: EssayMarker | AnswerMarker, scores: np.ndarray, held_out: np.ndarray) -> Desk:
+def _prompt_model(
+    marker: EssayMarker | AnswerMarker, scores: np.ndarray, held_out: np.ndarray
+) -> PromptModel:
     errors = (held_out - scores).T
     margins = [conformal_margin(column, scale) for column, scale in zip(errors, marker.scales, strict=True)]
-    return Desk(marker, np.array(margins), np.sort(scores[~np.isnan(scores[:, 0]), 0]))
+    return PromptModel(marker, np.array(margins), np.sort(scores[~np.isnan(scores[:, 0]), 0]))

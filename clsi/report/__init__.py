@@ -1,1 +1,1 @@
-"""Reports as single HTML files."""
+"""Everything that is rendered: for a terminal, a spreadsheet, a program or a browser."""

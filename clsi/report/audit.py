@@ -4,14 +4,15 @@ from pathlib import Path
 
 import numpy as np
 
-from clsi.evaluation import findings, levels, sections, verdict
+from clsi.evaluation import levels, verdict
 from clsi.evaluation.audit import Audit
-from clsi.evaluation.output import provenance
-from clsi.evaluation.wording import Wording
+from clsi.report import findings, sections
+from clsi.report.audit_output import provenance
 from clsi.report.page import write_page
+from clsi.report.wording import Wording
 
 
-def write_audit_report(path: Path, audit: Audit, lang: str = "zh") -> None:
+def write_audit_report(path: Path, audit: Audit, lang: str) -> None:
     scores = audit.scores
     matrix = levels.confusion(scores.human, scores.machine, scores.scale, sections.MOST_LEVELS)
     counts = np.array(matrix.counts)

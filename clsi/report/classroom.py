@@ -10,11 +10,11 @@ from typing import NamedTuple
 import numpy as np
 
 from clsi.evaluation.levels import bands
-from clsi.evaluation.wording import Wording
+from clsi.feedback.results import Correction, Feedback
 from clsi.report.page import write_page
-from clsi.scoring.results import Assessment, Estimate, Note
-from clsi.scoring.scale import Scale
-from clsi.spelling.results import Correction, Feedback
+from clsi.report.wording import Wording
+from clsi.scales.results import Assessment, Estimate, Note
+from clsi.scales.scale import Scale
 
 MOST_BARS = 12
 COMMONEST_MISTAKES = 12

@@ -2,19 +2,20 @@
 
 from pathlib import Path
 
+from clsi.feedback.checker import Checker
+from clsi.files.essays import Essay
 from clsi.model.model import Model
 from clsi.report.classroom import Entry, write_class_report
-from clsi.scoring.results import Assessment
-from clsi.spelling.checker import Checker
-from clsi.text.essays import Essay
+from clsi.scales.results import Assessment
 
 
 def report_class(
     path: Path, results: list[tuple[Essay, Assessment]], model: Model, lang: str, jobs: int
 ) -> None:
     entries = [Entry(essay.id, essay.text, assessment) for essay, assessment in results]
-    if model.reader:
-        checker = Checker(model.reader.wfst, model.reader.confusions, rule=model.settings.rule, jobs=jobs)
+    if model.analyser:
+        decoder = model.analyser.decoder
+        checker = Checker(decoder.wfst, decoder.confusions, rule=model.settings.rule, jobs=jobs)
         feedback = checker.check([entry.text for entry in entries])
         entries = [Entry(e.id, e.text, e.assessment, own) for e, own in zip(entries, feedback, strict=True)]
     write_class_report(path, entries, model.scales, lang)

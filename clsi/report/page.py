@@ -6,7 +6,7 @@ from typing import Any
 import jinja2
 
 from clsi import __version__
-from clsi.evaluation.wording import Wording
+from clsi.report.wording import Wording
 from clsi.storage.atomic import atomic_write
 from clsi.text.terminal import printable
 

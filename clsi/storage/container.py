@@ -1,9 +1,11 @@
 """The container of model and LM files: JSON and aligned arrays, checksummed and memory-mapped."""
 
 import json
+import logging
 import math
 import mmap
 import struct
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -11,21 +13,23 @@ import numpy as np
 import xxhash
 
 from clsi.errors import ClsiError
+from clsi.messages import Message, cause_of
 from clsi.storage.atomic import atomic_write
+from clsi.storage.migrations import upgrade
 from clsi.storage.records import flatten, restore
 
-FORMAT = 1
-KINDS = {"model": "a scoring model", "lm": "a language model"}
+FORMAT = 2
+KINDS = ("model", "lm", "lexicon")
 
 _MAGIC = b"\x89CLSI\r\n\x1a"
 _PREAMBLE = struct.Struct("<8sI8sQ")  # magic, format, kind, length of the JSON
-_MAKERS = "`clsi fit` makes a model, and `clsi build-lm` makes an LM from text or an ARPA file."
 _ALIGNMENT = 64
 _CHECKSUM_SIZE = 8
 
 
 def save(path: Path, kind: str, value: Any) -> None:
     """Write `value`, a tree of stored dataclasses, JSON values and arrays, atomically."""
+    assert kind in KINDS, f"nothing could load a file of the kind {kind}"
     arrays: list[np.ndarray] = []
     tree = flatten(value, arrays)
     shapes = [[array.dtype.str, array.shape] for array in arrays]
@@ -47,24 +51,26 @@ def identify(path: Path) -> tuple[str, int]:
         with path.open("rb") as file:
             start = file.read(_PREAMBLE.size)
     except OSError as error:
-        raise ClsiError(f"cannot read {path}: {error.strerror}. {_MAKERS}") from error
+        raise ClsiError(Message("stored.unreadable", path=path, cause=cause_of(error))) from error
     if not start.startswith(_MAGIC):
-        raise ClsiError(f"{path} is not a clsi file. {_MAKERS}")
+        raise ClsiError(Message("stored.foreign", path=path))
     if len(start) < _PREAMBLE.size:
         raise _damaged(path)
     _, version, name, _ = _PREAMBLE.unpack(start)
     if version > FORMAT:
-        raise ClsiError(f"{path} has the newer format {version}; this clsi reads {FORMAT}. Upgrade clsi.")
+        raise ClsiError(Message("stored.newer", path=path, found=version, known=FORMAT))
     kind = name.rstrip(b"\0").decode("latin-1")
-    if kind not in KINDS:
+    if kind not in KINDS or version < 1:
         raise _damaged(path)
     return kind, version
 
 
 def load(path: Path, kind: str) -> Any:
-    """What `save` wrote, its arrays read-only views of the file."""
-    if (found := identify(path)[0]) != kind:
-        raise ClsiError(f"{path} is {KINDS[found]}, but {KINDS[kind]} is needed here.")
+    """What `save` wrote, in this release or an earlier one. Its arrays are read-only views of the file."""
+    found, version = identify(path)
+    if found != kind:
+        names = {"found": Message(f"stored.{found}"), "wanted": Message(f"stored.{kind}")}
+        raise ClsiError(Message("stored.other_kind", path=path, **names))
     with path.open("rb") as file:
         content = memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
     # The decoder checks no bounds, so every byte is checked here.
@@ -78,10 +84,21 @@ def load(path: Path, kind: str) -> Any:
             offset += -offset % _ALIGNMENT
             arrays.append(np.frombuffer(content, dtype, math.prod(shape), offset).reshape(shape))
             offset += arrays[-1].nbytes
-        return restore(header["value"], arrays)
+        return restore(upgrade(header["value"], arrays, version), arrays)
     except (KeyError, IndexError, TypeError, ValueError) as error:
-        raise ClsiError(f"{path} holds parts that this clsi does not know. Upgrade clsi.") from error
+        raise ClsiError(Message("stored.unknown_parts", path=path)) from error
+
+
+def cached(path: Path, kind: str, make: Callable[[], Any]) -> Any:
+    """What the cache holds at `path`. Where it is missing, or damaged, `make` gives it anew."""
+    if path.exists():
+        try:
+            return load(path, kind)
+        except ClsiError:
+            logging.getLogger(__name__).info(Message("stored.remade", path=path))
+    save(path, kind, make())
+    return load(path, kind)
 
 
 def _damaged(path: Path) -> ClsiError:
-    return ClsiError(f"{path} is damaged: it was cut short or altered. Copy it again, or make it anew.")
+    return ClsiError(Message("stored.damaged", path=path))

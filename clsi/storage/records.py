@@ -25,6 +25,15 @@ def stored(name: str) -> Callable[[T], T]:
     return register
 
 
+def layout() -> dict[str, list[str]]:
+    """The fields of each record that this clsi stores."""
+    return {name: _field_names(cls) for name, cls in sorted(_CLASSES.items())}
+
+
+def _field_names(record: Any) -> list[str]:
+    return [field.name for field in dataclasses.fields(record) if field.init]
+
+
 def flatten(value: Any, arrays: list[np.ndarray]) -> Any:
     """`value` as JSON. Its arrays are appended to `arrays`, each once, and referred to by position."""
     if isinstance(value, np.ndarray):
@@ -42,9 +51,7 @@ def flatten(value: Any, arrays: list[np.ndarray]) -> Any:
     if isinstance(value, dict):
         return {"dict": {key: flatten(item, arrays) for key, item in value.items()}}
     if dataclasses.is_dataclass(value):
-        fields = {
-            f.name: flatten(getattr(value, f.name), arrays) for f in dataclasses.fields(value) if f.init
-        }
+        fields = {name: flatten(getattr(value, name), arrays) for name in _field_names(value)}
         return {"record": _NAMES[type(value)], "fields": fields}
     return value
 
@@ -61,5 +68,7 @@ def restore(tree: Any, arrays: list[np.ndarray]) -> Any:
         case {"dict": items}:
             return {key: restore(item, arrays) for key, item in items.items()}
         case {"record": name, "fields": fields}:
+            if set(fields) != set(_field_names(_CLASSES[name])):  # a default must never stand in for one
+                raise KeyError(name)
             return _CLASSES[name](**{key: restore(item, arrays) for key, item in fields.items()})
     return tree

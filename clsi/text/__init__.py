@@ -1,1 +1,1 @@
-"""Users' files in and out, and the normalised text that the decoder reads."""
+"""Normalising, sentences and characters. Nothing here opens a file."""

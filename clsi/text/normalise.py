@@ -7,8 +7,9 @@ from itertools import pairwise
 import numpy as np
 
 from clsi.text.characters import BLANK, HAN, NEWLINE, TRADITIONAL, as_text, code_points, fold, kinds_of
+from clsi.text.conventions import USUAL, Conventions
 from clsi.text.sentences import line_ends, paragraph_ends, punctuated_ends
-from clsi.text.traditional import TRADITIONAL_SHARE, simplify
+from clsi.text.traditional import simplify
 
 
 @dataclass(frozen=True)
@@ -51,7 +52,7 @@ def count_within(mask: np.ndarray, bounds: np.ndarray) -> np.ndarray:
     return np.diff(np.searchsorted(np.flatnonzero(mask), bounds))
 
 
-def normalise(texts: Sequence[str], lines: bool = False) -> Normalised:
+def normalise(texts: Sequence[str], lines: bool = False, conventions: Conventions = USUAL) -> Normalised:
     """Fold and simplify `texts`, drop white space, and find the sentences.
 
     Without `lines`, only punctuation ends a sentence, so no layout can change them. With it,
@@ -67,12 +68,12 @@ def normalise(texts: Sequence[str], lines: bool = False) -> Normalised:
 
     sentences = np.union1d(bounds, punctuated_ends(chars, kinds, bounds))
     ends, widths = _lines(given_kinds, given_bounds, places)
-    paragraphs = np.union1d(bounds, paragraph_ends(chars, kinds, bounds, ends, widths))
+    paragraphs = np.union1d(bounds, paragraph_ends(chars, kinds, bounds, ends, widths, conventions))
     if lines:
-        sentences = np.union1d(sentences, line_ends(np.append(0, ends)))
+        sentences = np.union1d(sentences, line_ends(np.append(0, ends), conventions))
 
     convertible = count_within((kinds & TRADITIONAL) > 0, bounds)
-    traditional = convertible > TRADITIONAL_SHARE * count_within((kinds & HAN) > 0, bounds)
+    traditional = convertible > conventions.traditional_share * count_within((kinds & HAN) > 0, bounds)
     for index in np.flatnonzero(convertible):
         text = chars[bounds[index] : bounds[index + 1]]
         text[:] = code_points(simplify(as_text(text), traditional[index]))

@@ -5,6 +5,8 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 
+from clsi.messages import Message
+
 logger = logging.getLogger(__name__)
 
 
@@ -27,6 +29,4 @@ def match_references(
 
 def warn_of_unused_references(prompts: Collection[str]) -> None:
     if prompts:
-        logger.warning(
-            "The references for the prompts %s match no answer, and are not used.", sorted(prompts)
-        )
+        logger.warning(Message("answers.unused_references", prompts=sorted(prompts)))

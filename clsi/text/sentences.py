@@ -2,11 +2,8 @@
 
 import numpy as np
 
-from clsi.text.characters import ALPHANUMERIC, CLOSING, TERMINAL
-
-_NARROWEST_WRAP = 12  # characters; nobody wraps text more tightly
-_FULL_LINE = 0.8  # a wrapped line is at least this share of its neighbours' length
-_WRAPPED_SHARE = 0.4  # of the lines of a wrapped text, at least, stop in mid-sentence
+from clsi.text.characters import ALPHANUMERIC, CLOSING, HAN, TERMINAL
+from clsi.text.conventions import Conventions
 
 
 def punctuated_ends(chars: np.ndarray, kinds: np.ndarray, bounds: np.ndarray) -> np.ndarray:
@@ -27,16 +24,28 @@ def punctuated_ends(chars: np.ndarray, kinds: np.ndarray, bounds: np.ndarray) ->
     return ends[(kinds[ends] & TERMINAL) == 0]
 
 
-def line_ends(line_bounds: np.ndarray) -> np.ndarray:
+def clause_ends(chars: np.ndarray, kinds: np.ndarray) -> np.ndarray:
+    """Positions just after each pause that follows a word."""
+    pauses = np.isin(chars, list(map(ord, "，。！？；：…")))
+    pauses[1:] &= kinds[:-1] & (HAN | ALPHANUMERIC | CLOSING) > 0
+    return np.flatnonzero(pauses) + 1
+
+
+def line_ends(line_bounds: np.ndarray, conventions: Conventions) -> np.ndarray:
     """The ends of lines that stop short, as titles and paragraphs do and hard-wrapped lines do not."""
     lengths = np.diff(line_bounds)
     padded = np.pad(lengths, 1)
-    full = np.maximum(_FULL_LINE * np.maximum(padded[:-2], padded[2:]), _NARROWEST_WRAP)
+    full = np.maximum(conventions.full_line * np.maximum(padded[:-2], padded[2:]), conventions.narrowest_wrap)
     return line_bounds[1:][lengths < full]
 
 
 def paragraph_ends(
-    chars: np.ndarray, kinds: np.ndarray, bounds: np.ndarray, ends: np.ndarray, widths: np.ndarray
+    chars: np.ndarray,
+    kinds: np.ndarray,
+    bounds: np.ndarray,
+    ends: np.ndarray,
+    widths: np.ndarray,
+    conventions: Conventions,
 ) -> np.ndarray:
     """Those of the line `ends` that end a paragraph. `widths` are the lines' lengths as given.
 
@@ -47,11 +56,11 @@ def paragraph_ends(
     finished = ((kinds[ends - 1] & (TERMINAL | CLOSING)) > 0) | np.isin(
         chars[ends - 1], [ord('"'), ord("：")]
     )
-    longest, wrap = np.full(len(bounds), _NARROWEST_WRAP), np.full(len(bounds), np.inf)
+    longest, wrap = np.full(len(bounds), conventions.narrowest_wrap), np.full(len(bounds), np.inf)
     np.maximum.at(longest, texts, widths)
-    broken = ~finished & (widths >= _FULL_LINE * longest[texts]) & (ends < bounds[texts + 1])
+    broken = ~finished & (widths >= conventions.full_line * longest[texts]) & (ends < bounds[texts + 1])
     # A line or two, such as a signature, may just lack a full stop.
     lines, broken_lines = (np.bincount(own, minlength=len(bounds)) for own in (texts, texts[broken]))
-    broken &= (broken_lines >= np.maximum(2, _WRAPPED_SHARE * lines))[texts]
+    broken &= (broken_lines >= np.maximum(2, conventions.wrapped_share * lines))[texts]
     np.minimum.at(wrap, texts[broken], widths[broken])
     return ends[finished & (widths < wrap[texts])]

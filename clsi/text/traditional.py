@@ -3,9 +3,6 @@
 import functools
 from typing import Any
 
-# Traditional prose has about 30% of such characters; a stray one in a simplified essay stays far below.
-TRADITIONAL_SHARE = 0.05
-
 
 @functools.cache
 def _converter(configuration: str) -> Any:

@@ -10,13 +10,13 @@ SOURCE, LABEL, TARGET, VALUE = range(4)  # the columns of a slot
 EMPTY = -1
 
 _SLOTS_PER_ARC = 1.4
-_ARCS_PER_SIEVE_WORD = 6
+_ARCS_PER_BLOOM_WORD = 6
 
 
 def empty_table(arc_count: int) -> tuple[np.ndarray, np.ndarray]:
-    """Slots, and their sieve: a Bloom filter, small enough to stay in cache, that rules out most misses."""
+    """Slots, and their Bloom filter, small enough to stay in cache, that rules out most misses."""
     slots = np.full((int(arc_count * _SLOTS_PER_ARC) + 2, 4), EMPTY, np.int32)
-    return slots, np.zeros(arc_count // _ARCS_PER_SIEVE_WORD + 1, np.uint64)
+    return slots, np.zeros(arc_count // _ARCS_PER_BLOOM_WORD + 1, np.uint64)
 
 
 @inlined
@@ -31,7 +31,7 @@ def _place(hashed: Any, size: int) -> Any:
 
 
 @inlined
-def _sieve_bits(hashed: Any) -> Any:
+def _bloom_bits(hashed: Any) -> Any:
     bits = np.uint64(0)
     for shift in (14, 20, 26):
         bits |= np.uint64(1) << (hashed >> np.uint64(shift) & np.uint64(63))
@@ -41,7 +41,7 @@ def _sieve_bits(hashed: Any) -> Any:
 @kernel
 def add_arcs(
     slots: np.ndarray,
-    sieve: np.ndarray,
+    bloom: np.ndarray,
     sources: np.ndarray,
     labels: np.ndarray,
     targets: np.ndarray,
@@ -49,7 +49,7 @@ def add_arcs(
 ) -> None:
     for arc in range(len(sources)):
         hashed = _hash(sources[arc], labels[arc])
-        sieve[_place(hashed, len(sieve))] |= _sieve_bits(hashed)
+        bloom[_place(hashed, len(bloom))] |= _bloom_bits(hashed)
         slot = np.int64(_place(hashed, len(slots)))
         while slots[slot, SOURCE] != EMPTY:
             slot = slot + 1 if slot + 1 < len(slots) else np.int64(0)
@@ -58,24 +58,24 @@ def add_arcs(
 
 
 @inlined
-def expect_arc(slots: np.ndarray, sieve: np.ndarray, source: int, label: int) -> None:
+def expect_arc(slots: np.ndarray, bloom: np.ndarray, source: int, label: int) -> None:
     """Start to load what `find_arc` will read, so that several cache misses overlap."""
     hashed = _hash(source, label)
-    prefetch(sieve, _place(hashed, len(sieve)))
+    prefetch(bloom, _place(hashed, len(bloom)))
     prefetch(slots, _place(hashed, len(slots)))
 
 
 @inlined
-def may_have_arc(sieve: np.ndarray, source: int, label: int) -> bool:
+def may_have_arc(bloom: np.ndarray, source: int, label: int) -> bool:
     hashed = _hash(source, label)
-    bits = _sieve_bits(hashed)
-    return sieve[_place(hashed, len(sieve))] & bits == bits
+    bits = _bloom_bits(hashed)
+    return bloom[_place(hashed, len(bloom))] & bits == bits
 
 
 @inlined
-def find_arc(slots: np.ndarray, sieve: np.ndarray, source: int, label: int) -> Any:
+def find_arc(slots: np.ndarray, bloom: np.ndarray, source: int, label: int) -> Any:
     """The slot of the arc that leaves `source` with `label`, or `EMPTY`."""
-    if not may_have_arc(sieve, source, label):
+    if not may_have_arc(bloom, source, label):
         return EMPTY
     slot = np.int64(_place(_hash(source, label), len(slots)))
     while slots[slot, SOURCE] != EMPTY:

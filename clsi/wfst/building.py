@@ -7,11 +7,11 @@ from pathlib import Path
 import numpy as np
 
 from clsi.errors import ClsiError
+from clsi.files.documents import files_in, read_text
 from clsi.lm.arpa import is_arpa, read_arpa
 from clsi.lm.corpus import VOCABULARY_SIZE, limit_vocabulary, respell, tokenise
 from clsi.lm.kneser_ney import estimate
 from clsi.lm.ngrams import SPECIALS, START, UNKNOWN, NgramModel
-from clsi.text.documents import files_in, read_text
 from clsi.wfst.transducer import Wfst
 
 _log = logging.getLogger(__name__)

@@ -24,7 +24,7 @@ def compile_wfst(model: NgramModel, source: str = "") -> Wfst:
         np.int32
     )
 
-    arcs, sieve = empty_table(sum(len(ngrams.keys) for ngrams in model.orders[1:]))
+    arcs, bloom = empty_table(sum(len(ngrams.keys) for ngrams in model.orders[1:]))
     for ngrams in model.orders[1:]:
         for keys, weights in _blocks(ngrams):
             words = last_words(keys)
@@ -35,9 +35,9 @@ def compile_wfst(model: NgramModel, source: str = "") -> Wfst:
             pairs = np.empty_like(keys)
             pairs[ranking] = locate(histories, last_words(keys[ranking], 2))
             targets = np.where(pairs < 0, words + 1, pairs + first_pair)
-            add_arcs(arcs, sieve, sources, words, targets, weights.view(np.int32).astype(np.int64))
+            add_arcs(arcs, bloom, sources, words, targets, weights.view(np.int32).astype(np.int64))
 
-    graph = Graph(states, unigrams.weights.astype(np.float32), arcs, sieve, *_lexicon(model.words))
+    graph = Graph(states, unigrams.weights.astype(np.float32), arcs, bloom, *_lexicon(model.words))
     vocabulary = np.frombuffer("\n".join(model.words).encode(), np.uint8)
     return Wfst(graph._asdict(), vocabulary, [len(ngrams.keys) for ngrams in model.orders], source)
 
@@ -71,6 +71,6 @@ def _lexicon(words: list[str]) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.n
         if spelling:
             homographs[word], word_at[node] = word_at.get(node, EMPTY), word
     rows = [(*arc, node, word_at.get(node, EMPTY)) for arc, node in nodes.items()]
-    trie, sieve = empty_table(2 * len(rows))  # half empty: it is small, and read for every character
-    add_arcs(trie, sieve, *np.array(rows, np.int64).reshape(-1, 4).T.copy())
-    return trie, sieve, homographs, spelled.chars, spelled.text_bounds
+    trie, bloom = empty_table(2 * len(rows))  # half empty: it is small, and read for every character
+    add_arcs(trie, bloom, *np.array(rows, np.int64).reshape(-1, 4).T.copy())
+    return trie, bloom, homographs, spelled.chars, spelled.text_bounds

@@ -8,9 +8,9 @@ from pathlib import Path
 import numpy as np
 
 from clsi.errors import ClsiError
+from clsi.files.documents import read_text
 from clsi.storage.records import stored
 from clsi.text.characters import HAN, as_text, code_points, fold
-from clsi.text.documents import read_text
 from clsi.text.traditional import simplify
 
 _PACKAGE = Path(__file__).parents[1]
@@ -25,7 +25,7 @@ _LONGEST_LINE = 500
 
 
 @stored("confusions")
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Confusions:
     """The candidates of code point c, cheapest first, run from `bounds[c]` to `bounds[c + 1]`."""
 

@@ -5,17 +5,14 @@ from itertools import pairwise
 
 import numpy as np
 
-from clsi.compiled import in_threads
+from clsi.storage.records import stored
 from clsi.text.normalise import Normalised, bounds_of
+from clsi.threads import in_threads
 from clsi.wfst.confusions import Confusions
 from clsi.wfst.search import ENDING, HYPOTHESIS, LANES, STEP, SUFFIX, Search, decode_sentences
 from clsi.wfst.transducer import Wfst
 
 DEFAULT_BEAM = 8
-# Added to the cost of every substitution. Costs are learned from sentences that were chosen for having a
-# mistake, and a trigram model is too sure of itself: taken as they are, they rewrite much that is right.
-CAUTION = 2.0
-_HEAD_START = 0.4  # of the margin: it saves most of the work, and loses almost no best path
 _CHUNK = 20_000  # characters handed to a thread at a time
 _WAITING_SUFFIXES = 4096
 
@@ -44,6 +41,7 @@ class Paths:
         return weights + backoffs if rule == 2 else weights.copy()
 
 
+@stored("decoder")
 @dataclass(frozen=True)
 class Decoder:
     """Genuine mode, or Modified mode where there is a table of `confusions`."""
@@ -52,12 +50,16 @@ class Decoder:
     confusions: Confusions | None = None
     beam: int = DEFAULT_BEAM
     substitutions: int = 1  # the most in one word
-    caution: float = CAUTION
+    # Added to the cost of every substitution. Costs are learned from sentences that were chosen for having a
+    # mistake, and a trigram model is too sure of itself: taken as they are, they rewrite much that is right.
+    caution: float = 2.0
+    slack: float = 0.5  # of the margin, for each hypothesis in the beam
+    head_start: float = 0.4  # of the margin: it saves most of the work, and loses almost no best path
 
     @property
     def margin(self) -> float:
         """How far (log10) behind the best a hypothesis may fall. It widens with the beam."""
-        return self.beam / 2
+        return self.slack * self.beam
 
     def decode(self, text: Normalised, jobs: int | None = 1) -> Paths:
         bounds, corrected = text.sentence_bounds, text.chars.copy()
@@ -82,7 +84,7 @@ class Decoder:
         search = Search(
             self.beam,
             self.margin,
-            _HEAD_START * self.margin,
+            self.head_start * self.margin,
             self.substitutions if self.confusions else 0,
             self.caution,
             table.bounds,

@@ -3,7 +3,6 @@
 import logging
 from pathlib import Path
 
-from clsi.errors import ClsiError
 from clsi.storage import container
 from clsi.storage.cache import cache_folder
 from clsi.wfst.transducer import Wfst
@@ -34,11 +33,7 @@ def _starter() -> Wfst:
 
     path = cache_folder() / _STARTER_NAME
     with FileLock(path.with_suffix(".lock")):
-        try:
-            return open_lm(path)
-        except ClsiError:  # not there yet, or damaged
-            save_lm(_build_starter(), path)
-    return open_lm(path)
+        return container.cached(path, "lm", _build_starter)
 
 
 def _build_starter() -> Wfst:

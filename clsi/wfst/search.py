@@ -75,7 +75,7 @@ def _extend(graph: Graph, search: Search, word: int, start: int, cost: float, fi
             break
         # A substituted word that would fall too far behind by backing off needs a bigram: most have none.
         needs_bigram = cost > 0 and score + graph.unigrams[word] < floor
-        if needs_bigram and not may_have_arc(graph.arc_sieve, hypotheses[previous].word + 1, word):
+        if needs_bigram and not may_have_arc(graph.arc_bloom, hypotheses[previous].word + 1, word):
             continue
         state, weight, backoff, _ = advance(graph, hypotheses[previous].state, word)
         score += weight + backoff
@@ -119,7 +119,7 @@ def _follow(
             suffix.node, suffix.start, suffix.cost, suffix.substitutions = node, start, cost, substitutions
             waiting += 1
         start -= 1
-        slot = find_arc(graph.trie, graph.trie_sieve, node, chars[start])
+        slot = find_arc(graph.trie, graph.trie_bloom, node, chars[start])
     return last, waiting
 
 
@@ -127,24 +127,24 @@ def _follow(
 def _expect_words(graph: Graph, search: Search, chars: np.ndarray, end: int) -> None:
     """Start to load the arcs of the written words that end here: waiting for memory is most of the search."""
     start = end - 1
-    slot = find_arc(graph.trie, graph.trie_sieve, 0, chars[start])
+    slot = find_arc(graph.trie, graph.trie_bloom, 0, chars[start])
     while slot != EMPTY:
         word = graph.trie[slot, VALUE]
         if word != EMPTY:
             for previous in search.hypotheses[search.firsts[start] : search.firsts[start + 1]]:
-                expect_arc(graph.arcs, graph.arc_sieve, previous.state, word)
-                expect_arc(graph.arcs, graph.arc_sieve, previous.word + 1, word)
+                expect_arc(graph.arcs, graph.arc_bloom, previous.state, word)
+                expect_arc(graph.arcs, graph.arc_bloom, previous.word + 1, word)
         if start == 0:
             break
         start -= 1
-        slot = find_arc(graph.trie, graph.trie_sieve, graph.trie[slot, TARGET], chars[start])
+        slot = find_arc(graph.trie, graph.trie_bloom, graph.trie[slot, TARGET], chars[start])
 
 
 @inlined
 def _read_words(graph: Graph, search: Search, chars: np.ndarray, end: int) -> int:
     """Extend by every word that ends at `end`, the written ones first. Returns the new `last`."""
     first = last = search.firsts[end]
-    slot = find_arc(graph.trie, graph.trie_sieve, 0, chars[end - 1])
+    slot = find_arc(graph.trie, graph.trie_bloom, 0, chars[end - 1])
     if slot == EMPTY or graph.trie[slot, VALUE] == EMPTY:
         last = _extend(graph, search, UNKNOWN, end - 1, 0.0, first, last)
     empty = search.suffixes[0]
@@ -165,7 +165,7 @@ def _read_words(graph: Graph, search: Search, chars: np.ndarray, end: int) -> in
         for candidate in range(search.bounds[written], search.bounds[written + 1]):
             if search.costs[candidate] > budget:
                 break
-            slot = find_arc(graph.trie, graph.trie_sieve, node, search.meant[candidate])
+            slot = find_arc(graph.trie, graph.trie_bloom, node, search.meant[candidate])
             cost = spent + search.costs[candidate]
             last, waiting = _follow(
                 graph, search, chars, slot, start, cost, substitutions, first, last, waiting

@@ -2,7 +2,7 @@
 
 import functools
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -22,9 +22,9 @@ class Graph(NamedTuple):
     states: np.ndarray
     unigrams: np.ndarray  # the weights of the arcs that leave epsilon, by word
     arcs: np.ndarray  # all other forward arcs: see arcs.py
-    arc_sieve: np.ndarray
+    arc_bloom: np.ndarray
     trie: np.ndarray  # spellings from last character to first; a value is a word that starts there, or EMPTY
-    trie_sieve: np.ndarray
+    trie_bloom: np.ndarray
     homographs: np.ndarray  # the next word with the same normalised spelling, or EMPTY
     spellings: np.ndarray  # normalised, end to end
     spelling_bounds: np.ndarray
@@ -37,6 +37,13 @@ class Wfst:
     vocabulary: np.ndarray  # the words in UTF-8, one a line
     ngram_counts: list[int]
     source: str
+
+    def __repr__(self) -> str:
+        return f"Wfst({self.source!r})"
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        """It is large and never changes, so the clones of a scorer share it."""
+        return self
 
     @functools.cached_property
     def graph(self) -> Graph:
@@ -75,7 +82,7 @@ def advance(graph: Graph, state: int, word: int) -> tuple[int, float, float, int
     """
     backoff = 0.0
     while state != EPSILON:
-        slot = find_arc(graph.arcs, graph.arc_sieve, state, word)
+        slot = find_arc(graph.arcs, graph.arc_bloom, state, word)
         if slot != EMPTY:
             weight = np.int32(graph.arcs[slot, VALUE]).view(np.float32)
             return graph.arcs[slot, TARGET], float(weight), backoff, 2 if state <= len(graph.unigrams) else 3

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from clsi import ClsiError, Scorer
-from clsi.scoring.encoder import embed, pool, token_states
-from clsi.scoring.remembered import remembered
+from clsi.encoders.cache import cached_arrays
+from clsi.encoders.states import embed, pool, token_states
 
 
 @pytest.fixture(autouse=True)
@@ -23,16 +23,16 @@ def test_a_text_is_computed_once_for_a_recipe_and_is_not_stored(cache):
         asked.extend(texts)
         return [np.array([len(text)]) for text in texts]
 
-    assert np.ravel(remembered("one", ["secret", "ab", "secret"], lengths)).tolist() == [6, 2, 6]
-    assert np.ravel(remembered("one", ["c", "ab"], lengths)).tolist() == [1, 2]
-    remembered("two", ["ab"], lengths)
+    assert np.ravel(cached_arrays("one", ["secret", "ab", "secret"], lengths)).tolist() == [6, 2, 6]
+    assert np.ravel(cached_arrays("one", ["c", "ab"], lengths)).tolist() == [1, 2]
+    cached_arrays("two", ["ab"], lengths)
     assert asked == ["ab", "secret", "c", "ab"]
     assert not any(b"secret" in file.read_bytes() for file in cache.iterdir())
 
 
 def test_writers_share_the_cache():
     def numbers(_):
-        found = remembered(
+        found = cached_arrays(
             "shared", list(map(str, range(600))), lambda texts: [np.array(int(t)) for t in texts]
         )
         return np.ravel(found).tolist()
@@ -42,11 +42,11 @@ def test_writers_share_the_cache():
 
 
 def test_a_damaged_cache_is_named(cache):
-    remembered("one", ["a"], lambda texts: [np.zeros(1)])
+    cached_arrays("one", ["a"], lambda texts: [np.zeros(1)])
     (file,) = cache.iterdir()
     file.write_bytes(b"not a database" * 100)
     with pytest.raises(ClsiError, match="safe to delete"):
-        remembered("one", ["a"], lambda texts: [np.zeros(1)])
+        cached_arrays("one", ["a"], lambda texts: [np.zeros(1)])
 
 
 def test_without_the_extra_the_message_names_it(monkeypatch, tmp_path):
@@ -87,7 +87,7 @@ def test_a_changed_folder_is_not_served_from_the_cache(make_bert, tmp_path):
 
 @pytest.mark.neural
 def test_embedding_prints_nothing_and_a_cached_text_needs_no_torch(bert):
-    script = "import sys; from clsi.scoring.encoder import embed; embed(sys.argv[1], ['a']);"
+    script = "import sys; from clsi.encoders.states import embed; embed(sys.argv[1], ['a']);"
     script += "print('torch' in sys.modules)"
     runs = [
         subprocess.run([sys.executable, "-c", script, bert], capture_output=True, text=True) for _ in "12"

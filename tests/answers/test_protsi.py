@@ -3,13 +3,13 @@ from math import exp, log
 import numpy as np
 import pytest
 
-from clsi.answers.axes import AXES, Axes
-from clsi.answers.episodes import draw_episode
-from clsi.answers.markers import fit_answers
-from clsi.answers.protsi import stand_in
+from clsi.answers.marker import fit_answers
+from clsi.answers.protsi.axes import AXES, Axes
+from clsi.answers.protsi.episodes import draw_episode
+from clsi.answers.protsi.grader import stand_in
 from clsi.errors import ClsiError
-from clsi.scoring.scale import Scale
-from clsi.scoring.settings import PROTSI_LOSSES, Settings
+from clsi.scales.scale import Scale
+from clsi.scales.settings import PROTSI_LOSSES, Settings
 from clsi.storage import container
 
 TEXTS = [
@@ -55,7 +55,7 @@ def test_the_most_typical_top_answer_stands_in_for_a_model_answer():
 
 @pytest.mark.neural
 def test_supervised_loss(tensor):
-    from clsi.answers.losses import supervised_loss
+    from clsi.answers.protsi.losses import supervised_loss
 
     # The prototypes are (0, 0) and (3, 4). The queries lie 0 and 5 from them, and 3 and 4.
     support = [tensor([[-1.0, 0], [1, 0]]), tensor([[3.0, 4]])]
@@ -65,7 +65,7 @@ def test_supervised_loss(tensor):
 
 @pytest.mark.neural
 def test_paraphrase_loss(tensor):
-    from clsi.answers.losses import paraphrase_loss
+    from clsi.answers.protsi.losses import paraphrase_loss
 
     # The prototypes are 0 and 2. The first answer lies 0 and 2 from them, the second 1 from both.
     loss = paraphrase_loss(tensor([[0.0], [1]]), tensor([[[-1.0], [1]], [[1], [3]]]))
@@ -76,7 +76,7 @@ def test_paraphrase_loss(tensor):
 
 @pytest.mark.neural
 def test_contrastive_loss(tensor):
-    from clsi.answers.losses import contrastive_loss
+    from clsi.answers.protsi.losses import contrastive_loss
 
     # Over the temperature, the pairs (4, 5) and (0, -10) give 1 and 0; 4 and 5 with -10 give -2 and -2.5.
     loss = contrastive_loss(tensor([[4.0], [0]]), tensor([[[5.0]], [[-10]]]))
@@ -91,7 +91,7 @@ def test_contrastive_loss(tensor):
 
 @pytest.mark.neural
 def test_annealed_sum(tensor):
-    from clsi.answers.losses import total_loss
+    from clsi.answers.protsi.losses import total_loss
 
     losses = {"supervised": tensor(1.0), "paraphrase": tensor(10.0), "contrastive": tensor(100.0)}
     assert total_loss(losses, 0, 5).item() == pytest.approx(0.86428 + 1.3572 + 2, abs=1e-4)  # t = 5/6
@@ -102,7 +102,7 @@ def test_annealed_sum(tensor):
 
 @pytest.mark.neural
 def test_stored_weights_read_whole_states_as_training_read_their_projection_in_any_batch():
-    from clsi.answers.network import Siamese
+    from clsi.answers.protsi.network import Siamese
 
     rng = np.random.default_rng(0)
     texts = [rng.normal(3, 1, (length, 140)).astype(np.float16) for length in rng.integers(1, 30, 40)]
@@ -139,7 +139,7 @@ def test_each_loss_changes_the_network_and_the_seed_fixes_it(bert):
 
 @pytest.mark.neural
 def test_substitutions_differ_and_keep_most_of_the_answer(bert):
-    from clsi.answers.paraphrases import substitute
+    from clsi.answers.protsi.paraphrases import substitute
 
     text = "水蒸气遇冷液化成水珠。"
     variants, unchanged = substitute(bert, [text, "。"], 90, 0)
@@ -156,7 +156,7 @@ def test_an_encoder_without_a_head_needs_another_way(make_bert, tmp_path):
 
 @pytest.mark.neural
 def test_a_sequence_to_sequence_paraphraser(bert):
-    from clsi.answers.paraphrases import rewrite
+    from clsi.answers.protsi.paraphrases import rewrite
 
     texts = ["the vapour condenses on the cold glass", "the water leaks out"]
     variants = rewrite("google/flan-t5-small", texts, 90)

@@ -5,18 +5,18 @@ import sys
 
 import numpy as np
 import pytest
+from clsi.answers.calibration import CurveCalibration
 from scipy.sparse import csr_array
 
 from clsi.answers import regression
-from clsi.answers.calibration import Calibration
 from clsi.answers.cleaning import clean, is_chinese
 from clsi.answers.focus import correlations
 from clsi.answers.fragments import Fragments, characters, letters, pairs
-from clsi.answers.ladder import Ladder
-from clsi.answers.markers import fit_answers
+from clsi.answers.marker import fit_answers
+from clsi.answers.steps import Steps
 from clsi.errors import ClsiError
-from clsi.scoring.scale import Scale
-from clsi.scoring.settings import Settings
+from clsi.scales.scale import Scale
+from clsi.scales.settings import Settings
 from clsi.storage import container
 
 GOOD, BAD = "空气中的水蒸气遇到冷的瓶壁，液化成小水珠。", "瓶子里的水漏出来了。"
@@ -116,10 +116,10 @@ def test_correlations_are_pearsons_and_zero_for_a_constant(form):
 
 
 def test_a_ladder_has_uneven_steps_and_none_counts_for_more_than_its_height():
-    ladder = Ladder.fit(np.array([0.0, 4, 1, 4]))
+    ladder = Steps.fit(np.array([0.0, 4, 1, 4]))
     assert ladder.climbed(np.array([0, 1, 2.5, 4])).tolist() == [[0, 0], [1, 0], [1, 0.5], [1, 1]]
     assert ladder.height(np.array([[9.0, -9], [0.5, 0.5], [9, 9]])) == pytest.approx([1, 2, 4])
-    assert Ladder.fit(np.arange(101.0)).rungs.tolist() == list(range(0, 101, 5))
+    assert Steps.fit(np.arange(101.0)).rungs.tolist() == list(range(0, 101, 5))
 
 
 def test_held_out_scores_are_for_marked_rows_of_each_trait():
@@ -169,7 +169,7 @@ def test_the_explanation_starts_with_the_nearest_marked_answer(marker, marked):
 def test_a_saved_marker_scores_alike_without_heavy_imports(marker, tmp_path):
     container.save(tmp_path / "m", "model", marker)
     script = (
-        "import sys, pathlib, clsi.answers.markers; from clsi.storage.container import load;"
+        "import sys, pathlib, clsi.answers.marker; from clsi.storage.container import load;"
         "print(load(pathlib.Path(sys.argv[1]), 'model').mark(['\\u6db2\\u5316']).raw.item());"
         "assert not {'torch', 'sklearn'} & set(sys.modules)"
     )
@@ -180,7 +180,7 @@ def test_a_saved_marker_scores_alike_without_heavy_imports(marker, tmp_path):
 def test_calibration_restores_the_mean_and_spread_of_the_marks():
     scores = np.array([0.0, 1, 1, 2, 2, 2])
     shrunken = 1 + np.array([0.0, 0.3, 0.5, 0.6, 0.9, 1])
-    calibrated = Calibration.fit(shrunken, scores, np.empty(0))(shrunken)
+    calibrated = CurveCalibration.fit(shrunken, scores, np.empty(0))(shrunken)
     assert (calibrated.mean(), calibrated.std()) == pytest.approx((scores.mean(), 1.05 * scores.std()))
     assert (np.diff(calibrated) > 0).all()
 

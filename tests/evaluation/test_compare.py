@@ -8,7 +8,7 @@ import pytest
 
 from clsi.errors import ClsiError
 from clsi.evaluation import folds
-from clsi.evaluation.compare import Candidate, as_json, as_text, compare
+from clsi.evaluation.compare import Variant, as_json, as_text, compare
 from clsi.report.plot import draw
 
 
@@ -36,7 +36,7 @@ def test_differences_are_paired():
     random = np.random.default_rng(0)
     human, noisy = random.integers(5, size=(2, 200)).astype(float)
     better = np.where(np.arange(200) < 20, human, noisy)
-    machine = {Candidate("better"): better, Candidate("noisy"): noisy, Candidate("twin"): noisy}
+    machine = {Variant("better"): better, Variant("noisy"): noisy, Variant("twin"): noisy}
     comparison = compare(human, machine, None, folds=5, bias=1, seed=0)
     found = as_json(comparison)
     assert found["results"][0]["interval"]["low"] < found["results"][1]["interval"]["high"]
@@ -48,7 +48,7 @@ def test_differences_are_paired():
 
 def test_a_sweep_is_drawn_as_a_line_for_each_method():
     human = np.array([1.0, 2, 3, 1, 2, 3])
-    machine = {Candidate(m, "rule", rule): human if rule == 1 else 4 - human for m in "ab" for rule in (1, 2)}
+    machine = {Variant(m, "rule", rule): human if rule == 1 else 4 - human for m in "ab" for rule in (1, 2)}
     panels = {panel.get_title(): panel for panel in draw(compare(human, machine, None, 2, 1, 0)).axes}
     assert len(panels) == 5
     assert [list(line.get_ydata()) for line in panels["QWK"].lines] == [pytest.approx([1, -1])] * 2

@@ -2,11 +2,11 @@ from types import SimpleNamespace
 
 import numpy as np
 
-from clsi.evaluation.groups import audit_columns
-from clsi.evaluation.summary import fit_summary
+from clsi.model.audit_columns import audit_columns
 from clsi.model.validation import Validation
-from clsi.scoring.scale import Scale
-from clsi.scoring.settings import Settings
+from clsi.report.summary import fit_summary
+from clsi.scales.scale import Scale
+from clsi.scales.settings import Settings
 
 
 def test_a_model_keeps_groups_and_raters_and_nothing_that_names_a_writer():

@@ -11,7 +11,7 @@ from clsi.evaluation import levels, metrics, verdict
 from clsi.evaluation.fairness import audit_length, gain_from_group
 from clsi.evaluation.metrics import Interval
 from clsi.evaluation.raters import prmse
-from clsi.scoring.scale import Scale
+from clsi.scales.scale import Scale
 
 half_points = st.lists(st.tuples(st.integers(2, 12), st.integers(2, 12)), min_size=3, max_size=40)
 

@@ -5,16 +5,16 @@ import textwrap
 
 import numpy as np
 import pytest
+from clsi.model.folds import cross_predict
 from sklearn.base import clone
 from sklearn.linear_model import Ridge
 from sklearn.pipeline import make_pipeline
 
 from clsi import ClsiError, Scorer, Vectorizer
+from clsi.essays import svm
 from clsi.evaluation.metrics import qwk
 from clsi.lm.segment import segment
-from clsi.model.folds import cross_predict
-from clsi.scoring import svm
-from clsi.scoring.settings import ESSAY_METHODS
+from clsi.scales.settings import ESSAY_METHODS
 
 NEWS = (
     "国务院常务会议部署进一步深化金融体制改革，会议指出，各级政府要加强宏观调控，扩大对外贸易，优化产业结构，"

@@ -3,10 +3,10 @@ import re
 import numpy as np
 import pytest
 
+from clsi.feedback.results import Correction, Feedback, Span
 from clsi.report.classroom import Entry, commonest_mistakes, pieces, spread, write_class_report
-from clsi.scoring.results import Assessment, Estimate, Influence, Note
-from clsi.scoring.scale import Scale
-from clsi.spelling.results import Correction, Feedback, Span
+from clsi.scales.results import Assessment, Estimate, Influence, Note
+from clsi.scales.scale import Scale
 
 SCALES = {"score": Scale(1, 12, 1), "logic": Scale.of_grades(("差", "中", "良"))}
 MARKUP = '<script>alert(1)</script><img src="x">'

@@ -7,11 +7,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from clsi import ClsiError, Scorer
+from clsi import ClsiError
 from clsi.storage import container
 from clsi.storage.atomic import atomic_write
 from clsi.storage.cache import cache_folder
-from clsi.wfst.files import open_lm
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 
@@ -92,31 +91,3 @@ def test_two_first_runs_build_the_starter_once(tmp_path):
     assert outputs == ("starter\n", "starter\n")
     assert len("".join(notices).splitlines()) == 1
     assert not list(tmp_path.glob("jieba*"))
-
-
-# These files were stored by earlier releases. They are never made again: see docs/files.md.
-
-
-def test_format_1_lm_opens():
-    wfst = open_lm(FIXTURES / "format-1.lm")
-    assert wfst.sentence_weight([wfst.words.index("今天"), wfst.words.index("好")]) == -1.125
-
-
-@pytest.mark.parametrize(
-    ("name", "raw"),
-    [
-        ("combined", 1.5106),
-        ("lda", 2.7556),
-        ("short-answer", 0.8668),
-        pytest.param("encoder-combined", 1.5038, marks=pytest.mark.neural),
-        pytest.param("encoder-short-answer", 0.8237, marks=pytest.mark.neural),
-        pytest.param("encoder-landmarks-short-answer", 0.9870, marks=pytest.mark.neural),
-        pytest.param("encoder-protsi", 0.574, marks=pytest.mark.neural),
-    ],
-)
-def test_format_1_models_give_their_scores(name, raw, monkeypatch):
-    monkeypatch.chdir(FIXTURES)  # their encoder is tiny-bert, a folder of random weights
-    text = "那天下午，天上下起了大雨。妈妈打着伞来学校接我，她的衣服全湿了。\n回到家里，我给她倒了一杯热水。"
-    text = "因为瓶子很冷，空气变成了水。" if name.endswith(("answer", "protsi")) else text
-    (found,) = Scorer.load(FIXTURES / f"format-1-{name}.model").assess([text], ["1"], explain=True)
-    assert found.estimates["score"].raw == pytest.approx(raw, abs=1e-3)

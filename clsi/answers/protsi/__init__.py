@@ -1,0 +1,1 @@
+"""ProtSi, the few-shot scorer of short answers."""

@@ -1,0 +1,1 @@
+"""Pretrained models, and the cache of what they made of each text."""

@@ -1,0 +1,53 @@
+"""What a pretrained model made of each text, kept on disk so that it is computed once."""
+
+import hashlib
+import io
+import sqlite3
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import closing
+
+import numpy as np
+
+from clsi.errors import ClsiError
+from clsi.progress import progress
+from clsi.storage.cache import cache_folder
+from clsi.text.batches import batches
+
+_TEXTS_A_COMMIT = 128
+_LOCK_WAIT = 600  # seconds
+
+
+def cached_arrays(
+    recipe: str, texts: Sequence[str], compute: Callable[[list[str]], Iterable[np.ndarray]]
+) -> list[np.ndarray]:
+    """An array for each text, from the cache or from `compute`. `recipe` names all else that it depends on.
+
+    Texts are filed by their hashes. SQLite's locks let several processes share the cache.
+    """
+    path = cache_folder() / f"encoder-{_digest(recipe).hex()[:24]}.sqlite"
+    found: dict[str, np.ndarray] = {}
+    try:
+        with closing(sqlite3.connect(path, timeout=_LOCK_WAIT)) as database:
+            database.execute("CREATE TABLE IF NOT EXISTS arrays (key BLOB PRIMARY KEY, array BLOB)")
+            for text in set(texts):
+                for (blob,) in database.execute("SELECT array FROM arrays WHERE key = ?", [_digest(text)]):
+                    found[text] = np.load(io.BytesIO(blob))
+            new = sorted(set(texts) - found.keys(), key=lambda text: (len(text), text))
+            for part in progress(batches(new, _TEXTS_A_COMMIT), "Embedding", len(new), len):
+                found.update(zip(part, compute(part), strict=True))
+                with database:
+                    rows = [(_digest(text), _as_bytes(found[text])) for text in part]
+                    database.executemany("INSERT OR IGNORE INTO arrays VALUES (?, ?)", rows)
+    except sqlite3.Error as error:
+        raise ClsiError(f"cannot use the cache {path}: {error}. It is safe to delete that file.") from error
+    return [found[text] for text in texts]
+
+
+def _digest(text: str) -> bytes:
+    return hashlib.sha256(text.encode("utf-8", "surrogatepass")).digest()
+
+
+def _as_bytes(array: np.ndarray) -> bytes:
+    buffer = io.BytesIO()
+    np.save(buffer, array)
+    return buffer.getvalue()

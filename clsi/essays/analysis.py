@@ -1,0 +1,107 @@
+"""Reading essays: all that can be known of them before any score is seen."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from clsi.encoders.states import Encoder, check_encoder
+from clsi.essays.features.decoded import Decoded, FeatureGroup, Profile
+from clsi.essays.features.profile import GROUPS, measure
+from clsi.essays.features.shingles import Shingling
+from clsi.essays.features.sparse import Rows, count_ngrams, tally
+from clsi.essays.features.word_order import WordOrder
+from clsi.scales.batch import Batch, digests
+from clsi.storage.records import stored
+from clsi.text.characters import ALPHANUMERIC, HAN, kinds_of
+from clsi.text.conventions import USUAL, Conventions
+from clsi.text.normalise import Normalised, count_within, normalise
+from clsi.wfst.decoder import Decoder
+
+# What a method's space can be made from: given the words with their surprisal, the LM's size and hash bits.
+TERMS: dict[str, Callable[[Rows, int, int], Rows]] = {
+    "contexts": lambda tokens, width, _: tally(tokens, width),
+    "words": lambda tokens, width, _: tally(tokens._replace(values=np.ones_like(tokens.values)), width),
+    "trigrams": lambda tokens, _, bits: count_ngrams(tokens.ids, tokens.bounds, 3, bits),
+}
+
+
+@dataclass
+class Analysis(Batch):
+    lengths: np.ndarray  # in characters, repeats counted once
+    repeated: np.ndarray  # the share of the text that repeats an earlier passage
+    scorable: np.ndarray  # whether the writing is mostly Chinese
+    words: Rows  # the Chinese words, in order
+    terms: Rows  # what the method's space is made from: the context vector, or counts
+    character_ngrams: Rows
+    profile: Profile
+    order_gains: np.ndarray
+    order_pairs: np.ndarray
+    sketches: np.ndarray
+    embeddings: np.ndarray
+
+
+@stored("analyser")
+@dataclass
+class Analyser:
+    """Decodes each essay once, and takes every feature from that path."""
+
+    decoder: Decoder
+    rule: int
+    terms: str  # a key of `TERMS`
+    drops_repeats: bool
+    character_ngrams: int  # the longest that are counted
+    encoder: Encoder | None
+    probe: str = "今天天气很好,我们在水边读书。"
+    probe_states: np.ndarray | None = None  # what the encoder made of the probe when the model was fitted
+    conventions: Conventions = USUAL
+    shingling: Shingling = Shingling()
+    groups: tuple[FeatureGroup, ...] = GROUPS
+    word_order: WordOrder = WordOrder()
+    letters_per_character: int = 3  # Latin letters and digits that count as much as one Chinese character
+    least_chinese: float = 0.5
+
+    def read(self, texts: Sequence[str], prompts: Sequence[str]) -> Analysis:
+        given = normalise(texts, conventions=self.conventions)
+        once = self.shingling.without_repeats(given)
+        text, graph = once if self.drops_repeats else given, self.decoder.wfst.graph
+        paths = self.decoder.decode(text)
+        starts, words = paths.steps["start"], paths.steps["word"].copy()
+        tokens = Rows(np.searchsorted(starts, text.text_bounds), words, np.abs(paths.punished(self.rule)))
+        decoded = Decoded(text, paths, tokens, kinds_of(text.chars)[starts] & HAN > 0, graph.unigrams)
+        lengths, strings, bits = np.diff(once.text_bounds), once.strings(), self.shingling.ngram_bits
+        return Analysis(
+            np.array(prompts, object),
+            digests(strings),
+            lengths,
+            1 - lengths / np.maximum(np.diff(given.text_bounds), 1),
+            self._chinese_share(given) >= self.least_chinese,
+            decoded.words,
+            TERMS[self.terms](tokens, len(graph.unigrams), bits),
+            count_ngrams(text.chars, text.text_bounds, self.character_ngrams, bits),
+            measure(self.groups, decoded),
+            *self.word_order.gains(graph, decoded),
+            self.shingling.sketch(once),
+            self._embed(strings),
+        )
+
+    def digests(self, texts: Sequence[str]) -> np.ndarray:
+        """Those that `read` gives, without decoding."""
+        return digests(
+            self.shingling.without_repeats(normalise(texts, conventions=self.conventions)).strings()
+        )
+
+    def _embed(self, strings: list[str]) -> np.ndarray:
+        if not self.encoder:
+            return np.zeros((len(strings), 0), np.float32)
+        states = self.encoder.embed([self.probe, *strings])
+        if self.probe_states is None:
+            self.probe_states = states[0].copy()
+        check_encoder(self.encoder.name, states[0], self.probe_states)
+        return states[1:].reshape(len(strings), -1)
+
+    def _chinese_share(self, text: Normalised) -> np.ndarray:
+        kinds = kinds_of(text.chars)
+        han, other = (count_within(kinds & kind, text.text_bounds) for kind in (HAN, ALPHANUMERIC))
+        latin = count_within((kinds & ALPHANUMERIC > 0) & (text.chars < 0x80), text.text_bounds)
+        return han / np.maximum(han + other - latin + latin / self.letters_per_character, 1)

@@ -1,0 +1,1 @@
+"""The numbers that are read off an essay and its decoded path."""

@@ -1,0 +1,71 @@
+"""Runs of characters as hashes: n-gram ids, repeated passages, and sketches for finding near-copies."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from clsi.compiled import inlined, kernel
+from clsi.storage.records import stored
+from clsi.text.normalise import Normalised
+
+SKETCH_SIZE = 64
+NO_SHINGLE = 0xFFFFFFFF
+_FULL_STOPS = tuple(map(ord, "。！？"))
+
+
+@inlined
+def shingle(symbols: np.ndarray, start: int, length: int) -> Any:
+    """A 64-bit hash of `symbols[start : start + length]`. Stored models depend on it."""
+    hashed = np.uint64(length)
+    for symbol in symbols[start : start + length]:
+        hashed = (hashed + np.uint64(symbol)) * np.uint64(0x9E3779B97F4A7C15)
+    return (hashed ^ hashed >> np.uint64(32)) * np.uint64(0xD6E8FEB86659FD93)
+
+
+@stored("shingling")
+@dataclass(frozen=True)
+class Shingling:
+    repeat_length: int = 12  # a passage this long counts only the first time
+    sketch_length: int = 5
+    ngram_bits: int = 20
+
+    def without_repeats(self, text: Normalised) -> Normalised:
+        """`text` without the passages that occur earlier in the same text."""
+        keep = np.ones(len(text.chars), bool)
+        seen = np.empty(4 * np.diff(text.text_bounds).max(initial=1), np.uint64)
+        _mark_repeats(text.chars, text.text_bounds, self.repeat_length, seen, keep)
+        return text.keeping(keep)
+
+    def sketch(self, text: Normalised) -> np.ndarray:
+        """A MinHash row for each text: two rows agree in about the share of shingles that the texts share."""
+        sketches = np.full((len(text.text_bounds) - 1, SKETCH_SIZE), NO_SHINGLE, np.uint32)
+        _fill_sketches(text.chars, text.text_bounds, self.sketch_length, sketches)
+        return sketches
+
+
+@kernel
+def _mark_repeats(
+    chars: np.ndarray, bounds: np.ndarray, length: int, seen: np.ndarray, keep: np.ndarray
+) -> None:
+    for text in range(len(bounds) - 1):
+        size = 4 * (bounds[text + 1] - bounds[text])
+        seen[:size] = 0
+        for start in range(bounds[text], bounds[text + 1] - length + 1):
+            hashed = shingle(chars, start, length) | np.uint64(1)
+            slot = np.int64(hashed >> np.uint64(32)) * size >> 32
+            while seen[slot] and seen[slot] != hashed:
+                slot = (slot + 1) % size
+            if seen[slot]:
+                # A full stop belongs to the sentence before it, even where a repeat follows.
+                keep[start + (chars[start] in _FULL_STOPS) : start + length] = False
+            seen[slot] = hashed
+
+
+@kernel
+def _fill_sketches(chars: np.ndarray, bounds: np.ndarray, length: int, sketches: np.ndarray) -> None:
+    for text in range(len(bounds) - 1):
+        for start in range(bounds[text], bounds[text + 1] - length + 1):
+            hashed = np.int64(shingle(chars, start, length) >> np.uint64(26))
+            column = hashed >> 32
+            sketches[text, column] = min(sketches[text, column], hashed & NO_SHINGLE)

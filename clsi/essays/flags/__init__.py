@@ -1,0 +1,1 @@
+"""What sends an essay to a person."""

@@ -1,0 +1,65 @@
+"""Near-copies, found from MinHash sketches without comparing every pair."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from clsi.essays.features.shingles import NO_SHINGLE
+from clsi.storage.records import stored
+
+_LARGEST_FAMILY = 0.2  # of the texts: one fold
+
+
+@stored("copy-finder")
+@dataclass(frozen=True)
+class CopyFinder:
+    training: np.ndarray  # the sketches of the training texts
+    alike: float = 0.4  # the share of shingles in common: about one character in nine changed
+    fewest_shingles: int = 12
+    neighbours: int = 2
+
+    def find(self, sketches: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """For each text: whether it nearly copies a training text, and its near-copy in the batch, or -1."""
+        of_training, twins = np.zeros(len(sketches), bool), np.full(len(sketches), -1)
+        usable = np.flatnonzero((sketches != NO_SHINGLE).sum(1) >= self.fewest_shingles)
+        if not len(usable):
+            return of_training, twins
+        # Two columns side by side make a key. Only texts that share a key are compared.
+        for keys, known in zip(sketches.view(np.uint64).T, self.training.view(np.uint64).T, strict=True):
+            rows = usable[np.argsort(keys[usable], kind="stable")]
+            keys = keys[rows]
+            for step in range(1, self.neighbours + 1):
+                shared = np.flatnonzero(keys[:-step] == keys[step:])
+                first, second = rows[shared], rows[shared + step]
+                alike = self._are_alike(sketches[first], sketches[second])
+                twins[first[alike]], twins[second[alike]] = second[alike], first[alike]
+            ranking = np.argsort(known)
+            places = np.searchsorted(known[ranking], keys)
+            for step in range(min(self.neighbours, len(known))):
+                others = ranking[(places + step).clip(max=len(known) - 1)]
+                shared = np.flatnonzero(known[others] == keys)
+                of_training[rows[shared]] |= self._are_alike(
+                    sketches[rows[shared]], self.training[others[shared]]
+                )
+        return of_training, twins
+
+    def _are_alike(self, first: np.ndarray, second: np.ndarray) -> np.ndarray:
+        filled = (first != NO_SHINGLE) | (second != NO_SHINGLE)
+        shared = np.count_nonzero((first == second) & filled, axis=1)
+        return shared >= self.alike * np.count_nonzero(filled, axis=1)
+
+
+def families(sketches: np.ndarray, digests: np.ndarray) -> np.ndarray:
+    """For each text, the first row of those that copy each other. Folds must not split a family."""
+    from scipy.sparse import coo_array
+    from scipy.sparse.csgraph import connected_components
+
+    _, firsts, copies = np.unique(digests, return_index=True, return_inverse=True)
+    rows, twins = np.arange(len(digests)), CopyFinder(sketches[:0]).find(sketches)[1]
+    links = np.tile(rows, 2), np.concatenate([firsts[copies], np.where(twins < 0, rows, twins)])
+    labels = connected_components(
+        coo_array((np.ones(2 * len(rows)), links), (len(rows),) * 2), directed=False
+    )[1]
+    if np.bincount(labels).max() > _LARGEST_FAMILY * len(rows):  # all to one pattern: only exact copies count
+        return firsts[copies]
+    return np.unique(labels, return_index=True)[1][labels]

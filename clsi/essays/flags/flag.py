@@ -1,0 +1,24 @@
+"""What a flag consists of."""
+
+from typing import Self
+
+import numpy as np
+
+from clsi.essays.analysis import Analysis
+from clsi.scales.results import Note
+
+
+class Flag:
+    """A stored record of what is usual among the training essays, and how far an essay may stray."""
+
+    @classmethod
+    def fit(cls, essays: Analysis, unigrams: np.ndarray) -> Self:
+        return cls()
+
+    def notes(self, essays: Analysis, unigrams: np.ndarray) -> dict[int, Note]:
+        """By row, the essays that are flagged."""
+        raise NotImplementedError
+
+    def kept_shares(self, essays: Analysis) -> dict[str, np.ndarray]:
+        """For each penalty, the share that an essay keeps of its marks above the lowest score."""
+        return {}

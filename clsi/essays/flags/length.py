@@ -1,0 +1,47 @@
+"""Essays that are far shorter or longer than the training essays, or that repeat themselves."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from clsi.essays.analysis import Analysis
+from clsi.essays.flags.flag import Flag
+from clsi.scales.results import Note, flag
+from clsi.storage.records import stored
+
+_SHORT, _LONG = 0.6, 1.6  # times the 3rd and the 98th percentile of the training lengths
+
+
+@stored("odd-length")
+@dataclass
+class OddLength(Flag):
+    shortest: float
+    longest: float
+    usual: int
+
+    @classmethod
+    def fit(cls, essays: Analysis, unigrams: np.ndarray) -> Self:
+        short, long = np.percentile(essays.lengths, [3, 98])
+        usual = round(np.exp(np.median(essays.profile["length.characters"])))
+        return cls(_SHORT * float(short), _LONG * float(long), usual)
+
+    def notes(self, essays: Analysis, unigrams: np.ndarray) -> dict[int, Note]:
+        return {
+            row: flag("too_short" if length < self.usual else "too_long", length=length, usual=self.usual)
+            for row, length in enumerate(essays.lengths.tolist())
+            if not self.shortest <= length <= self.longest
+        }
+
+    def kept_shares(self, essays: Analysis) -> dict[str, np.ndarray]:
+        return {"too_short": np.minimum(essays.lengths / self.shortest, 1)}
+
+
+@stored("repetition")
+@dataclass
+class Repetition(Flag):
+    most: float = 0.15  # the share of repeated text that is allowed
+
+    def notes(self, essays: Analysis, unigrams: np.ndarray) -> dict[int, Note]:
+        rows = np.flatnonzero(essays.repeated > self.most).tolist()
+        return {row: flag("repeated_text", share=essays.repeated[row]) for row in rows}

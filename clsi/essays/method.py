@@ -1,0 +1,55 @@
+"""What an essay method consists of."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import ClassVar, NamedTuple
+
+from clsi.encoders.states import Encoder
+from clsi.essays.analysis import Analyser, Analysis
+from clsi.essays.space import LdaSpace, Space
+from clsi.essays.views import View
+from clsi.scales.settings import Settings
+from clsi.wfst.confusions import Confusions
+from clsi.wfst.decoder import Decoder
+from clsi.wfst.transducer import Wfst
+
+_DEPTHS = (0.5, 0.75, 1.0)  # of the encoder's layers that are read
+
+FitSpace = Callable[[Analysis, Settings], Space | LdaSpace]
+
+
+class KernelTerm(NamedTuple):
+    """One term of the kernel. Its weight is where tuning starts, as a share of the scores' variance."""
+
+    aspect: str
+    view: View
+    weight: float
+
+
+@dataclass(frozen=True)
+class EssayMethod:
+    for_answers: ClassVar[bool] = False
+
+    fit_views: Callable[[Analysis, Settings], list[KernelTerm]]  # no score is used in this
+    fit_space: FitSpace | None = None  # where it has one, a `Vectorizer` can use the method
+    terms: str = "contexts"  # a key of `analysis.TERMS`
+    corrects: bool = False  # Modified decoding, with the confusing-character table
+    drops_repeats: bool = False
+    character_ngrams: int = 0  # the longest that are counted
+    penalises: bool = False  # the paper's methods and their rivals stay as they are: flags, but no penalties
+    own_options: tuple[str, ...] = ()
+
+    @property
+    def options(self) -> frozenset[str]:
+        """Those of `Scorer` that have an effect on this method, beyond the ones that every method takes."""
+        return frozenset(["lm", "rule", "beam", *self.own_options, *["confusions"] * self.corrects])
+
+    def analyser(self, settings: Settings, wfst: Wfst, confusions: Confusions | None) -> Analyser:
+        return Analyser(
+            Decoder(wfst, confusions, settings.beam),
+            settings.rule,
+            self.terms,
+            self.drops_repeats,
+            self.character_ngrams,
+            Encoder(settings.encoder, _DEPTHS) if settings.encoder else None,
+        )

@@ -1,0 +1,1 @@
+"""The essay methods. `model/methods.py` names them."""

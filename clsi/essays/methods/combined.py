@@ -1,0 +1,42 @@
+"""The default method: the CLSI space, character n-grams and the profile, in one kernel."""
+
+from clsi.essays.analysis import Analysis
+from clsi.essays.features.profile import GROUPS
+from clsi.essays.method import EssayMethod, KernelTerm
+from clsi.essays.space import Space, TermWeights
+from clsi.essays.views import CharacterNgrams, Curves, Embedding, Measures, Projection, Prompts, Radial
+from clsi.scales.settings import Settings
+
+
+def _views(essays: Analysis, settings: Settings) -> list[KernelTerm]:
+    # Unlike the paper's, this context vector has unit length, or padding and nonsense would pay.
+    space = Space.by_svd(essays.terms, TermWeights.fit(essays.terms, idf=False), settings.dims, settings.seed)
+    groups = [group.name for group in GROUPS]
+    terms = [
+        KernelTerm("wording", Projection(space), 0.08),
+        # N-grams make every essay nearly unique, which tuning can hardly tell from noise: so they start high.
+        KernelTerm("wording", CharacterNgrams(TermWeights.fit(essays.character_ngrams, idf=True)), 0.25),
+        KernelTerm("length", Measures.fit(essays, "length"), 0.02),
+        *(KernelTerm(group, Curves(Measures.fit(essays, group)), 0.025) for group in groups),
+        KernelTerm(
+            "shape", Radial.fit(Measures.fit(essays, "length", "paragraphs"), essays, 0.25, 100), 0.05
+        ),
+        KernelTerm("style", Radial.fit(Measures.fit(essays, *groups), essays, 0.5, 500), 0.08),
+    ]
+    if len(set(essays.prompts)) > 1:
+        slope = Measures.fit(essays, "length.distinct_words")
+        terms.append(KernelTerm("prompt", Prompts.fit(essays), 0.06))
+        terms.append(KernelTerm("length", Prompts.fit(essays, slope), 0.025))
+    if settings.encoder:
+        terms.append(KernelTerm("meaning", Embedding.fit(essays), 0.25))
+    return terms
+
+
+COMBINED = EssayMethod(
+    _views,
+    corrects=True,
+    drops_repeats=True,
+    character_ngrams=2,
+    penalises=True,
+    own_options=("dims", "encoder"),
+)

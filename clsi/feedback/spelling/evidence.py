@@ -1,0 +1,200 @@
+"""The evidence for and against each candidate, as named columns of numbers."""
+
+import numpy as np
+
+from clsi.feedback.spelling.candidates import Candidates, propose
+from clsi.feedback.spelling.grams import LONGEST
+from clsi.feedback.spelling.guards import Survey, permitted
+from clsi.feedback.spelling.lexicon import lexicon
+from clsi.feedback.spelling.particles import PARTICLES
+from clsi.feedback.spelling.usage import Usage
+from clsi.text.characters import HAN, code_points, kinds_of
+from clsi.text.normalise import Normalised, bounds_of, count_within
+from clsi.wfst.confusions import Confusions
+from clsi.wfst.decoder import Decoder, Paths
+from clsi.wfst.transducer import Wfst
+
+Evidence = dict[str, np.ndarray]
+
+REACH = 4  # characters on each side that the dictionary and the counts see
+_WORDS_AROUND = 3  # words on each side that are decoded again
+_HOPELESS = -1.5  # a blend of gains below which next to no candidate is accepted
+_NO_RIVAL = -8.0
+_TERM_USES = 3
+_RARE = 10  # uses of a character in learners' sentences
+
+
+def examine(wfst: Wfst, confusions: Confusions, usage: Usage, survey: Survey) -> tuple[Candidates, Evidence]:
+    """Every substitution that is allowed and has a chance, and what speaks for it."""
+    text, paths, free = survey
+    candidates = propose(wfst, confusions, text, paths, free)
+    candidates = candidates.where(permitted(text, candidates))
+    if not len(candidates.places):
+        return candidates, {}
+    evidence = _gather(wfst, usage, text, paths, candidates)
+    kept = (evidence["blend"] > _HOPELESS) & ~_own_terms(text, candidates.places, evidence)
+    return candidates.where(kept), {
+        name: column[kept].astype(np.float32) for name, column in evidence.items()
+    }
+
+
+def _own_terms(text: Normalised, places: np.ndarray, evidence: Evidence) -> np.ndarray:
+    """A nickname or slang: a pair of characters that the writer keeps using, and that is no known slip."""
+    owners = np.repeat(np.arange(len(text.traditional)), np.diff(text.text_bounds))
+    pairs = owners[:-1] << 42 | text.chars[:-1].astype(np.int64) << 21 | text.chars[1:]
+    pairs[owners[:-1] != owners[1:]] = 0
+    _, kinds, counts = np.unique(pairs, return_inverse=True, return_counts=True)
+    repeated = np.pad(counts[kinds] >= _TERM_USES, 1)  # at each place, the pair that ends there
+    left, right = (evidence[f"meant word with {side}"] > 0 for side in ("left", "right"))
+    return (left & repeated[places] | right & repeated[places + 1]) & (evidence["slips beside 1"] == 0)
+
+
+def _gather(wfst: Wfst, usage: Usage, text: Normalised, paths: Paths, candidates: Candidates) -> Evidence:
+    written = _windows(text, candidates.places)
+    meant = written.copy()
+    candidates.write(meant.reshape(-1), np.arange(REACH, meant.size, meant.shape[1]))
+    evidence = {"cost": candidates.costs, "lm size": np.full(len(meant), np.log10(sum(wfst.ngram_counts)))}
+    evidence["width"] = candidates.widths
+    evidence |= _from_lm(wfst, text, paths, candidates)
+    evidence |= _from_style(usage, text, paths, candidates.places)
+    evidence |= _from_slips(usage, written, candidates.meant)
+    for side, windows in (("written", written), ("meant", meant)):
+        columns = _from_dictionary(windows) | _from_usage(usage, windows[:, REACH - 2 : REACH + 3])
+        columns["particle"] = (windows[:, REACH, None] == code_points(PARTICLES)) @ np.arange(1, 4)
+        evidence |= {f"{side} {name}": column for name, column in columns.items()}
+    for name in ("split", "character model", "in word", "pairs"):
+        evidence[f"{name} gain"] = evidence[f"meant {name}"] - evidence[f"written {name}"]
+    for side, column in (("left", REACH - 1), ("right", REACH + 1)):
+        evidence[f"{side} is han"] = (kinds_of(written[:, column]) & HAN) > 0
+        evidence[f"{side} repeats"] = (written[:, column] == meant[:, REACH]) * 1.0 - (
+            written[:, column] == written[:, REACH]
+        )
+    evidence["net gain"] = evidence["gain"] - candidates.costs
+    blend = 0.6 * evidence["gain"] + 0.2 * evidence["split gain"] + 0.4 * evidence["character model gain"]
+    evidence["blend"] = blend - candidates.costs
+    return evidence | _from_rivals(candidates.spaced(text), evidence["blend"])
+
+
+def _windows(text: Normalised, places: np.ndarray) -> np.ndarray:
+    """The characters around each place, with full stops beyond its sentence."""
+    around = places[:, None] + np.arange(-REACH, REACH + 1)
+    sentences = np.searchsorted(text.sentence_bounds, places, side="right")[:, None]
+    inside = (around >= text.sentence_bounds[sentences - 1]) & (around < text.sentence_bounds[sentences])
+    return np.where(inside, text.chars.take(around, mode="clip"), ord("。")).astype(np.uint32)
+
+
+def _from_lm(wfst: Wfst, text: Normalised, paths: Paths, candidates: Candidates) -> Evidence:
+    """Decode the words around each candidate as written and as meant, and compare the two paths."""
+    steps = np.searchsorted(paths.steps["end"], candidates.places, side="right")
+    sentences = np.searchsorted(paths.sentence_bounds, steps, side="right")
+    starts = paths.steps["start"][np.maximum(steps - _WORDS_AROUND, paths.sentence_bounds[sentences - 1])]
+    ends = paths.steps["end"][np.minimum(steps + _WORDS_AROUND, paths.sentence_bounds[sentences] - 1)]
+    bounds = bounds_of(ends - starts)
+    sources = np.arange(bounds[-1]) + np.repeat(starts - bounds[:-1], ends - starts)
+    places = bounds[:-1] + candidates.places - starts
+    phrases = Normalised(text.chars[sources], sources, bounds, bounds, bounds, np.zeros(len(places), bool))
+
+    written = Decoder(wfst).decode(phrases)
+    candidates.write(phrases.chars, places)
+    meant = Decoder(wfst).decode(phrases)
+    evidence = {
+        "gain": meant.scores - written.scores,
+        "words saved": np.diff(written.sentence_bounds) - np.diff(meant.sentence_bounds),
+        "meant fluency": meant.scores / (ends - starts),
+    }
+    for side, path in (("written", written), ("meant", meant)):
+        evidence |= {f"{side} {name}": column for name, column in _from_path(wfst, path, places).items()}
+    return evidence
+
+
+def _from_path(wfst: Wfst, paths: Paths, places: np.ndarray) -> Evidence:
+    """The word at each place and its neighbours, in the path of the phrase that holds the place."""
+    steps, weights = paths.steps, paths.punished(2)
+    here = np.searchsorted(steps["end"], places, side="right")
+    lengths, unigrams = steps["end"] - steps["start"], wfst.graph.unigrams[steps["word"]]
+    columns = {"length": lengths, "order": steps["order"], "weight": weights, "lift": weights - unigrams}
+    evidence = {"unigram": unigrams[here], "letter": places - steps["start"][here]}
+    for name, shift in (("last", -1), ("this", 0), ("next", 1), ("later", 2)):
+        inside = (here + shift >= paths.sentence_bounds[:-1]) & (here + shift < paths.sentence_bounds[1:])
+        there = np.where(inside, here + shift, here)
+        evidence[f"{name} part"] = inside * lexicon().part(_spellings(paths, there))
+        if name != "later":
+            evidence |= {f"{name} {key}": inside * column[there] for key, column in columns.items()}
+    return evidence
+
+
+def _spellings(paths: Paths, steps: np.ndarray) -> np.ndarray:
+    """The first characters of each step's word, padded with zeros."""
+    letters = paths.steps["start"][steps, None] + np.arange(LONGEST)
+    return np.where(letters < paths.steps["end"][steps, None], paths.corrected.take(letters, mode="clip"), 0)
+
+
+def _from_dictionary(windows: np.ndarray) -> Evidence:
+    frequencies = lexicon().frequencies(windows)
+    covering = {run: column for run, column in frequencies.items() if run[0] <= REACH < run[1]}
+    by_length = [
+        np.max([column for (start, end), column in covering.items() if end - start == length], axis=0)
+        for length in range(1, LONGEST + 1)
+    ]
+    return {
+        "split": lexicon().best_split(frequencies),
+        "alone": by_length[0],
+        "word with left": frequencies[REACH - 1, REACH + 1],
+        "word with right": frequencies[REACH, REACH + 2],
+        "word of three": by_length[2],
+        "word of four": by_length[3],
+        "in word": np.max(by_length[1:], axis=0),
+    }
+
+
+def _from_usage(usage: Usage, windows: np.ndarray) -> Evidence:
+    """`windows` are five characters wide."""
+    counts = usage.counts(windows)
+    return {
+        "character model": np.sum([usage.log_probability(counts, column) for column in (2, 3, 4)], axis=0),
+        "uses": counts[2, 3],
+        "left pair": counts[1, 3],
+        "right pair": counts[2, 4],
+        "pairs": np.log1p(counts[1, 3]) + np.log1p(counts[2, 4]),
+        "middle triple": counts[1, 4],
+        "outer triples": counts[0, 3] + counts[2, 5],
+    }
+
+
+def _from_style(usage: Usage, text: Normalised, paths: Paths, places: np.ndarray) -> Evidence:
+    """How plain the sentence is. A rare word is suspect among plain ones, and at home among rare ones."""
+    chars, bounds = text.chars, text.sentence_bounds
+    familiar = usage.grams[np.column_stack([chars, np.roll(chars, -1)])] > 0
+    familiar[bounds[1:] - 1] = True
+    shares = {"familiar pairs": familiar, "rare characters": usage.grams[chars[:, None]] < _RARE}
+    sentences, lengths = np.searchsorted(bounds, places, side="right") - 1, np.diff(bounds)
+    evidence = {name: (count_within(mask, bounds) / lengths)[sentences] for name, mask in shares.items()}
+    return evidence | {"sentence fluency": (paths.scores / lengths)[sentences]}
+
+
+def _from_slips(usage: Usage, written: np.ndarray, meant: np.ndarray) -> Evidence:
+    slip = np.column_stack([written[:, REACH], meant])
+    evidence = {"slips": usage.slips_before[slip]}
+    uses = usage.grams[slip[:, :1]] + usage.slips_before[slip[:, :1]]
+    evidence["slip share"] = evidence["slips"] / (uses + 2)
+    for n in (1, 2):
+        before = usage.slips_before[np.hstack([slip, written[:, REACH - n : REACH]])]
+        after = usage.slips_after[np.hstack([slip, written[:, REACH + 1 : REACH + 1 + n]])]
+        evidence[f"slips beside {n}"] = before + after
+        evidence[f"slip share beside {n}"] = np.maximum(
+            before / (before + usage.grams[written[:, REACH - n : REACH + 1]] + 1),
+            after / (after + usage.grams[written[:, REACH : REACH + 1 + n]] + 1),
+        )
+    return evidence
+
+
+def _from_rivals(places: np.ndarray, merits: np.ndarray) -> Evidence:
+    """How each candidate stands against the others at its place, and against those next to it."""
+    best, second = np.full((2, places.max(initial=0) + 2), _NO_RIVAL)
+    np.maximum.at(best, places, merits)
+    leads = merits == best[places]
+    np.maximum.at(second, places[~leads], merits[~leads])
+    return {
+        "lead here": merits - np.where(leads, second[places], best[places]),
+        "lead nearby": merits - np.maximum(best[places - 1], best[places + 1]),
+    }

@@ -1,0 +1,70 @@
+"""What learners write and how they slip: counts from corrected sentences."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+
+import numpy as np
+
+from clsi.feedback.spelling.grams import Grams, keys_of
+from clsi.text.characters import code_points
+
+# By kind, by length, by count: the strings that have that count, end to end.
+Counts = dict[str, dict[str, dict[str, str]]]
+
+_SMOOTHING = (20.0, 6.0)  # how many observations the shorter history is worth, for pairs and for triples
+_ALPHABET = 5000
+
+
+def count_usage(pairs: Sequence[tuple[str, str]]) -> Counts:
+    """From sentences as written and as meant. A triple of characters that was met only once is left out."""
+    grams: Counter[str] = Counter()
+    before: Counter[str] = Counter()
+    after: Counter[str] = Counter()
+    for written, meant in pairs:
+        grams.update(meant[start : start + n] for n in (1, 2, 3) for start in range(len(meant) - n + 1))
+        for place, (found, right) in enumerate(zip(written, meant, strict=True)):
+            if found != right:
+                slip = found + right
+                before.update({found, slip, *(slip + meant[max(place - n, 0) : place] for n in (1, 2))})
+                after.update({slip + meant[place + 1 : place + 1 + n] for n in (1, 2)})
+    common = {gram: count for gram, count in grams.items() if len(gram) < 3 or count > 1}
+    return {"grams": _grouped(common), "slips_before": _grouped(before), "slips_after": _grouped(after)}
+
+
+def _grouped(counts: dict[str, int]) -> dict[str, dict[str, str]]:
+    groups: dict[str, dict[str, str]] = defaultdict(lambda: defaultdict(str))
+    for gram, count in sorted(counts.items()):
+        groups[str(len(gram))][str(count)] += gram
+    return groups
+
+
+def _grams(groups: dict[str, dict[str, str]]) -> Grams:
+    keys, values = [], []
+    for length, by_count in groups.items():
+        keys.append(keys_of(code_points("".join(by_count.values())).reshape(-1, int(length))))
+        sizes = [len(grams) // int(length) for grams in by_count.values()]
+        values.append(np.repeat(list(map(int, by_count)), sizes))
+    return Grams.of(np.concatenate(keys), np.concatenate(values))
+
+
+class Usage:
+    def __init__(self, counts: Counts) -> None:
+        self.grams = _grams(counts["grams"])
+        # By the written character, the meant one, and then up to two neighbours on that side.
+        self.slips_before, self.slips_after = _grams(counts["slips_before"]), _grams(counts["slips_after"])
+        self.total = sum(int(count) * len(chars) for count, chars in counts["grams"]["1"].items())
+
+    def counts(self, windows: np.ndarray) -> dict[tuple[int, int], np.ndarray]:
+        """The count of each run of up to three columns, by its start and end."""
+        runs = [(start, start + n) for n in (1, 2, 3) for start in range(windows.shape[1] - n + 1)]
+        return {(start, end): self.grams[windows[:, start:end]] for start, end in runs}
+
+    def log_probability(self, counts: dict[tuple[int, int], np.ndarray], column: int) -> np.ndarray:
+        """Of the character in `column`, under a character trigram model with Dirichlet smoothing."""
+        probability = (counts[column, column + 1] + 1) / (self.total + _ALPHABET)
+        for history, weight in enumerate(_SMOOTHING, 1):
+            start = column - history
+            probability = (counts[start, column + 1] + weight * probability) / (
+                counts[start, column] + weight
+            )
+        return np.log10(probability)

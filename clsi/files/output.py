@@ -1,0 +1,141 @@
+"""Results, written for a terminal, a spreadsheet or another program."""
+
+import json
+import math
+import re
+import sys
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from clsi.errors import ClsiError
+from clsi.messages import Message, data_language
+from clsi.messages.catalogue import table
+from clsi.storage.atomic import atomic_write
+from clsi.text.terminal import printable, table_lines
+
+FORMATS = ("table", "csv", "json", "xlsx")
+
+Record = Mapping[str, Any]
+
+_SUFFIX_FORMATS = {".csv": "csv", ".json": "json", ".xlsx": "xlsx", ".txt": "table"}
+_UNWRITTEN_SUFFIXES = (".xls", ".et", ".ods", ".tsv", ".jsonl", ".docx", ".pdf")
+_OBEYED_BY_TERMINALS = re.compile(
+    "[\x7f-\x9f\u202a-\u202e\u2066-\u2069]"
+)  # those that JSON leaves as they are
+
+
+def choose_format(format: str | None, path: Path | None) -> str:
+    """The format asked for, or else the one that the suffix names: CSV in a file, a table on the screen."""
+    suffix = path.suffix.lower() if path else ""
+    if suffix == ".xlsx" and format not in (None, "xlsx"):
+        raise ClsiError(f"{path} would not be a workbook with --format {format}. Leave out --format.")
+    if format == "xlsx" and path is None:
+        raise ClsiError("a workbook needs a file. Name one, as in -o scores.xlsx.")
+    if format is None and suffix in _UNWRITTEN_SUFFIXES:
+        raise ClsiError(f"clsi does not write {suffix} files. End the name in .xlsx, .csv or .json.")
+    return format or _SUFFIX_FORMATS.get(suffix, "csv" if path else "table")
+
+
+def heading(key: str, lang: str | None = None) -> str:
+    """A result's key as a column's heading. In English, which programs read, it is the key itself."""
+    return table(lang or data_language(), "headings").get(key, key)
+
+
+def with_headings(record: Record, lang: str | None = None) -> dict[str, Any]:
+    return {heading(key, lang): value for key, value in record.items()}
+
+
+def with_cells(cells: Mapping[str, str], results: Record) -> dict[str, Any]:
+    """An essay's cells, then its results. A heading that a result takes becomes, say, `score (input)`."""
+    results, own_id = with_headings(results), heading("id")
+    record: dict[str, Any] = {own_id: results[own_id]} if own_id in results and own_id not in cells else {}
+    for name, cell in cells.items():
+        if name in results and not (name == own_id and cell.strip() == results[own_id]):
+            while name in results or name in cells or name in record:
+                name = heading("input").format(name=name)
+        record[name] = cell
+    return record | results
+
+
+def write_records(records: Iterable[Record], format: str | None, path: Path | None) -> None:
+    """Write `records` without holding them in memory, to standard output if `path` is None."""
+    format = choose_format(format, path)
+    if format == "json":
+        _write(_json_list(records), path)
+    elif format == "table":
+        _write(
+            table_lines({name: _cell(value) for name, value in record.items()} for record in records), path
+        )
+    else:
+        from clsi.files import spreadsheets
+
+        rows = ({name: _cell(value) for name, value in record.items()} for record in records)
+        if path and format == "xlsx":
+            spreadsheets.write_workbook(rows, path)
+        else:
+            _write(spreadsheets.csv_lines(rows, path), path)
+
+
+def write_json(value: Any, path: Path | None) -> None:
+    _write([_json(value, indent=2), "\n"], path)
+
+
+def write_text(text: str, path: Path | None) -> None:
+    """Write `text` as it is to a file, or without its control characters to standard output."""
+    _write([text if path else printable(text.replace("\r\n", "\n"))], path)
+
+
+def _write(pieces: Iterable[str], path: Path | None) -> None:
+    encoded = (piece.encode("utf-8", "backslashreplace") for piece in pieces)
+    if path:
+        with atomic_write(path) as file:
+            file.writelines(encoded)
+    elif hasattr(sys.stdout, "buffer"):
+        sys.stdout.flush()
+        sys.stdout.buffer.writelines(encoded)
+        sys.stdout.buffer.flush()
+    else:
+        sys.stdout.writelines(pieces)
+
+
+def _plain(value: Any) -> Any:
+    """`value` in Python's own types, with None for a number that is not finite."""
+    if isinstance(value, Message):
+        return value.to(data_language())
+    if hasattr(value, "tolist"):
+        value = value.tolist()
+    if isinstance(value, Mapping):
+        return {key: _plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return list(map(_plain, value))
+    if isinstance(value, float) and not math.isfinite(value):
+        return None
+    return str(value) if isinstance(value, Path) else value
+
+
+def _json(value: Any, indent: int | None = None) -> str:
+    text = json.dumps(_plain(value), ensure_ascii=False, allow_nan=False, indent=indent)
+    return _OBEYED_BY_TERMINALS.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
+
+
+def _json_list(records: Iterable[Record]) -> Iterator[str]:
+    empty = True
+    for record in records:
+        yield ("[\n  " if empty else ",\n  ") + _json(record)
+        empty = False
+    yield "[]\n" if empty else "\n]\n"
+
+
+def _cell(value: Any) -> str | float:
+    """One cell: a number or a text."""
+    value = _plain(value)
+    if isinstance(value, list):
+        return "; ".join(str(_cell(item)) for item in value)
+    if isinstance(value, dict):
+        return ", ".join(f"{key}: {_cell(item)}" for key, item in value.items())
+    if isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, float) and value.is_integer() and abs(value) < 1e15:
+        return int(value)
+    return "" if value is None else value if isinstance(value, int | float) else str(value)

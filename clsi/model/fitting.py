@@ -1,0 +1,86 @@
+"""Fitting a model, for the API and the commands alike, with what the user should know of the data."""
+
+import logging
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+
+from clsi.essays.flags.disfluency import Disfluency
+from clsi.files.marked import LeftOut, MarkedEssays, report_left_out
+from clsi.files.marks import warn_of_strays
+from clsi.messages import Message
+from clsi.model.arguments import as_cells, as_prompts
+from clsi.model.audit_columns import audit_columns
+from clsi.model.model import Model
+from clsi.model.setup import Options, References, prepare
+
+_log = logging.getLogger(__name__)
+_SHORT_ANSWER = 100  # characters, in the median text
+
+
+def fit_model(
+    options: Options,
+    texts: list[str],
+    scores: Any,
+    prompts: Iterable[str | None] | None = None,
+    references: References | None = None,
+    columns: Any = None,
+    places: Sequence[str] = (),
+) -> Model:
+    """`places` says where each text is, for the notices. Without them, a text is known by its ordinal."""
+    trainer, marks = prepare(options, scores, len(texts), references)
+    cells = {
+        str(name): as_cells(columns[name], len(texts), name) for name in (() if columns is None else columns)
+    }
+    places = places or [Message("fit.text", number=row + 1) for row in range(len(texts))]
+    lengths = np.array(list(map(len, texts)))
+    if texts and not trainer.method.for_answers and np.median(lengths) < _SHORT_ANSWER:
+        _log.info(Message("fit.short_texts"))
+    for name, column in zip(trainer.scales, marks.T, strict=True):
+        warn_of_strays(name, column, places)
+    model = trainer.fit(trainer.read(texts, as_prompts(prompts, len(texts))), marks, lengths)
+    model.validation.columns = audit_columns(cells, model.validation.rows)
+    if not trainer.method.for_answers:
+        _tell_of_essays(model, np.flatnonzero(~np.isnan(marks).any(axis=1)), places)
+    return model
+
+
+def fit_table(options: Options, marked: MarkedEssays, references: References | None) -> Model:
+    essays, used = marked.essays, {*marked.used_columns, *marked.scores}
+    columns = {
+        name: [essay.cells.get(name) for essay in essays] for name in essays[0].cells if name not in used
+    }
+    texts, prompts, places = (
+        [getattr(essay, name) for essay in essays] for name in ("text", "prompt", "place")
+    )
+    return fit_model(options, texts, marked.scores, prompts, references, columns, places)
+
+
+def cross_predict(
+    options: Options,
+    texts: Sequence[str],
+    scores: Any,
+    folds: Sequence[Any] | np.ndarray,
+    prompts: Iterable[str | None] | None = None,
+    references: References | None = None,
+) -> np.ndarray:
+    """Each text's raw main score from the other folds; NaN for one that is unmarked or cannot be scored.
+
+    Texts are decoded once, which uses no score. Everything else is done inside each training fold.
+    """
+    trainer, marks = prepare(options, scores, len(texts), references)
+    return trainer.cross_predict(
+        trainer.read(texts, as_prompts(prompts, len(texts))), marks, np.asarray(folds)
+    )
+
+
+def _tell_of_essays(model: Model, marked: np.ndarray, places: Sequence[str]) -> None:
+    if not model.settings.shots:
+        unused = np.setdiff1d(marked, model.validation.rows)
+        report_left_out([LeftOut(places[row], Message("fit.foreign_text")) for row in unused], len(places))
+    prompts = set(model.validation.prompts) - {""}
+    if model.settings.per_prompt and len(prompts) > 1 and (few := prompts - set(model.by_prompt)):
+        _log.info(Message("fit.shared_scorer", count=len(few)))
+    if not all(norms[Disfluency].judges_order for norms in model.norms):
+        _log.warning(Message("fit.order_unjudged"))

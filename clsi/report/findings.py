@@ -1,0 +1,71 @@
+"""An audit's verdict in plain sentences."""
+
+from clsi.evaluation import verdict
+from clsi.evaluation.audit import Audit
+from clsi.evaluation.fairness import BLANK_GROUP
+from clsi.evaluation.verdict import Check
+from clsi.report.wording import Wording
+
+_POOLED = ("qwk", "pearson_unrounded")  # these also have a figure within prompts
+
+
+def origin(audit: Audit, say: Wording) -> list[str]:
+    """Which essays the figures are about."""
+    scores, essays = audit.scores, say.essays(len(audit.scores.human))
+    if scores.cross_validated:
+        return [say("audit.cross_validated", essays=essays)]
+    lines = [say("audit.from_table", essays=essays, data=scores.source["data"])]
+    return lines + [say("audit.seen", count=scores.seen_in_training)] * bool(scores.seen_in_training)
+
+
+def group_name(name: str, say: Wording) -> str:
+    return say.term("blank_group") if name == BLANK_GROUP else name
+
+
+def check_name(audit: Audit, figure: str, column: str | None, say: Wording, groups: str = "") -> str:
+    subject = " = ".join(filter(None, [column, groups]))
+    if audit.scores.prompts is not None and figure in _POOLED:
+        subject = say.term("pooled")
+    return say("common.aside", text=say.term(figure), aside=subject) if subject else say.term(figure)
+
+
+def conclusion(audit: Audit, say: Wording) -> list[str]:
+    """What may be done with the scores, and then why."""
+    advice = {
+        verdict.PASSES: say("audit.passes"),
+        verdict.FAILS: say("audit.fails"),
+    }
+    unsettled = say("audit.unsettled")
+    checks = audit.checks
+    failed = [c for c in checks if c.status == verdict.FAILS]
+    doubtful = [c for c in checks if c.status == verdict.TOO_FEW]
+    lists = {
+        say("audit.short_usual_thresholds"): failed,
+        say("audit.perhaps_outside"): [c for c in doubtful if not c.meets_threshold],
+        say("audit.perhaps_within"): [c for c in doubtful if c.meets_threshold],
+        say("audit.undefined"): [c for c in checks if c.status == verdict.UNDEFINED],
+        say("audit.too_small_judge"): [c for c in checks if c.status == verdict.TOO_SMALL],
+    }
+    return [
+        advice.get(audit.verdict, unsettled),
+        *(_favour(check, say) for check in failed if check.group),
+        *(
+            say("audit.listed", label=label, names=_names(audit, found, say))
+            for label, found in lists.items()
+            if found
+        ),
+    ]
+
+
+def _names(audit: Audit, checks: list[Check], say: Wording) -> str:
+    """The groups of one column are named together."""
+    groups: dict[tuple[str, str | None], list[str]] = {}
+    for check in checks:
+        groups.setdefault((check.figure, check.column), []).append(group_name(check.group or "", say))
+    names = (check_name(audit, *key, say, say.text(named)) for key, named in groups.items())
+    return say("common.semicolon").join(names)
+
+
+def _favour(check: Check, say: Wording) -> str:
+    key = "audit.overrates" if check.value > 0 else "audit.underrates"
+    return say(key, group=group_name(check.group or "", say), gap=abs(check.value))

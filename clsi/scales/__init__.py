@@ -1,0 +1,1 @@
+"""Scales, folds, calibration and results: what essays and short answers share."""

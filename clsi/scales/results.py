@@ -1,0 +1,70 @@
+"""What scoring hands back."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from clsi.messages import Message
+
+
+class Note(NamedTuple):
+    """A flag, or a reason for a score. Programs read the stable code; people read a sentence."""
+
+    code: str
+    en: str
+    zh: str
+
+    @classmethod
+    def of(cls, code: str, message: Message) -> "Note":
+        return cls(code, message.to("en"), message.to("zh"))
+
+    def to(self, lang: str) -> str:
+        return getattr(self, lang)
+
+
+def flag(code: str, /, **parameters: Any) -> Note:
+    """Its sentence is the catalogue's `flags.<code>`. Codes never change."""
+    return Note.of(code, Message(f"flags.{code}", **parameters))
+
+
+def reason(code: str, /, **parameters: Any) -> Note:
+    """Its sentence is the catalogue's `reasons.<code>`."""
+    return Note.of(code, Message(f"reasons.{code}", **parameters))
+
+
+class Influence(NamedTuple):
+    """Something that raised (positive `points`) or lowered the score. None: evidence with no size."""
+
+    note: Note
+    points: float | None
+
+
+@dataclass
+class Predictions:
+    """A method's verdict on a batch of texts."""
+
+    raw: np.ndarray  # (texts, traits): calibrated, not rounded; NaN for a text that cannot be scored
+    flags: list[list[Note]]
+    influences: list[list[Influence]]  # on the first trait; empty lists unless an explanation was asked for
+    by_rule: Collection[int] = ()  # rows whose score is no estimate: it stands as it is, even off the scale
+
+
+class Estimate(NamedTuple):
+    """A score on the training scale, the same before rounding, and its 90% interval."""
+
+    score: float
+    raw: float
+    low: float
+    high: float
+
+
+@dataclass
+class Assessment:
+    """All that is said about one text."""
+
+    estimates: dict[str, Estimate]  # by score column, the main one first; empty if it cannot be scored
+    flags: list[Note] = field(default_factory=list)
+    influences: list[Influence] = field(default_factory=list)
+    percentile: float | None = None  # the share of training texts that scored lower, from 0 to 100
