@@ -11,7 +11,8 @@ from pathlib import Path
 from clsi.errors import ClsiError
 from clsi.files.columns import Columns, find_column, require_column, shorten
 from clsi.files.documents import DOCUMENT_SUFFIXES, FOREIGN_SUFFIXES, files_in, read_document, visible_files
-from clsi.files.headings import is_heading
+from clsi.files.headings import TITLE_HEADINGS, heading_key, is_heading
+from clsi.files.parts import Parts, find_parts
 from clsi.files.source import OFFICE_97_SIGNATURE, ZIP_SIGNATURE, Source
 from clsi.files.tables import TABLE_SUFFIXES, Table, table_from
 
@@ -26,7 +27,10 @@ _DAMAGED_ID = re.compile(r"\d([.,]\d+)?[Ee]\+\d\d")
 
 @dataclass(frozen=True)
 class Essay:
-    """`cells` is its row of a table, and `place` says where it is. One with a `problem` has no text."""
+    """`text` is all that was handed in, and offsets refer to it. One with a `problem` has no text.
+
+    `cells` is its row of a table, and `place` says where it is.
+    """
 
     id: str
     text: str
@@ -34,6 +38,20 @@ class Essay:
     cells: dict[str, str] = field(default_factory=dict)
     place: str = ""
     problem: str | None = None
+
+    @cached_property
+    def parts(self) -> Parts:
+        titles = [cell for heading, cell in self.cells.items() if heading_key(heading) in TITLE_HEADINGS]
+        return find_parts(self.text, {title.strip() for title in (*titles, self.prompt or "")})
+
+    @property
+    def body(self) -> str:
+        """What is scored and checked, unless this is a short answer: that is read whole."""
+        return self.parts.body.of(self.text)
+
+    @property
+    def title(self) -> str | None:
+        return self.parts.title.of(self.text) if self.parts.title else None
 
 
 def read_essays(

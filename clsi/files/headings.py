@@ -54,7 +54,8 @@ HEADINGS = {
     "reference": _tiers("reference referenceanswer modelanswer 参考答案 标准答案"),
     "other": (),
 }
-_KNOWN = frozenset({"title", "标题"}).union(*(tier for tiers in HEADINGS.values() for tier in tiers))
+TITLE_HEADINGS = frozenset({"title", "essaytitle", "标题", "作文标题", "文章标题", "篇名"})
+_KNOWN = TITLE_HEADINGS.union(*(tier for tiers in HEADINGS.values() for tier in tiers))
 
 
 def fold(word: str) -> str:

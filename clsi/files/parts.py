@@ -1,0 +1,187 @@
+"""An essay's body, told apart from the title and the names above it and a teacher's comment below.
+
+A line in doubt stays in the body.
+"""
+
+import re
+from collections.abc import Collection, Sequence
+from itertools import pairwise, takewhile
+from typing import NamedTuple
+
+from clsi.files.bylines import is_byline, is_detail, is_name
+
+_LONGEST_TITLE = 30
+_LONGEST_BARE_TITLE = 18  # with nothing but its shape to show that it is one
+_MOST_HEAD_LINES = 8
+_SHORTEST_ESSAY = 60  # characters, for a file to be split into several
+
+_LINE = re.compile(r"\S(?:[^\r\n\v\f\x85\u2028\u2029]*\S)?")
+_INDENT = " \t\u3000\xa0"
+_HAN = re.compile("[一-鿿]")
+_STOP = re.compile("[。！？!?…]|[一-鿿][.．]")
+_ENDS_SENTENCE = re.compile('[。！？!?….．：:；;”」』"）)～~]$')
+_DECLARED_TITLE = re.compile(
+    r"(?:作文)?(?:[题題] ?目|[标標] ?[题題])\s*[:：][^。]+|《[^《》]+》|#{1,3} [^。]+"
+)
+_UNFINISHED = re.compile("[。；;]|[，,、：:.．…—-]$|[题題][记記]")
+_NO_BARE_TITLE = re.compile(
+    "[！？!?：:…]|[，,].*[，,]|^[—―－(（-]"
+    r"|^[\d一][、.．]|^第一[天章节節幕]"  # a section
+    r"|[\d一二三四五六七八九十][月/／][\d一二三四五六七八九十]|^\d+年$|星期.$"  # a diary
+    "|^(?:[亲親敬][爱愛]|尊敬|各位|嗨|哈[喽囉啰]|恭喜)|(?:[你您妳][们們]?|大家|[师師们們]|[早晚]上|[上中下]午)好"
+    "|^.{0,3}(?:先生|小姐|女士)$|^.?老[师師]$|[学學师師友][们們]$"  # a letter, or a speech
+    "|^(?:[今昨前那][天年晚]|有一[天次]|[记記]得|[从從]前|我叫|我是.*班)"  # a sentence
+    "|[了吧呢啊呀吗嗎啦说說]$|[说說问問]道$"
+)
+_ADDRESSEE = re.compile("^[给給致收]|(?:老[师師]|同[学學]|朋友)$")
+_GREETS = re.compile("[你您妳]|大家好|好久不[见見]|[谢謝]{2}|恭喜|[对對]不起|^我[是叫]")
+_DASH = re.compile("[—―－-]{2}")
+_SUBTITLE = re.compile("[—―－-]{2}(?:[记記读讀观觀致给給]|[写寫][给給在]|《)[^。]+")
+_COMMENT = re.compile(
+    r"[【\[（(]?(?:(?:[老教][师師]|名师|[专專]家)?(?:[评評][语語]|[点點总總简簡][评評]|批[语語]|[评評]析)"
+    r"|[老教][师師][评評][价價]|[师師][评評])\s*(?:[】\]）):：]|$)"
+)
+_MARK = re.compile(
+    r"[【（(]?(?:得分|[评評]分|分[数數]|成[绩績]|等[级級第])[】:：]\s*[\d.A-F优優良中差/+分-]{1,8}[）)]?"
+)
+
+
+class Span(NamedTuple):
+    """Offsets in code points."""
+
+    start: int
+    end: int
+
+    def of(self, text: str) -> str:
+        return text[self.start : self.end]
+
+
+class Parts(NamedTuple):
+    """The body is one unbroken span: all of the text, if there is no other part."""
+
+    body: Span
+    title: Span | None = None
+    bylines: tuple[Span, ...] = ()  # the lines with the name, class or school
+    comment: Span | None = None  # a teacher's
+
+
+def find_parts(text: str, known_titles: Collection[str] = ()) -> Parts:
+    """A first line that is one of `known_titles` is the title, whatever its shape."""
+    spans = _line_spans(text)
+    lines = [span.of(text) for span in spans]
+    first, titles = _head(lines, known_titles)
+    comment = first + _comment_start(lines[first:])
+    last = comment
+    while last > first + 1 and is_byline(lines[last - 1]):
+        last -= 1
+    start = len(text[: spans[first].start].rstrip(_INDENT)) if first else 0
+    return Parts(
+        Span(start, spans[last - 1].end if last < len(lines) else len(text)),
+        Span(spans[titles[0]].start, spans[titles[-1]].end) if titles else None,
+        tuple(spans[line] for line in (*range(first), *range(last, comment)) if line not in titles),
+        Span(spans[comment].start, spans[-1].end) if comment < len(lines) else None,
+    )
+
+
+def split_essays(text: str) -> list[str]:
+    """The essays of a file in which each has its writer's name above it, or each below it. Else, the text."""
+    spans = _line_spans(text)
+    lines = [span.of(text) for span in spans]
+    starts, line = [], 0
+    while line < len(lines):
+        size, titles = _head(lines[line : line + _MOST_HEAD_LINES + 2])
+        if size > len(titles):
+            starts.append(line)
+        line += size or 1
+    if not starts or sum(map(len, lines[: starts[0]])) >= _SHORTEST_ESSAY:
+        signed = [number for number, line in enumerate(lines) if is_byline(line)]
+        if len(lines) - 1 in signed:
+            starts = [0, *(number + 1 for number in signed[:-1] if number + 1 not in signed)]
+        else:
+            starts = []
+    cuts = [0, *(len(text[: spans[line].start].rstrip(_INDENT)) for line in starts[1:]), len(text)]
+    essays = [text[start:end] for start, end in pairwise(cuts)]
+    return essays if min(map(len, essays)) >= _SHORTEST_ESSAY else [text]
+
+
+def count_titles(text: str) -> int:
+    """How many lines look like the title, or the writer, of what follows."""
+    lines = _LINE.findall(text)
+    return sum(_is_bare_title(line, lines[number + 1 : number + 3]) for number, line in enumerate(lines[:-1]))
+
+
+def _line_spans(text: str) -> list[Span]:
+    return [Span(*line.span()) for line in _LINE.finditer(text)]
+
+
+def _head(lines: Sequence[str], known_titles: Collection[str] = ()) -> tuple[int, list[int]]:
+    """How many lines stand above the body, and which of them are the title."""
+
+    def declared(line: str) -> bool:
+        return len(line) <= _LONGEST_TITLE and (line in known_titles or bool(_DECLARED_TITLE.fullmatch(line)))
+
+    top = lines[: min(_MOST_HEAD_LINES, len(lines) - 1)]
+    fitting = (declared(line) or _could_be_title(line) or is_byline(line) for line in top)
+    short = len(list(takewhile(bool, fitting)))
+    signed = [number for number in range(short) if is_byline(lines[number])]
+    size = signed[-1] + 1 if signed else 0
+    while signed and size < short and is_detail(lines[size]) and not is_name(lines[size]):
+        size += 1
+    if not size and short > 1 and is_name(lines[0]) and not is_name(lines[1]):
+        signed = [0] if declared(lines[1]) or _is_bare_title(lines[1], lines[2:]) else []
+        size = len(signed)
+    above = [n for n in range(size) if n not in signed and (is_name(lines[n]) or not is_detail(lines[n]))]
+    if size < short and (
+        declared(lines[size]) or (not above and _is_bare_title(lines[size], lines[size + 1 :]))
+    ):
+        above.append(size)
+        size += 1
+    titles = [line for line in above if not _SUBTITLE.fullmatch(lines[line])][
+        -1:
+    ]  # before it, the exam's name
+    if titles and titles[0] + 1 < short and _SUBTITLE.fullmatch(lines[titles[0] + 1]):
+        titles.append(titles[0] + 1)
+        size = max(size, titles[-1] + 1)
+    if titles and not signed and size < short and _is_writer(lines[size], lines[size + 1]):
+        size += 1
+    return size, titles
+
+
+def _could_be_title(line: str) -> bool:
+    return len(line) <= _LONGEST_TITLE and not _UNFINISHED.search(line)
+
+
+def _is_writer(line: str, following: str) -> bool:
+    return is_name(line) and not _GREETS.search(following[:20])
+
+
+def _is_bare_title(line: str, rest: Sequence[str]) -> bool:
+    """A short line that is no sentence or greeting, above a paragraph, in a text that has its full stops."""
+    if len(line) > _LONGEST_BARE_TITLE or not _HAN.search(line):
+        return False
+    if _UNFINISHED.search(line) or _NO_BARE_TITLE.search(line):
+        return False
+    if len(rest) > 1 and (_SUBTITLE.fullmatch(rest[0]) or _is_writer(rest[0], rest[1])):
+        rest = rest[1:]
+    following = rest[0]
+    addressee = len(line) <= 3 or is_name(line[-3:]) or _ADDRESSEE.search(line)
+    if _DASH.match(following) or (addressee and _GREETS.search(following[:30])):
+        return False
+    if len(following) > 2 * _LONGEST_TITLE:
+        return bool(_STOP.search(following))
+    # The lines of a poem, or of wrapped prose, end anywhere.
+    ended = [bool(_ENDS_SENTENCE.search(other)) for other in rest[:3]]
+    return ended[0] and 2 * sum(ended) > len(ended) and any(map(_STOP.search, rest))
+
+
+def _comment_start(lines: Sequence[str]) -> int:
+    """A comment is headed as one, is not quoted by the line above, and is not most of the text."""
+    for number in range(1, len(lines)):
+        marked = _MARK.fullmatch(lines[number]) and (
+            number + 1 == len(lines) or _COMMENT.match(lines[number + 1])
+        )
+        if (marked or _COMMENT.match(lines[number])) and not lines[number - 1].endswith(("：", ":")):
+            below = sum(map(len, lines[number:]))
+            if number + 2 >= len(lines) or below < sum(map(len, lines[:number])):
+                return number
+    return len(lines)
