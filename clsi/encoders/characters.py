@@ -1,0 +1,115 @@
+"""The working copy as a frozen masked language model reads it: one token a character."""
+
+import functools
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from clsi.encoders import pretrained
+from clsi.encoders.cache import cached_arrays
+from clsi.text.normalise import Normalised, split
+from clsi.text.passages import passage_bounds
+
+NAME = "google-bert/bert-base-chinese"
+LAYERS = (6, 8, 10, 12)
+MASK = "\ue000"  # stands for [MASK] in a phrase
+
+_TOKENS_A_BATCH = 1024
+_SPELT = {"…": "⋯", "—": "-", MASK: "[MASK]"}  # marks that the vocabulary has in another form
+_FINGERPRINT = 667_142.5  # the sum of the magnitudes in its embeddings
+
+
+def is_supported(name: str) -> bool:
+    """Whether this is `NAME` or a folder with a copy of it. The weights on top suit no other's states."""
+    if not Path(pretrained.anchored(name)).is_dir():
+        return name in (NAME, NAME.partition("/")[2])
+    embeddings = pretrained.load(name, "AutoModel")[1].get_input_embeddings().weight
+    return abs(embeddings.cpu().double().abs().sum().item() - _FINGERPRINT) < 1
+
+
+class CharacterEncoder:
+    """`name` is a hub name or a folder."""
+
+    def __init__(self, name: str = NAME) -> None:
+        self.name, self.version = name, pretrained.version(name)
+        self.tokeniser, self.model = pretrained.load(name, "AutoModelForMaskedLM")
+        self.width: int = self.model.config.hidden_size
+        self.vocabulary: dict[str, int] = self.tokeniser.get_vocab()
+
+    def read(self, text: Normalised) -> "Reading":
+        """One pass over `text`, or what the cache kept of it."""
+        passages = split(text.chars, passage_bounds(text))
+        states = cached_arrays(f"characters {LAYERS} {self.version}", passages, self._states)
+        empty = np.zeros((0, len(LAYERS), self.width), np.float16)
+        return Reading(self, np.concatenate([empty, *states]))
+
+    def fill(self, phrases: Sequence[str]) -> list[np.ndarray]:
+        """For each phrase, the natural log-probabilities of the tokens at each `MASK`: (masks, tokens)."""
+        states = cached_arrays(f"masks {self.version}", phrases, self._masked_states)
+        if not states:
+            return []
+        bounds = np.cumsum([len(own) for own in states])
+        return np.split(self.log_probabilities(np.concatenate(states)), bounds[:-1])
+
+    def tokens(self, chars: str) -> np.ndarray:
+        """Each character's column among the log-probabilities: that of [UNK], where it has none."""
+        unknown = self.tokeniser.unk_token_id
+        return np.array([self.vocabulary.get(_SPELT.get(char, char.lower()), unknown) for char in chars], int)
+
+    @functools.cached_property
+    def characters(self) -> np.ndarray:
+        """The code point of each token; 0 for a token that is not one character."""
+        names = self.tokeniser.convert_ids_to_tokens(range(len(self.vocabulary)))
+        return np.array([ord(name) if len(name) == 1 else 0 for name in names], np.uint32)
+
+    def log_probabilities(self, last_states: np.ndarray) -> np.ndarray:
+        """What the masked-LM head makes of states of the last layer: (states, tokens)."""
+        import torch
+
+        with torch.inference_mode():
+            states = torch.from_numpy(last_states.astype(np.float32)).to(self.model.device)
+            return self.model.cls(states).log_softmax(-1).cpu().numpy()
+
+    def _states(self, passages: list[str]) -> list[np.ndarray]:
+        found = dict(self._forward(passages))
+        return [found[index] for index in range(len(passages))]
+
+    def _masked_states(self, phrases: list[str]) -> list[np.ndarray]:
+        pairs = zip(phrases, self._states(phrases), strict=True)
+        return [states[np.array([char == MASK for char in phrase], bool), -1] for phrase, states in pairs]
+
+    def _forward(self, passages: list[str]) -> Iterator[tuple[int, np.ndarray]]:
+        """Each passage's index, and its states as (characters, layers, hidden). Like lengths go together."""
+        import torch
+
+        opening, closing = self.tokeniser.cls_token_id, self.tokeniser.sep_token_id
+        waiting = sorted(range(len(passages)), key=lambda index: -len(passages[index]))
+        while waiting:
+            width = len(passages[waiting[0]]) + 2
+            size = max(_TOKENS_A_BATCH // width, 1)
+            batch, waiting = waiting[:size], waiting[size:]
+            ids = np.full((len(batch), width), self.tokeniser.pad_token_id)
+            for row, index in zip(ids, batch, strict=True):
+                framed = opening, *self.tokens(passages[index]), closing
+                row[: len(framed)] = framed
+            tokens: Any = torch.from_numpy(ids).to(self.model.device)
+            with torch.inference_mode():
+                layers = self.model.base_model(
+                    tokens, attention_mask=tokens != self.tokeniser.pad_token_id, output_hidden_states=True
+                ).hidden_states
+                states = torch.stack([layers[layer] for layer in LAYERS], dim=2).half().cpu().numpy()
+            for index, padded in zip(batch, states, strict=True):
+                yield index, padded[1 : 1 + len(passages[index])]
+
+
+@dataclass(frozen=True)
+class Reading:
+    encoder: CharacterEncoder
+    states: np.ndarray  # (characters, `LAYERS`, hidden) in float16, in the order of `Normalised.chars`
+
+    def log_probabilities(self, places: np.ndarray) -> np.ndarray:
+        """The natural log-probability of each token at each place, with the written character in sight."""
+        return self.encoder.log_probabilities(self.states[places, -1])
