@@ -1,4 +1,5 @@
-"""QWK of rounded scores over the shared folds, and how often the 90% interval holds the human score.
+"""QWK of rounded scores over the shared folds, pooled and within prompts, and how often the 90% interval
+holds the human score.
 
 python benchmarks/accuracy.py [--lm full|starter] [--encoder NAME] [--baseline] [METHOD ...]
 """
@@ -11,12 +12,13 @@ import numpy as np
 from common import ESSAY_SETS, SHARED, essay_set, lm
 
 from clsi import Scorer
+from clsi.evaluation import within
 from clsi.evaluation.metrics import qwk
 from clsi.model.setup import prepare
 
 
 def cross_validate(name, scorer):
-    """(QWK, coverage). Each fold is scored by a model fitted, tuned and calibrated on the other four."""
+    """(QWK, QWK within prompts, coverage). Each fold is scored by a model that was made from the others."""
     texts, prompts, human, folds = essay_set(name)
     trainer, scores = prepare(scorer.get_params(), human, len(texts), None)
     essays, estimates = trainer.read(texts, prompts), np.empty((len(texts), 4))
@@ -25,7 +27,9 @@ def cross_validate(name, scorer):
         model = trainer.fit(essays.take(seen), scores[seen], essays.lengths[seen])
         estimates[unseen] = [found.estimates["score"] for found in model.assess_batch(essays.take(unseen))]
     score, _, low, high = estimates.T
-    return qwk(human, score), np.mean((low <= human) & (human <= high))
+    shared = within.shared_prompts(prompts)
+    inside = qwk(human, score) if shared is None else within.qwk(within.moments(shared, human, score))
+    return qwk(human, score), inside, np.mean((low <= human) & (human <= high))
 
 
 def show(label, values):
@@ -58,7 +62,8 @@ if __name__ == "__main__":
         show("baseline", [baseline(name) for name in options.sets])
     for method in options.methods:
         scorer = Scorer(method, lm=lm(options.lm), encoder=options.encoder, jobs=options.jobs)
-        kappas, coverages = zip(*(cross_validate(name, scorer) for name in options.sets), strict=True)
+        kappas, inside, coverages = zip(*(cross_validate(name, scorer) for name in options.sets), strict=True)
         show(method, kappas)
+        show("within prompts", inside)
         if method == "combined":
             show("its intervals' coverage", coverages)

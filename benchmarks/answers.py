@@ -7,7 +7,8 @@ import numpy as np
 from joblib import Parallel, delayed
 from questions import SETS, agreement, keep_shots, questions, use_bfloat16
 
-from clsi.scales.settings import ANSWER_METHODS, Settings
+from clsi.model.methods import METHODS
+from clsi.scales.settings import Settings
 
 
 def marked(split, shots, draw):
@@ -17,7 +18,9 @@ def marked(split, shots, draw):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sets", nargs="+", choices=SETS)
-    parser.add_argument("--method", choices=ANSWER_METHODS, default="short-answer")
+    parser.add_argument(
+        "--method", choices=[name for name in METHODS if METHODS[name].for_answers], default="short-answer"
+    )
     parser.add_argument("--encoder")
     parser.add_argument("--shots", nargs="+", default=["3", "10", "all"])
     parser.add_argument("--draws", type=int, default=5)

@@ -7,11 +7,11 @@ import functools
 import sys
 
 import numpy as np
-from clsi.model.folds import cross_predict
 from common import CORPORA, ESSAY_SETS, essay_set, lm
 
 from clsi import Scorer
 from clsi.evaluation.metrics import criteria, qwk
+from clsi.model.fitting import cross_predict
 from clsi.scales.scale import Scale
 from clsi.scales.settings import Settings
 
@@ -32,7 +32,9 @@ def predict(name, method, corpus="full", rule=Settings.rule, dims=Settings.dims)
 @functools.cache
 def _predict(name, method, corpus, rule, dims):
     texts, _, human, folds = essay_set(name)
-    return cross_predict(Scorer(method, lm=lm(corpus), rule=rule, dims=dims), texts, human, folds)
+    return cross_predict(
+        Scorer(method, lm=lm(corpus), rule=rule, dims=dims).get_params(), texts, human, folds
+    )
 
 
 def show(label, raw_scores):

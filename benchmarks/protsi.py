@@ -9,8 +9,7 @@ from questions import fit, keep_shots, predict, questions, qwk, use_bfloat16
 
 from clsi.answers.cleaning import clean
 from clsi.answers.grading import Question
-from clsi.answers.protsi.grader import TOKENS, ProtsiTrainer
-from clsi.encoders.states import token_states
+from clsi.answers.protsi.grader import ProtsiTrainer
 from clsi.scales.scale import Scale
 from clsi.scales.settings import PROTSI_LOSSES, Settings
 
@@ -19,7 +18,7 @@ ABLATIONS = (PROTSI_LOSSES, ("supervised", "paraphrase"), ("supervised", "contra
 
 def nearest_prototype(prototypes, encoder, split):
     """Equation 9 on the test set: its QWK, then its QWK and accuracy with every level weighted alike."""
-    states = token_states(encoder, [clean(text) for text in split.test_texts], TOKENS)
+    states = encoder.token_states([clean(text) for text in split.test_texts])
     machine = prototypes.levels[prototypes.distances(prototypes.place(states)).argmin(axis=1)]
     human = split.test_scores
     weights = 1 / np.bincount(human.astype(int))[human.astype(int)]
@@ -52,12 +51,12 @@ def ablation(splits, options):
         texts, references = list(map(clean, split.texts)), list(map(clean, split.references))
         question = Question(texts, split.texts, split.scores, [], references, Scale.infer(split.scores))
         figures = {losses: [] for losses in ABLATIONS}
-        teacher = ProtsiTrainer(question, Settings(method="protsi", encoder=options.encoder))
+        trainer = ProtsiTrainer(question, Settings(method="protsi", encoder=options.encoder))
         for seed in range(options.seeds):
-            teacher.settings = Settings(method="protsi", seed=seed)  # the paraphrases stay
+            trainer.settings = Settings(method="protsi", seed=seed)  # the paraphrases stay
             rows = np.flatnonzero(~np.isnan(keep_shots(split.scores, options.shots, seed)))
             for losses, found in figures.items():
-                found.append(nearest_prototype(teacher.teach(rows, losses), teacher.encoder, split))
+                found.append(nearest_prototype(trainer.train(rows, losses), trainer.encoder, split))
                 print(prompt, seed, "+".join(losses), np.round(found[-1], 3), flush=True)
         for losses, found in figures.items():
             print(

@@ -9,6 +9,7 @@ from common import WORK, rows
 
 from clsi.answers.marker import fit_answers
 from clsi.encoders import pretrained
+from clsi.model.methods import METHODS
 from clsi.scales.scale import Scale
 
 SETS = ("cesa", "ads", "asap-sas")
@@ -61,11 +62,17 @@ def keep_shots(scores, shots, draw):
 
 def fit(split, scores, settings):
     """A marker that has seen only `scores`, even for its scale."""
-    return fit_answers(split.texts, scores[:, None], split.references, [Scale.infer(scores)], settings)[0]
+    scale, method = Scale.infer(scores), METHODS[settings.method]
+    return fit_answers(
+        split.texts, scores[:, None], split.references, [scale], [min(scale.low, 0)], method, settings
+    )[0]
 
 
 def predict(marker, texts):
-    return marker.scales[0].round(marker.mark(texts).raw[:, 0])
+    found = marker.mark(texts)
+    scores, blank = marker.scales[0].round(found.raw[:, 0]), list(found.by_rule)
+    scores[blank] = found.raw[blank, 0]
+    return scores
 
 
 def agreement(splits, settings, mark):

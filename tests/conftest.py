@@ -42,7 +42,9 @@ def clsi(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
     def run(*arguments, status=0, stdin=None):
-        result = CliRunner().invoke(cli, list(map(str, arguments)), input=stdin, catch_exceptions=False)
+        result = CliRunner().invoke(
+            cli, list(map(str, arguments)), input=stdin, prog_name="clsi", catch_exceptions=False
+        )
         assert result.exit_code == status, result.output
         return result
 

@@ -9,9 +9,9 @@ import click
 
 from clsi.messages import LANGUAGES, Message, language
 from clsi.messages.catalogue import table
-from clsi.text.terminal import width
 
-_FILLER = "\0"
+_WIDE = "[\u3000-\u9fff\uff01-\uff60]"
+_CLOSING = "[，。；：、）]"
 
 
 def translate_click() -> None:
@@ -56,7 +56,7 @@ class Option(_Catalogued, click.Option):
 
 
 class _Formatter(click.HelpFormatter):
-    """click wraps by counting characters, so each wide one is followed by a filler until that is done."""
+    """click counts characters to wrap, and only at spaces. Until that is done, a wide one gets a filler."""
 
     def write_usage(self, prog: str, args: str = "", prefix: str | None = None) -> None:
         super().write_usage(prog, re.sub("[A-Z]+", lambda word: _gettext(word[0]), args), prefix)
@@ -68,11 +68,12 @@ class _Formatter(click.HelpFormatter):
         super().write_dl([(term, _filled(text)) for term, text in rows], *arguments, **options)
 
     def getvalue(self) -> str:
-        return re.sub(f"(?<=\n)( *){_FILLER}|{_FILLER}", r"\1", super().getvalue())
+        return re.sub(f"(?<={_WIDE})[ \0]", "", super().getvalue())
 
 
 def _filled(text: str) -> str:
-    return "".join(char + _FILLER * (width(char) - 1) for char in text)
+    """The filler is a space, except before a mark that must not start a line."""
+    return re.sub(f"({_WIDE})(?!\0)", r"\1 ", re.sub(f"({_WIDE})(?={_CLOSING})", "\\1\0", text))
 
 
 class _Context(click.Context):

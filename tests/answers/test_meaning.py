@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from clsi.answers.meaning import Landmarks, Meaning
+from clsi.encoders.states import Encoder
 
 TEXTS = ["水蒸气遇冷液化", "瓶子漏了", "不知道", "空气中的水蒸气液化成水珠", "瓶子漏了"]
 
@@ -23,8 +24,8 @@ def test_a_few_repeated_tokens_each_get_a_landmark():
 
 @pytest.mark.neural
 def test_views_depend_on_neither_the_order_of_rows_nor_the_batch(bert):
-    together = Meaning.fit(bert, TEXTS).views(TEXTS * 30)
-    alone = Meaning.fit(bert, TEXTS[::-1]).views(TEXTS[-1:])
-    assert [len(view) for view in together] == [150] * Meaning.VIEWS
+    together = Meaning.fit(Encoder(bert), TEXTS).views(TEXTS * 30)
+    alone = Meaning.fit(Encoder(bert), TEXTS[::-1]).views(TEXTS[-1:])
+    assert [len(view) for view in together] == [150] * 3
     assert all(np.array_equal(many[-1], one[0]) for many, one in zip(together, alone, strict=True))
     assert not any(np.allclose(view[0], view[1]) for view in together)

@@ -6,7 +6,7 @@ import pytest
 from clsi.answers.marker import fit_answers
 from clsi.answers.protsi.axes import AXES, Axes
 from clsi.answers.protsi.episodes import draw_episode
-from clsi.answers.protsi.grader import stand_in
+from clsi.answers.protsi.grader import PROTSI, stand_in
 from clsi.errors import ClsiError
 from clsi.scales.scale import Scale
 from clsi.scales.settings import PROTSI_LOSSES, Settings
@@ -27,7 +27,9 @@ SCORES = [2, 2, 2, 0, 0, 0, 1, np.nan]
 
 def fit(encoder, references=(), texts=TEXTS, scores=SCORES, **settings):
     settings = Settings(**{"method": "protsi", "encoder": encoder} | settings)
-    return fit_answers(texts, np.array(scores, float)[:, None], references, [Scale(0, 2, 1)], settings)
+    return fit_answers(
+        texts, np.array(scores, float)[:, None], references, [Scale(0, 2, 1)], [0], PROTSI, settings
+    )
 
 
 @pytest.fixture

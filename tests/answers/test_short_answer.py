@@ -5,16 +5,16 @@ import sys
 
 import numpy as np
 import pytest
-from clsi.answers.calibration import CurveCalibration
 from scipy.sparse import csr_array
 
 from clsi.answers import regression
 from clsi.answers.cleaning import clean, is_chinese
 from clsi.answers.focus import correlations
-from clsi.answers.fragments import Fragments, characters, letters, pairs
+from clsi.answers.fragments import CHARACTERS, LETTERS, PAIRS, Fragments
 from clsi.answers.marker import fit_answers
 from clsi.answers.steps import Steps
 from clsi.errors import ClsiError
+from clsi.scales.calibration import CurveCalibration
 from clsi.scales.scale import Scale
 from clsi.scales.settings import Settings
 from clsi.storage import container
@@ -25,7 +25,9 @@ GOOD, BAD = "空气中的水蒸气遇到冷的瓶壁，液化成小水珠。", "
 def fit(texts, scores, references=(), scale=None):
     scores = np.array(scores, float).reshape(len(texts), -1)
     scales = [scale or Scale.infer(column) for column in scores.T]
-    return fit_answers(texts, scores, references, scales, Settings(method="short-answer"))
+    return fit_answers(
+        texts, scores, references, scales, [s.low for s in scales], regression.SHORT_ANSWER, Settings()
+    )
 
 
 @pytest.fixture(scope="module")
@@ -119,7 +121,7 @@ def test_a_ladder_has_uneven_steps_and_none_counts_for_more_than_its_height():
     ladder = Steps.fit(np.array([0.0, 4, 1, 4]))
     assert ladder.climbed(np.array([0, 1, 2.5, 4])).tolist() == [[0, 0], [1, 0], [1, 0.5], [1, 1]]
     assert ladder.height(np.array([[9.0, -9], [0.5, 0.5], [9, 9]])) == pytest.approx([1, 2, 4])
-    assert Steps.fit(np.arange(101.0)).rungs.tolist() == list(range(0, 101, 5))
+    assert Steps.fit(np.arange(101.0)).levels.tolist() == list(range(0, 101, 5))
 
 
 def test_held_out_scores_are_for_marked_rows_of_each_trait():
@@ -186,10 +188,10 @@ def test_calibration_restores_the_mean_and_spread_of_the_marks():
 
 
 def test_fragments():
-    assert characters("水蒸气") == {"水", "蒸", "气", "水蒸", "蒸气"}
-    assert letters("a, b.") == {" a", "a ", " b", "b ", " a ", "a b", " b ", " a b", "a b ", " a b "}
-    assert pairs("condenses, -1.5") == {"conde", "-", "1.5", "conde -", "conde 1.5", "- 1.5"}
-    counted = Fragments.count("characters", ["水水", "水冷"])
+    assert CHARACTERS("水蒸气") == {"水", "蒸", "气", "水蒸", "蒸气"}
+    assert LETTERS("a, b.") == {" a", "a ", " b", "b ", " a ", "a b", " b ", " a b", "a b ", " a b "}
+    assert PAIRS("condenses, -1.5") == {"conde", "-", "1.5", "conde -", "conde 1.5", "- 1.5"}
+    counted = Fragments.count(CHARACTERS, ["水水", "水冷"])
     assert dict(zip(counted.vocabulary, counted.shares, strict=True)) == {
         "水": 1,
         "冷": 0.5,

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 from clsi import ClsiError
-from clsi.essays.features.shingles import sketch, without_repeats
+from clsi.essays.features.shingles import Shingling
 from clsi.essays.features.sparse import Rows, count_ngrams, tally
-from clsi.essays.flags.copies import families, find_copies
+from clsi.essays.flags.copies import CopyFinder, families
 from clsi.essays.space import Space, TermWeights
 from clsi.scales.calibration import LinearCalibration, conformal_margin
 from clsi.scales.folds import deal_folds
@@ -51,7 +51,7 @@ def test_conformal_margin_by_hand():
 
 def test_near_copies_share_a_fold(marked):
     texts = [*marked[0][:20], *(f"我说{text}" for text in marked[0][:20])]
-    folds = deal_folds([np.arange(40)], families(sketch(normalise(texts)), np.arange(40)), 5, 0)
+    folds = deal_folds([np.arange(40)], families(Shingling().sketch(normalise(texts)), np.arange(40)), 5, 0)
     assert folds[:20].tolist() == folds[20:].tolist()
     assert np.bincount(folds).tolist() == [8] * 5
 
@@ -59,7 +59,7 @@ def test_near_copies_share_a_fold(marked):
 def test_tally_and_ngrams():
     rows = Rows(np.array([0, 3, 3, 4]), np.array([2, 1, 2, 2], np.int32), np.array([1, 2, 3, 4], np.float32))
     assert tally(rows, 3).to_scipy(3).toarray().tolist() == [[0, 2, 4], [0, 0, 0], [0, 0, 4]]
-    counts = count_ngrams(np.array([7, 7, 7, 8]), np.array([0, 3, 4]), 2)
+    counts = count_ngrams(np.array([7, 7, 7, 8]), np.array([0, 3, 4]), 2, 20)
     assert (counts.bounds.tolist(), counts.values.tolist()) == ([0, 2, 3], [3, 2, 1])
 
 
@@ -85,20 +85,22 @@ def test_rlsi_keeps_the_leading_subspace_and_shrinks_it():
 
 def test_repeats_count_once():
     first, second = "那天下午天上忽然下起了大雨。", "妈妈打着伞来接我。"
-    once = without_repeats(normalise([first + second + first, "我爱你。" * 30, first]))
+    once = Shingling().without_repeats(normalise([first + second + first, "我爱你。" * 30, first]))
     assert once.strings() == [first + second, "我爱你。", first]
 
 
 def test_near_copies_are_found_and_strangers_are_not(marked):
     texts = marked[0]
     edited = "".join("某" if place % 25 == 0 else char for place, char in enumerate(texts[0]))
-    batch = sketch(normalise([edited, texts[50], texts[51], texts[50] + "写完了。", "", ""]))
-    of_training, twins = find_copies(batch, sketch(normalise(texts[:50])))
+    batch = Shingling().sketch(normalise([edited, texts[50], texts[51], texts[50] + "写完了。", "", ""]))
+    of_training, twins = CopyFinder(Shingling().sketch(normalise(texts[:50]))).find(batch)
     assert of_training.tolist() == [True, False, False, False, False, False]
     assert twins.tolist() == [-1, 3, -1, 1, -1, -1]
 
 
 def test_any_essay_pasted_twice_reads_as_once(marked):
-    once, twice = (without_repeats(normalise([f"{text}\n" * n for text in marked[0]])) for n in (1, 2))
+    once, twice = (
+        Shingling().without_repeats(normalise([f"{text}\n" * n for text in marked[0]])) for n in (1, 2)
+    )
     assert twice.strings() == once.strings()
     assert twice.paragraph_bounds.tolist() == once.paragraph_bounds.tolist()

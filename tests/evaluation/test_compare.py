@@ -8,8 +8,10 @@ import pytest
 
 from clsi.errors import ClsiError
 from clsi.evaluation import folds
-from clsi.evaluation.compare import Variant, as_json, as_text, compare
+from clsi.evaluation.compare import Variant, compare
+from clsi.report.comparison import as_json, as_text
 from clsi.report.plot import draw
+from clsi.report.wording import Wording
 
 
 def test_stratified_folds_share_out_each_prompt_and_score_and_skip_blanks():
@@ -49,7 +51,9 @@ def test_differences_are_paired():
 def test_a_sweep_is_drawn_as_a_line_for_each_method():
     human = np.array([1.0, 2, 3, 1, 2, 3])
     machine = {Variant(m, "rule", rule): human if rule == 1 else 4 - human for m in "ab" for rule in (1, 2)}
-    panels = {panel.get_title(): panel for panel in draw(compare(human, machine, None, 2, 1, 0)).axes}
+    panels = {
+        panel.get_title(): panel for panel in draw(compare(human, machine, None, 2, 1, 0), Wording()).axes
+    }
     assert len(panels) == 5
     assert [list(line.get_ydata()) for line in panels["QWK"].lines] == [pytest.approx([1, -1])] * 2
 

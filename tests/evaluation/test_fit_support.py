@@ -1,19 +1,16 @@
-from types import SimpleNamespace
-
 import numpy as np
 
+from clsi.evaluation.agreement import cross_validated
 from clsi.model.audit_columns import audit_columns
 from clsi.model.validation import Validation
 from clsi.report.summary import fit_summary
+from clsi.report.wording import Wording
 from clsi.scales.scale import Scale
-from clsi.scales.settings import Settings
 
 
 def test_a_model_keeps_groups_and_raters_and_nothing_that_names_a_writer():
     def cells(n):
         return {
-            "text": "好",
-            "score": "3",
             "school_name": f"第{n % 3}中学",
             "first_language": "日語" if n % 2 else "",
             "rater2": str(50 + n) if n else "缺考",
@@ -24,14 +21,15 @@ def test_a_model_keeps_groups_and_raters_and_nothing_that_names_a_writer():
             "draft": "很长的一段话" * 20,
         }
 
-    kept = audit_columns([SimpleNamespace(cells=cells(n)) for n in range(30)], ["text", "score", None])
+    kept = audit_columns({name: [cells(n)[name] for n in range(30)] for name in cells(0)}, np.arange(30))
     assert list(kept) == ["school_name", "first_language", "rater2"]
     assert kept["rater2"][:2] == ["缺考", "51"]
 
 
-def summary(human, raw):
+def summary(human, raw, prompts=()):
     rows = np.arange(len(human))
-    return fit_summary({"score": Scale(1, 4, 1)}, Validation(rows, human[:, None], raw[:, None], rows))
+    validation = Validation(rows, human[:, None], raw[:, None], rows, list(prompts))
+    return fit_summary(cross_validated({"score": Scale(0, 9, 1)}, validation), len(rows), Wording())
 
 
 def test_a_strong_model_on_enough_essays_gets_no_caution():
@@ -49,9 +47,8 @@ def test_a_weak_model_and_small_data_are_named():
     assert "too weak to mark alone" in weak
 
 
-def test_a_scorer_for_each_prompt_is_judged_within_prompts():
-    human, raw = np.array([[0.0], [1], [8], [9]]), np.array([[0.0], [1], [9], [8]])
-    validation = Validation(np.arange(4), human, raw, np.ones(4), ["a", "a", "b", "b"])
-    lines = fit_summary({"score": Scale(0, 9, 1)}, validation, Settings(per_prompt=True))
-    assert lines[1] == "Mean QWK per prompt for score: 0.000"
-    assert "too weak" in lines[-1]
+def test_several_prompts_are_judged_within_prompts():
+    figure, _, weak = summary(np.array([0.0, 1, 8, 9]), np.array([0.0, 1, 9, 8]), "aabb")
+    assert figure.startswith("Cross-validated QWK within prompts for score: 0.000")
+    assert figure.endswith("pooled, 0.985")
+    assert "too weak" in weak

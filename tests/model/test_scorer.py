@@ -5,7 +5,6 @@ import textwrap
 
 import numpy as np
 import pytest
-from clsi.model.folds import cross_predict
 from sklearn.base import clone
 from sklearn.linear_model import Ridge
 from sklearn.pipeline import make_pipeline
@@ -14,7 +13,8 @@ from clsi import ClsiError, Scorer, Vectorizer
 from clsi.essays import svm
 from clsi.evaluation.metrics import qwk
 from clsi.lm.segment import segment
-from clsi.scales.settings import ESSAY_METHODS
+from clsi.model.fitting import cross_predict
+from clsi.model.methods import METHODS
 
 NEWS = (
     "国务院常务会议部署进一步深化金融体制改革，会议指出，各级政府要加强宏观调控，扩大对外贸易，优化产业结构，"
@@ -56,12 +56,12 @@ def test_a_fold_never_sees_its_own_scores(marked):
     texts, scores = marked
     folds = np.arange(60) % 3
     changed = np.where(folds == 0, 7 - np.array(scores), scores)
-    before, after = (cross_predict(Scorer(), texts, marks, folds) for marks in (scores, changed))
+    before, after = (cross_predict(Scorer().get_params(), texts, marks, folds) for marks in (scores, changed))
     assert before[folds == 0].tolist() == after[folds == 0].tolist()
     assert before[folds == 1].tolist() != after[folds == 1].tolist()
 
 
-@pytest.mark.parametrize("method", ESSAY_METHODS)
+@pytest.mark.parametrize("method", [name for name, method in METHODS.items() if not method.for_answers])
 def test_every_method_survives_its_file(method, marked, tmp_path):
     texts, scores = marked
     fitted = Scorer(method, dims=10).fit(texts[:30], scores[:30])
@@ -142,7 +142,7 @@ def test_nonsense_loses_even_where_training_rewarded_it(marked, essay):
 
 
 def test_a_string_of_marks_earns_no_punctuation(scorer, essay):
-    essays = scorer.model_.reader.read([essay, essay + "；：（）《》、！？“”——……"], ["", ""])
+    essays = scorer.model_.analyser.read([essay, essay + "；：（）《》、！？“”——……"], ["", ""])
     assert np.ptp(essays.profile["punctuation.variety"]) == 0
 
 
@@ -157,7 +157,7 @@ def test_a_long_essay_without_punctuation(scorer):
 
 
 def test_influences_add_up_to_the_score(scorer, marked):
-    level = scorer.model_.desks[""].marker.calibration.levels[0]
+    level = scorer.model_.by_prompt[""].marker.calibration.levels[0]
     inside = [one for one in scorer.assess(marked[0], explain=True) if 1 < one.estimates["score"].raw < 6]
     assert len(inside) > 30
     for one in inside:
@@ -181,7 +181,7 @@ def test_prompts_count_and_an_unseen_one_scores(marked, essay, per_prompt):
     fitted = Scorer(per_prompt=per_prompt).fit(texts, np.add(scores, [0, 10] * 30), ["hard", "easy"] * 30)
     hard, unseen, easy = (main(fitted, essay, prompt).raw for prompt in ("hard", "new", "easy"))
     assert hard < unseen < easy
-    assert len(fitted.model_.desks) == (3 if per_prompt else 1)
+    assert len(fitted.model_.by_prompt) == (3 if per_prompt else 1)
 
 
 @pytest.mark.parametrize(

@@ -18,7 +18,7 @@ from clsi.storage.migrations import MIGRATIONS
 from clsi.wfst.files import open_lm
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
-MODELS = sorted(path.stem for path in FIXTURES.glob("format-*.model"))
+MODELS = sorted(path.stem for path in FIXTURES.glob("format-*.model") if path.with_suffix(".json").exists())
 TEXTS = json.loads((FIXTURES / "pinned-texts.json").read_bytes())
 
 

@@ -1,0 +1,53 @@
+"""The rules of docs/architecture.md."""
+
+import ast
+import re
+from collections import Counter
+from pathlib import Path
+
+from clsi.model.methods import METHODS
+
+ROOT = Path(__file__).parents[1]
+TREES = {path.relative_to(ROOT): ast.parse(path.read_bytes()) for path in (ROOT / "clsi").rglob("*.py")}
+# The order is that of the table in the docs, so the two cannot part.
+LAYERS = re.findall(r"^\| `(\w+)(?:/|\.py)` \|", (ROOT / "docs/architecture.md").read_text("utf-8"), re.M)
+
+
+def nodes(kind):
+    return [(path, node) for path, tree in TREES.items() for node in ast.walk(tree) if isinstance(node, kind)]
+
+
+def imports():
+    """Each file with each module that it imports, inside functions too."""
+    for path, node in nodes(ast.Import | ast.ImportFrom):
+        assert not getattr(node, "level", 0), f"{path} has a relative import"
+        for alias in node.names:
+            yield path, ".".join(filter(None, [getattr(node, "module", None), alias.name]))
+
+
+def layer(path):
+    return Path(path.parts[1]).stem
+
+
+def test_a_package_imports_only_those_above_it():
+    assert set(LAYERS) == set(map(layer, TREES)) - {"__init__"}
+    rank = {name: number for number, name in enumerate(["__version__", *LAYERS, "__init__"])}
+    ours = [(path, name) for path, name in imports() if name.startswith("clsi.")]
+    assert [(path, name) for path, name in ours if rank[name.split(".")[1]] > rank[layer(path)]] == []
+
+
+def test_a_migration_imports_no_live_code():
+    found = {name for path, name in imports() if "migrations" in path.parts and name.startswith("clsi.")}
+    assert {name for name in found if not name.startswith("clsi.storage.migrations")} == set()
+
+
+def test_only_its_table_knows_a_methods_name():
+    names = set(METHODS) - {"length"}  # also a group of features
+    knowing = {path.as_posix() for path, node in nodes(ast.Constant) if node.value in names}
+    defaults = {"clsi/scales/settings.py", "clsi/model/vectorizer.py"}
+    assert knowing - defaults == {"clsi/model/methods.py", "clsi/storage/migrations/format_1.py"}
+
+
+def test_a_name_means_one_class():
+    counts = Counter(node.name for _, node in nodes(ast.ClassDef) if not node.name.startswith("_"))
+    assert [name for name, count in counts.items() if count > 1] == []
