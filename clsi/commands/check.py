@@ -6,7 +6,7 @@ import click
 
 from clsi.commands import options
 from clsi.commands.translation import option, subcommand
-from clsi.feedback import MIN_CONFIDENCE
+from clsi.feedback import MIN_CONFIDENCE, WRITERS
 from clsi.files.columns import Columns
 from clsi.messages import report_language
 from clsi.storage.atomic import check_outputs
@@ -14,6 +14,9 @@ from clsi.storage.atomic import check_outputs
 
 @subcommand("check")
 @click.argument("inputs", metavar="INPUT...", type=options.INPUT, nargs=-1, required=True)
+@option(
+    "--writers", type=click.Choice(WRITERS), default=WRITERS[0], show_default=True, help="check.help_writers"
+)
 @options.lm_option
 @option(
     "--min-confidence",
@@ -22,7 +25,7 @@ from clsi.storage.atomic import check_outputs
     default=MIN_CONFIDENCE,
     callback=options.finite,
     show_default=True,
-    help="help.min_confidence",
+    help="check.help_min_confidence",
 )
 @option("--protect", type=options.FILE, help="help.protect")
 @options.confusions_option
@@ -34,6 +37,7 @@ from clsi.storage.atomic import check_outputs
 @options.jobs_option
 def command(
     inputs: tuple[Path, ...],
+    writers: str,
     lm: Path | None,
     min_confidence: float,
     protect: Path | None,
@@ -57,7 +61,7 @@ def command(
     if output or report:
         check_outputs([output, report], [lm, protect, confusions, *input_files(inputs, columns, encoding)])
     words, table = read_protected(protect) if protect else [], read_confusions(confusions)
-    checker = Checker(open_lm(lm), table, min_confidence, words, rule, jobs)
+    checker = Checker(open_lm(lm), table, min_confidence, words, rule, jobs, writers)
     checked = check_essays(checker, read_essays(inputs, columns, encoding))
     if report:
         from clsi.report.classroom import Entry, write_class_report

@@ -1,32 +1,28 @@
-"""Finding wrong characters and awkward passages."""
+"""Checking texts: the finders' work on one working copy, joined into feedback on each text."""
 
-import functools
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-import numpy as np
-import opencc
-
 from clsi.errors import ClsiError
-from clsi.feedback import MIN_CONFIDENCE
+from clsi.feedback import MIN_CONFIDENCE, WRITERS
+from clsi.feedback.edits import Manuscript, applied, corrections, settled
 from clsi.feedback.fluency import awkward_spans
-from clsi.feedback.results import Correction, Feedback
+from clsi.feedback.grammar.natives import finder as natives
+from clsi.feedback.results import AwkwardSpan, Edit, Feedback, Finding
 from clsi.feedback.spelling.finder import SpellingFinder
 from clsi.feedback.spelling.guards import survey, working_copy
+from clsi.files.essays import Essay
+from clsi.messages import Message
 from clsi.text.batches import batches
-from clsi.text.characters import as_text, code_points
+from clsi.text.characters import code_points
 from clsi.text.normalise import Normalised
 from clsi.threads import in_threads
 from clsi.wfst.confusions import Confusions
 from clsi.wfst.transducer import Wfst
 
+SURE = 0.85  # a rule for native pupils serves learners too from this confidence up
 _BATCH = 30_000  # characters handed to a thread at a time
-_PHRASE = 4  # characters on each side that settle a traditional form: 头发 is 頭髮, 发现 is 發現
-
-
-@functools.cache
-def _to_traditional() -> opencc.OpenCC:
-    return opencc.OpenCC("s2tw")
 
 
 class Checker:
@@ -40,61 +36,68 @@ class Checker:
         protected: Iterable[str] = (),
         rule: int = 2,
         jobs: int | None = None,
+        writers: str = WRITERS[0],
     ) -> None:
         if not 0 <= min_confidence <= 1:
-            raise ClsiError(f"the least confidence must be from 0 to 1, not {min_confidence}.")
+            raise ClsiError(Message("check.confidence_range", value=min_confidence))
+        if writers not in WRITERS:
+            raise ClsiError(Message("check.unknown_writers", value=writers, choices=list(WRITERS)))
         self.wfst, self.spelling = wfst, SpellingFinder(wfst, confusions, min_confidence)
-        self.min_confidence, self.rule, self.jobs = min_confidence, rule, jobs
+        self.min_confidence, self.rule, self.jobs, self.writers = min_confidence, rule, jobs, writers
         self.protected = [word for word in working_copy(list(protected)).strings() if word]
 
-    def check(self, texts: Iterable[str]) -> list[Feedback]:
-        return list(self.stream(texts))
+    def check(self, essays: Iterable[str | Essay]) -> list[Feedback]:
+        return list(self.stream(essays))
 
-    def stream(self, texts: Iterable[str]) -> Iterator[Feedback]:
-        """The feedback on each text in turn, reading only a little ahead."""
-        for batch in in_threads(self._check, batches(texts, _BATCH, lambda text: len(text) + 1), self.jobs):
+    def stream(self, essays: Iterable[str | Essay]) -> Iterator[Feedback]:
+        """The feedback on each in turn, reading only a little ahead. A string is checked whole."""
+        pairs = ((e, e) if isinstance(e, str) else (e.text, _writers_own(e)) for e in essays)
+        for batch in in_threads(self._check, batches(pairs, _BATCH, lambda p: len(p[0]) + 1), self.jobs):
             yield from batch
 
-    def _check(self, texts: list[str]) -> list[Feedback]:
+    def _check(self, pairs: list[tuple[str, str]]) -> list[Feedback]:
+        """Each pair is a text as given, and the same with blanks for what is not to be checked."""
+        texts = [checked for _, checked in pairs]
         written = working_copy(texts)
         if not len(written.chars):
-            return [Feedback(text, [], []) for text in texts]
-        meant, confidences = self._mend(written)
-        spans = awkward_spans(self.wfst, meant, self.rule)
+            return [_feedback(*pair, [], []) for pair in pairs]
+        mended, bounds = written.chars.copy(), written.text_bounds.tolist()
+        findings: list[list[Finding]] = [[] for _ in texts]
+        for finding in settled(written, self._find(written, texts), self.protected):
+            findings[bisect_right(bounds, finding.start) - 1].append(finding)
+            if finding.type == "character":
+                mended[finding.start : finding.end] = code_points(finding.suggested or "")
+        awkward = awkward_spans(self.wfst, replace(written, chars=mended), self.rule)
         feedback = []
-        for index, text in enumerate(texts):
-            own = slice(*written.text_bounds[index : index + 2])
-            corrections = []
-            for place in np.flatnonzero(meant.chars[own] != written.chars[own]).tolist():
-                offset = int(written.offsets[own][place])
-                suggested = _as_writer_would(meant.chars[own], place, written.traditional[index])
-                if suggested != text[offset]:
-                    corrections.append(
-                        Correction(offset, text[offset], suggested, float(confidences[own][place]))
-                    )
-            feedback.append(Feedback(_corrected(text, corrections), corrections, spans[index]))
+        for index, (given, checked) in enumerate(pairs):
+            own = slice(*bounds[index : index + 2])
+            copies = written.chars[own], mended[own], written.offsets[own]
+            edits = Manuscript(given, own.start, *copies, written.traditional[index]).edits(findings[index])
+            feedback.append(_feedback(given, checked, edits, awkward[index]))
         return feedback
 
-    def _mend(self, text: Normalised) -> tuple[Normalised, np.ndarray]:
-        """The text with the accepted substitutions made, and the confidence at each of their places."""
-        chars, by_place = text.chars.copy(), np.zeros(len(text.chars))
-        surveyed = survey(self.wfst, text, self.protected)
-        for finding in self.spelling.find(surveyed):
-            chars[finding.start : finding.end] = code_points(finding.suggested or "")
-            by_place[finding.start : finding.end] = finding.confidence
-        return replace(text, chars=chars), by_place
+    def _find(self, written: Normalised, texts: list[str]) -> list[Finding]:
+        surveyed = survey(self.wfst, written, self.protected)
+        findings = self.spelling.find(surveyed)
+        if self.writers == "native":
+            return findings + natives.find(written, texts, self.min_confidence)
+        return findings + natives.find(written, texts, max(self.min_confidence, SURE))
 
 
-def _as_writer_would(chars: np.ndarray, place: int, traditional: bool) -> str:
-    """The character at `place` of a simplified text, in the writer's script."""
-    if not traditional:
-        return chr(chars[place])
-    start = max(place - _PHRASE, 0)
-    return _to_traditional().convert(as_text(chars[start : place + _PHRASE + 1]))[place - start]
+def _writers_own(essay: Essay) -> str:
+    """The text with blanks in place of all but its title and body, so that offsets stay the same."""
+    kept = ""
+    for span in filter(None, (essay.parts.title, essay.parts.body)):
+        kept = (kept + "\n").ljust(span.start)[: span.start] + span.of(essay.text)
+    return kept.ljust(len(essay.text))
 
 
-def _corrected(text: str, corrections: list[Correction]) -> str:
-    chars = list(text)
-    for correction in corrections:
-        chars[correction.offset] = correction.suggested
-    return "".join(chars)
+def _feedback(given: str, checked: str, edits: list[Edit], awkward: list[AwkwardSpan]) -> Feedback:
+    """Nothing is marked that reaches over a blanked line."""
+
+    def within(mark: Edit | AwkwardSpan) -> bool:
+        return given[mark.start : mark.end] == checked[mark.start : mark.end]
+
+    edits, awkward = list(filter(within, edits)), list(filter(within, awkward))
+    corrected = applied(given, (edit for edit in edits if edit.type == "character"))
+    return Feedback(corrected, corrections(given, edits), awkward, edits, applied(given, edits))

@@ -5,7 +5,7 @@ import math
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from clsi.feedback.results import Span
+from clsi.feedback.results import AwkwardSpan
 from clsi.text.characters import HAN, kinds_of
 from clsi.text.normalise import Normalised
 from clsi.wfst.decoder import Decoder
@@ -21,11 +21,11 @@ EXPECTED = 1.2
 SURPRISE = {1: (-0.26, 0.0), 2: (-0.24, 0.0), 3: (-0.55, -0.3)}
 
 
-def awkward_spans(wfst: Wfst, text: Normalised, rule: int) -> list[list[Span]]:
+def awkward_spans(wfst: Wfst, text: Normalised, rule: int) -> list[list[AwkwardSpan]]:
     """For each text, its passages in order of place."""
     starts, ends, surprises = passages(wfst, text, rule)
     mild, worst = SURPRISE[rule]
-    spans: list[list[Span]] = [[] for _ in text.traditional]
+    spans: list[list[AwkwardSpan]] = [[] for _ in text.traditional]
     owners = np.searchsorted(text.text_bounds, starts, side="right") - 1
     room = [math.ceil(length / CHARACTERS_PER_SPAN) for length in np.diff(text.text_bounds)]
     taken = np.zeros(len(text.chars), bool)
@@ -34,7 +34,9 @@ def awkward_spans(wfst: Wfst, text: Normalised, rule: int) -> list[list[Span]]:
         if len(spans[owner]) < room[owner] and not taken[start:end].any():
             taken[start:end] = True
             severity = round(min(float(surprises[index] - mild) / (worst - mild), 1.0), 2)
-            spans[owner].append(Span(int(text.offsets[start]), int(text.offsets[end - 1]) + 1, severity))
+            spans[owner].append(
+                AwkwardSpan(int(text.offsets[start]), int(text.offsets[end - 1]) + 1, severity)
+            )
     return [sorted(own, key=lambda span: span.start) for own in spans]
 
 

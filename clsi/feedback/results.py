@@ -4,6 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from clsi.messages import Message
+
+TYPES = ("character", "missing", "redundant", "word", "order", "sentence", "punctuation")
+
 
 @dataclass(frozen=True)
 class Finding:
@@ -12,14 +16,28 @@ class Finding:
     start: int  # in `Normalised.chars`; equal to `end` for an insertion
     end: int
     suggested: str | None  # in simplified characters; empty to delete; None where only the place is sure
-    type: str  # character, missing, redundant, word, order, sentence or punctuation
+    type: str  # one of `TYPES`
     confidence: float
     message: str  # a catalogue key. The checker fills in {found} and {suggested}, in the writer's script
     parameters: Mapping[str, Any] = field(default_factory=dict)  # any others; Chinese ones are simplified
 
 
 @dataclass(frozen=True)
+class Edit:
+    """A finding in the writer's terms: `text[start:end]` of the text as given, in the writer's script."""
+
+    start: int
+    end: int
+    suggested: str | None
+    type: str
+    confidence: float  # the chance that a teacher would agree
+    message: Message
+
+
+@dataclass(frozen=True)
 class Correction:
+    """One wrong character."""
+
     offset: int
     found: str
     suggested: str
@@ -27,7 +45,7 @@ class Correction:
 
 
 @dataclass(frozen=True)
-class Span:
+class AwkwardSpan:
     """One of the least fluent passages: `text[start:end]`."""
 
     start: int
@@ -37,6 +55,8 @@ class Span:
 
 @dataclass(frozen=True)
 class Feedback:
-    corrected: str
+    corrected: str  # the text with the `corrections` alone
     corrections: list[Correction]
-    awkward: list[Span]
+    awkward: list[AwkwardSpan]
+    edits: list[Edit]  # every error, in order of place; no two overlap
+    revised: str  # the text with every fix

@@ -3,14 +3,14 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from clsi.evaluation.levels import bands
-from clsi.feedback.results import Correction, Feedback
+from clsi.feedback.results import TYPES, Correction, Edit, Feedback
+from clsi.report.feedback import change
 from clsi.report.page import write_page
 from clsi.report.wording import Wording
 from clsi.scales.results import Assessment, Estimate, Note
@@ -18,7 +18,6 @@ from clsi.scales.scale import Scale
 
 MOST_BARS = 12
 COMMONEST_MISTAKES = 12
-SEVERE = 0.5  # an awkward passage from this severity up is marked more heavily
 CONTEXT = 3  # characters on each side of a wrong one
 
 
@@ -43,6 +42,15 @@ class Entry:
         return list(self.feedback.corrections) if self.feedback else []
 
     @property
+    def edits(self) -> list[Edit]:
+        return self.feedback.edits if self.feedback else []
+
+    @property
+    def other_errors(self) -> int:
+        """Those that are not wrong characters."""
+        return sum(edit.type != "character" for edit in self.edits)
+
+    @property
     def length(self) -> int:
         return sum(map(len, self.text.split()))
 
@@ -51,8 +59,7 @@ class Piece(NamedTuple):
     """A stretch of an essay that is marked in one way."""
 
     text: str
-    correction: Correction | None
-    shade: int  # 0 fluent, 1 awkward, 2 very awkward
+    edit: Edit | None = None
 
 
 class Mistake(NamedTuple):
@@ -84,7 +91,10 @@ def write_class_report(
         checked=any(entry.feedback for entry in entries),
         mistakes=commonest_mistakes(entries),
         wrong=sum(len(entry.corrections) for entry in entries),
+        other_errors=sum(entry.other_errors for entry in entries),
+        types=errors_by_type(entries),
         pieces=pieces,
+        change=change,
     )
 
 
@@ -98,6 +108,13 @@ def spread(scores: np.ndarray, scale: Scale) -> list[tuple[str, int]]:
     every_level = np.unique(scale.round(np.arange(scale.low, scale.high + scale.step, scale.step)))
     names, place = bands(np.concatenate([scores, every_level]), scale, MOST_BARS)
     return list(zip(names, np.bincount(place[: len(scores)], minlength=len(names)).tolist(), strict=True))
+
+
+def errors_by_type(entries: list[Entry]) -> list[tuple[str, int, int]]:
+    """Each type that occurs, how often, and in how many essays."""
+    times = Counter(edit.type for entry in entries for edit in entry.edits)
+    essays = Counter(type for entry in entries for type in {edit.type for edit in entry.edits})
+    return [(type, times[type], essays[type]) for type in TYPES if times[type]]
 
 
 def commonest_mistakes(entries: list[Entry]) -> list[Mistake]:
@@ -116,14 +133,9 @@ def commonest_mistakes(entries: list[Entry]) -> list[Mistake]:
 
 
 def pieces(entry: Entry) -> list[Piece]:
-    """The text, cut wherever its marking changes. Joined, the pieces are the text as given."""
-    shades = np.zeros(len(entry.text), int)
-    for span in entry.feedback.awkward if entry.feedback else ():
-        covered = shades[span.start : span.end]
-        np.maximum(covered, 1 + (span.severity >= SEVERE), out=covered)
-    corrections = {correction.offset: correction for correction in entry.corrections}
-    cuts = {0, len(entry.text), *(np.flatnonzero(np.diff(shades)) + 1).tolist()}
-    for start, correction in corrections.items():
-        end = start + len(correction.found)
-        cuts = cuts.difference(range(start, end)) | {start, end}
-    return [Piece(entry.text[a:b], corrections.get(a), int(shades[a])) for a, b in pairwise(sorted(cuts))]
+    """The text, cut at each edit. Joined, the pieces are the text as given."""
+    cut, reached = [], 0
+    for edit in entry.edits:
+        cut += [Piece(entry.text[reached : edit.start]), Piece(entry.text[edit.start : edit.end], edit)]
+        reached = edit.end
+    return [piece for piece in [*cut, Piece(entry.text[reached:])] if piece.text or piece.edit]

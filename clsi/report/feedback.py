@@ -1,7 +1,9 @@
 """Feedback on essays, written for a terminal, a spreadsheet or another program."""
 
 import logging
+import re
 import sys
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict
 from itertools import tee
@@ -11,25 +13,35 @@ from typing import Any
 import click
 
 from clsi.feedback.checker import Checker
-from clsi.feedback.results import Correction, Feedback
+from clsi.feedback.results import Edit, Feedback
 from clsi.files.essays import Essay
 from clsi.files.output import with_cells, write_records, write_text
+from clsi.messages import Message, data_language
 from clsi.progress import progress
 from clsi.text.characters import HAN, code_points, kinds_of
-from clsi.text.terminal import printable
+from clsi.text.terminal import printable, width
 
 _log = logging.getLogger(__name__)
 _CONTEXT = 8  # characters on each side
+_WIDEST_CHANGE = 16  # columns; a longer one overflows
+_LINE_END = re.compile("\r\n?|\n")
+_UNCHECKED: dict[str, Any] = {
+    "corrected": None,
+    "corrections": [],
+    "awkward": [],
+    "edits": [],
+    "revised": None,
+}
 
 Checked = tuple[Essay, Feedback | None]  # no feedback on an essay that could not be read
 
 
 def check_essays(checker: Checker, essays: Iterable[Essay]) -> Iterable[Checked]:
     essays, ahead = tee(essays)
-    checked = zip(essays, checker.stream(essay.text for essay in ahead), strict=True)
-    for essay, feedback in progress(checked, "Checking"):
+    checked = zip(essays, checker.stream(ahead), strict=True)
+    for essay, feedback in progress(checked, Message("check.checking")):
         if essay.problem:
-            _log.warning(f"{essay.place} was not checked: {essay.problem}.")
+            _log.warning(Message("check.unread", place=essay.place, problem=essay.problem))
         yield essay, None if essay.problem else feedback
 
 
@@ -42,19 +54,35 @@ def write_feedback(checked: Iterable[Checked], format: str, path: Path | None) -
         click.echo("".join(_listing(checked)), nl=False)
 
 
+def change(text: str, edit: Edit) -> Message:
+    """What to do, in a word or two."""
+    found, suggested = _one_line(text[edit.start : edit.end]), _one_line(edit.suggested or "")
+    if edit.suggested is None:
+        return Message("check.rewrite")
+    action = "replace" if found and suggested else "insert" if suggested else "delete"
+    return Message(f"check.{action}", found=found, suggested=suggested)
+
+
 def _record(essay: Essay, feedback: Feedback | None) -> dict[str, Any]:
-    return {"id": essay.id} | (
-        asdict(feedback) if feedback else {"corrected": None, "corrections": [], "awkward": []}
-    )
+    return {"id": essay.id} | (asdict(feedback) if feedback else _UNCHECKED)
 
 
 def _row(essay: Essay, feedback: Feedback | None) -> dict[str, Any]:
-    corrections, spans = (feedback.corrections, feedback.awkward) if feedback else ([], [])
+    if not feedback:
+        return with_cells(essay.cells, _record(essay, feedback))
+    text, lang = essay.text, data_language()
     results = {
         "id": essay.id,
-        "corrected": feedback.corrected if feedback else None,
-        "corrections": [f"{c.offset}: {c.found}→{c.suggested} ({c.confidence:.2f})" for c in corrections],
-        "awkward": [f"{span.start}: {_one_line(essay.text[span.start : span.end])}" for span in spans],
+        "corrected": feedback.corrected,
+        "corrections": [
+            f"{c.offset}: {c.found}→{c.suggested} ({c.confidence:.2f})" for c in feedback.corrections
+        ],
+        "awkward": [f"{span.start}: {_one_line(text[span.start : span.end])}" for span in feedback.awkward],
+        "edits": "\n".join(
+            f"{edit.start}: {change(text, edit).to(lang)} ({edit.confidence:.2f}) {edit.message.to(lang)}"
+            for edit in feedback.edits
+        ),
+        "revised": feedback.revised,
     }
     return with_cells(essay.cells, results)
 
@@ -62,41 +90,38 @@ def _row(essay: Essay, feedback: Feedback | None) -> dict[str, Any]:
 def _listing(checked: Iterable[Checked]) -> Iterator[str]:
     for essay, feedback in checked:
         yield f"{click.style(_one_line(essay.id), bold=True)}: {_summary(essay, feedback)}\n"
-        if feedback:
-            yield from (_correction_line(essay.text, correction) for correction in feedback.corrections)
-            for span in feedback.awkward:
-                passage = _in_context(essay.text, span.start, span.end, "yellow")
-                yield f"  {_place(essay.text, span.start)}  awkward        {passage}\n"
+        if feedback and feedback.edits:
+            yield from _edit_lines(essay.text, feedback.edits)
 
 
 def _summary(essay: Essay, feedback: Feedback | None) -> str:
     if not feedback:
-        return "not checked"
+        return Message("check.not_checked")
     if not (kinds_of(code_points(essay.text)) & HAN).any():
-        return "no Chinese text to check"
-    counts = {"suspect character": len(feedback.corrections), "awkward passage": len(feedback.awkward)}
-    found = [f"{count} {name}{'s' * (count > 1)}" for name, count in counts.items() if count]
-    return ", ".join(found) or "nothing found"
+        return Message("check.no_chinese")
+    others = sum(edit.type != "character" for edit in feedback.edits)
+    counts = {"check.characters": len(feedback.corrections), "check.others": others}
+    found = [Message(key, count=count) for key, count in counts.items() if count]
+    return Message("common.plain", text=found) if found else Message("check.nothing_found")
 
 
-def _correction_line(text: str, correction: Correction) -> str:
-    change = f"{correction.found} → {click.style(correction.suggested, fg='green', bold=True)}"
-    context = _in_context(text, correction.offset, correction.offset + 1, "red")
-    return (
-        f"  {_place(text, correction.offset)}  {change}  {min(correction.confidence, 0.99):4.0%}  {context}\n"
-    )
+def _edit_lines(text: str, edits: list[Edit]) -> Iterator[str]:
+    """For each edit, a line with its place, change, confidence and context, and one with its message."""
+    line_starts = [0, *(match.end() for match in _LINE_END.finditer(text))]
+    changes = [change(text, edit) for edit in edits]
+    room = min(max(map(width, changes)), _WIDEST_CHANGE)
+    for edit, what in zip(edits, changes, strict=True):
+        line = bisect_right(line_starts, edit.start)
+        place = f"  {line:>3}:{edit.start - line_starts[line - 1] + 1:<4}  "
+        shown = click.style(what, fg="green", bold=True) + " " * (room - width(what))
+        yield f"{place}{shown}  {min(edit.confidence, 0.99):4.0%}  {_in_context(text, edit)}\n"
+        yield f"{' ' * len(place)}{click.style(_one_line(edit.message), dim=True)}\n"
 
 
-def _place(text: str, offset: int) -> str:
-    """Line and column, counted from 1."""
-    line, column = text.count("\n", 0, offset) + 1, offset - text.rfind("\n", 0, offset)
-    return f"{line:>3}:{column:<4}"
-
-
-def _in_context(text: str, start: int, end: int, colour: str) -> str:
-    before = text[max(start - _CONTEXT, 0) : start].rpartition("\n")[2]
-    after = text[end : end + _CONTEXT].partition("\n")[0]
-    marked = click.style(f"【{_one_line(text[start:end])}】", fg=colour, bold=True)
+def _in_context(text: str, edit: Edit) -> str:
+    before = _LINE_END.split(text[max(edit.start - _CONTEXT, 0) : edit.start])[-1]
+    after = _LINE_END.split(text[edit.end : edit.end + _CONTEXT])[0]
+    marked = click.style(f"【{_one_line(text[edit.start : edit.end])}】", fg="red", bold=True)
     return _one_line(before) + marked + _one_line(after)
 
 

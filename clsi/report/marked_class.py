@@ -1,4 +1,4 @@
-"""The class report for scored essays, with the corrections that the model's own LM suggests."""
+"""The class report for scored essays, with the edits that the model's own LM suggests."""
 
 from pathlib import Path
 
@@ -16,6 +16,6 @@ def report_class(
     if model.analyser:
         decoder = model.analyser.decoder
         checker = Checker(decoder.wfst, decoder.confusions, rule=model.settings.rule, jobs=jobs)
-        feedback = checker.check([entry.text for entry in entries])
+        feedback = checker.check(essay for essay, _ in results)
         entries = [Entry(e.id, e.text, e.assessment, own) for e, own in zip(entries, feedback, strict=True)]
     write_class_report(path, entries, model.scales, lang)

@@ -3,7 +3,9 @@ import re
 import numpy as np
 import pytest
 
-from clsi.feedback.results import Correction, Feedback, Span
+from clsi.feedback.edits import applied, corrections
+from clsi.feedback.results import AwkwardSpan, Edit, Feedback
+from clsi.messages import Message
 from clsi.report.classroom import Entry, commonest_mistakes, pieces, spread, write_class_report
 from clsi.scales.results import Assessment, Estimate, Influence, Note
 from clsi.scales.scale import Scale
@@ -11,16 +13,25 @@ from clsi.scales.scale import Scale
 SCALES = {"score": Scale(1, 12, 1), "logic": Scale.of_grades(("差", "中", "良"))}
 MARKUP = '<script>alert(1)</script><img src="x">'
 TEXT = "😀 𠮷我们在见，高心极了。"
+WRONG = Message("spelling.wrong", found="在", suggested="再")
+EDITS = [
+    Edit(3, 3, "和", "missing", 0.7, Message("faults.typed_twice", found=MARKUP)),
+    Edit(5, 6, "再", "character", 0.9, WRONG),
+    Edit(7, 8, None, "punctuation", 0.6, Message("faults.run_on", commas=12)),
+    Edit(9, 10, "兴", "character", 0.8, WRONG),
+    Edit(10, 12, "", "redundant", 0.999, Message("faults.typed_twice", found="极了")),
+]
 
 
 def entry(name, score, text=TEXT):
     assessment = Assessment(
-        {"score": Estimate(score, score + 0.1, score - 1.24, score + 1), "logic": Estimate(2, 2.2, 1.4, 3.9)},
+        {"score": Estimate(score, score + 0.1, score - 1.24, score + 1), "logic": Estimate(2, 2.2, 1.4, 2.9)},
         influences=[Influence(Note("words", "Varied words", "用词丰富"), 0.4)],
         percentile=62.0,
     )
-    corrections = [Correction(5, "在", "再", 0.9), Correction(9, "心", "兴", 0.8)] if text == TEXT else []
-    return Entry(name, text, assessment, Feedback(text, corrections, [Span(3, 7, 0.2), Span(6, 9, 0.9)]))
+    edits = EDITS if text == TEXT else []
+    feedback = Feedback(text, corrections(text, edits), [AwkwardSpan(3, 7, 0.9)], edits, applied(text, edits))
+    return Entry(name, text, assessment, feedback)
 
 
 @pytest.fixture
@@ -34,16 +45,22 @@ def report(tmp_path):
     return write
 
 
-def test_marks_fall_on_their_characters_after_emoji_and_overlaps():
-    found = [(p.text, p.correction and p.correction.suggested, p.shade) for p in pieces(entry("a", 3))]
-    assert found == [
-        ("😀 𠮷", None, 0),
-        ("我们", None, 1),
-        ("在", "再", 1),
-        ("见，高", None, 2),
-        ("心", "兴", 0),
-        ("极了。", None, 0),
-    ]
+def test_marks_fall_on_their_characters_after_emoji():
+    cut = pieces(entry("a", 3))
+    assert [piece.text for piece in cut] == ["😀 𠮷", "", "我们", "在", "见", "，", "高", "心", "极了", "。"]
+    assert [piece.edit for piece in cut if piece.edit] == EDITS
+
+
+def test_every_kind_of_edit_is_marked_and_explained(report, visit):
+    page = visit(report("en"))
+    assert page.locator("#essay-1 .missing ruby:has(.caret)").text_content() == "和"
+    assert page.locator("#essay-1 mark").all_text_contents() == ["，"]
+    assert page.text_content("#essay-1 .redundant del") == "极了"
+    changes = page.locator("#essay-1 .edits b").all_text_contents()
+    assert changes == ["add 和", "在 → 再", "look again", "心 → 兴", "delete 极了"]
+    assert page.locator("#essay-1 .edits span").all_text_contents() == [e.message.to("en") for e in EDITS]
+    assert page.locator("#types li").all_text_contents()[0] == "Wrong character×4 in 2 essays"
+    assert "一逗到底" in visit(report("zh")).text_content("#essay-1 .edits")
 
 
 def test_the_class_is_counted():
@@ -62,7 +79,7 @@ def test_an_essay_shows_its_score_traits_reasons_and_corrections(report, visit):
     aside = page.text_content("#essay-1 aside")
     for part in ("9 / 12", "7.8 to 10", "Above 62%", "logic", "差 to 良", "Varied words", "▲ +0.40"):
         assert part in aside
-    assert page.locator("#essay-1 ruby").all_text_contents() == ["在再", "心兴"]
+    assert page.locator("#essay-1 .character ruby").all_text_contents() == ["在再", "心兴"]
     assert page.inner_text("#doubtful li").split() == ["空", "It", "is", "empty"]
 
 
@@ -94,5 +111,5 @@ def test_each_essay_prints_on_its_own_page(report, visit):
 def test_a_check_has_no_scores(tmp_path, visit):
     write_class_report(tmp_path / "c.html", [Entry("a", TEXT, None, entry("a", 1).feedback)], {}, "zh")
     page = visit(tmp_path / "c.html")
-    assert page.locator("#roll thead th").all_text_contents() == ["作文", "字数", "错别字"]
+    assert page.locator("#roll thead th").all_text_contents() == ["作文", "字数", "错别字", "语病和标点"]
     assert page.locator("#spread, aside").count() == 0

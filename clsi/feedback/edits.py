@@ -1,0 +1,115 @@
+"""From findings in the working copy to edits in the text as given."""
+
+import functools
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from clsi.feedback.results import Correction, Edit, Finding
+from clsi.messages import Message
+from clsi.text.characters import PUNCTUATION, as_text, kinds_of
+from clsi.text.normalise import Normalised
+
+_PHRASE = 4  # characters on each side that settle a traditional form: 头发 is 頭髮, 发现 is 發現
+
+
+def settled(text: Normalised, findings: Iterable[Finding], protected: Sequence[str]) -> list[Finding]:
+    """Those that overlap no protected word, wrong character or surer finding, in order of place."""
+    # Gaps and characters alternate here, so that an insertion, too, has a place of its own.
+    taken = np.zeros(2 * len(text.chars) + 1, bool)
+    for first, string in zip(text.text_bounds.tolist(), text.strings() if protected else (), strict=False):
+        for word in protected:
+            place = -1
+            while (place := string.find(word, place + 1)) >= 0:
+                taken[_covered(first + place, first + place + len(word))] = True
+    kept = []
+    for finding in sorted(findings, key=lambda f: (f.type != "character", -f.confidence, f.start)):
+        covered = taken[_covered(finding.start, finding.end)]
+        if not covered.any():
+            covered[:] = True
+            kept.append(finding)
+    return sorted(kept, key=lambda finding: (finding.start, finding.end))
+
+
+def _covered(start: int, end: int) -> slice:
+    return slice(2 * start + 1, 2 * end) if end > start else slice(2 * start, 2 * start + 1)
+
+
+@functools.cache
+def _to_traditional() -> Any:
+    import opencc
+
+    return opencc.OpenCC("s2tw")
+
+
+@dataclass(frozen=True)
+class Manuscript:
+    """One text as `given`, beside its part of the batch's working copy."""
+
+    given: str
+    first: int  # where it starts in the working copy
+    written: np.ndarray
+    mended: np.ndarray  # with its wrong characters put right
+    offsets: np.ndarray
+    traditional: bool
+
+    def edits(self, findings: Iterable[Finding]) -> list[Edit]:
+        edits = map(self._edit, findings)
+        return [edit for edit in edits if edit.suggested != self.given[edit.start : edit.end]]
+
+    def _edit(self, finding: Finding) -> Edit:
+        first, last = finding.start - self.first, finding.end - self.first
+        start, end = self._span(first, last)
+        found = "".join(self.given[offset] for offset in self.offsets[first:last])
+        fix = finding.suggested and self._as_writer_would(finding.suggested, first, last, found)
+        quoted = {name: self._quoted(value) for name, value in finding.parameters.items()}
+        message = Message(finding.message, **{"found": found, "suggested": fix} | quoted)
+        if fix and len(fix) == len(found):  # a space or a line break inside the word stays where it is
+            spaced = dict(zip(self.offsets[first:last].tolist(), fix, strict=True))
+            fix = "".join(spaced.get(offset, self.given[offset]) for offset in range(start, end))
+        return Edit(start, end, fix, finding.type, round(float(finding.confidence), 3), message)
+
+    def _span(self, first: int, last: int) -> tuple[int, int]:
+        """An insertion beside white space goes with the word before it, unless punctuation ends that."""
+        if last > first:
+            return int(self.offsets[first]), int(self.offsets[last - 1]) + 1
+        follows_word = first > 0 and not kinds_of(self.written[first - 1 : first])[0] & PUNCTUATION
+        offset = int(self.offsets[first - 1]) + 1 if follows_word else int(self.offsets[first])
+        return offset, offset
+
+    def _as_writer_would(self, fix: str, first: int, last: int, found: str) -> str:
+        """In the writer's script. A character that is only kept or moved stays as it was typed."""
+        forms = fix
+        if self.traditional:
+            before = as_text(self.mended[max(first - _PHRASE, 0) : first])
+            phrase = before + fix + as_text(self.mended[last : last + _PHRASE])
+            forms = _to_traditional().convert(phrase)[len(before) :]
+        typed: dict[str, list[str]] = {}
+        for char, form in zip(as_text(self.written[first:last]), found, strict=True):
+            typed.setdefault(char, []).append(form)
+        return "".join(typed[c].pop(0) if typed.get(c) else form for c, form in zip(fix, forms, strict=False))
+
+    def _quoted(self, value: Any) -> Any:
+        return _to_traditional().convert(value) if self.traditional and type(value) is str else value
+
+
+def corrections(text: str, edits: Iterable[Edit]) -> list[Correction]:
+    return [
+        Correction(offset, text[offset], meant, edit.confidence)
+        for edit in edits
+        if edit.type == "character"
+        for offset, meant in enumerate(edit.suggested or "", edit.start)
+        if meant != text[offset]
+    ]
+
+
+def applied(text: str, edits: Iterable[Edit]) -> str:
+    """`text` with the fixes of `edits`, which are in order of place."""
+    parts, reached = [], 0
+    for edit in edits:
+        if edit.suggested is not None:
+            parts += [text[reached : edit.start], edit.suggested]
+            reached = edit.end
+    return "".join([*parts, text[reached:]])

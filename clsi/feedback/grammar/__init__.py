@@ -1,0 +1,1 @@
+"""Errors of grammar: those of native pupils, and those of learners."""

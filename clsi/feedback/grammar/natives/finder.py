@@ -1,0 +1,85 @@
+"""Faulty sentences, each with the confidence that its rule has earned."""
+
+import functools
+import json
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from clsi.feedback.grammar.natives.patterns import FOLDER, rules
+from clsi.feedback.grammar.natives.quotes import unpaired_quotes
+from clsi.feedback.grammar.natives.run_ons import run_ons
+from clsi.feedback.results import Finding
+from clsi.text.normalise import Normalised
+
+COUNTS = FOLDER / "counts.json"
+QUOTES, RUN_ON = "unpaired-quote", "run-on"
+PRIOR_RIGHT, PRIOR_WRONG = 1.5, 0.5  # what a rule is credited with before any match of it is counted
+_TITLE = re.compile("《[^《》\n]{1,30}》")
+
+
+class Fault(NamedTuple):
+    rule: str
+    finding: Finding
+    quoted: Sequence[tuple[int, int]] = ()  # the spans of the other words that make it a fault
+
+
+def find(text: Normalised, given: Sequence[str], min_confidence: float) -> list[Finding]:
+    """Where mending one fault takes away a word that another rests on, only the surer is kept."""
+    rated = [
+        f._replace(finding=replace(f.finding, confidence=confidence(f.rule))) for f in faults(text, given)
+    ]
+    marked, quoted = np.zeros((2, len(text.chars)), bool)
+    findings = []
+    for _, finding, spans in sorted(rated, key=lambda fault: -fault.finding.confidence):
+        place = slice(finding.start, finding.end)
+        settled = quoted[place].any() or any(marked[start:end].any() for start, end in spans)
+        if finding.confidence >= min_confidence and not settled:
+            findings.append(finding)
+            marked[place] = True
+            for start, end in spans:
+                quoted[start:end] = True
+    return findings
+
+
+def confidence(rule: str) -> float:
+    right, wrong = _counts().get(rule, (0, 0))
+    return round((right + PRIOR_RIGHT) / (right + wrong + PRIOR_RIGHT + PRIOR_WRONG), 3)
+
+
+@functools.cache
+def _counts() -> dict[str, tuple[float, float]]:
+    return json.loads(COUNTS.read_bytes())
+
+
+def faults(text: Normalised, given: Sequence[str]) -> Iterator[Fault]:
+    """Every match of every rule, as yet with no confidence. `given` are the texts as they were typed."""
+    yield from _matches(text)
+    for place in unpaired_quotes(text, given):
+        yield Fault(QUOTES, Finding(place, place + 1, None, "punctuation", 0, "faults.unpaired_quote"))
+    for place, commas in run_ons(text):
+        yield Fault(
+            RUN_ON, Finding(place, place + 1, None, "punctuation", 0, "faults.run_on", {"commas": commas})
+        )
+
+
+def _matches(text: Normalised) -> Iterator[Fault]:
+    lines = "\n".join(["", *text.sentences(), ""])
+    breaks = text.sentence_bounds + np.arange(len(text.sentence_bounds))
+    titled = np.zeros(len(lines), bool)
+    for title in _TITLE.finditer(lines):
+        titled[title.start() + 1 : title.end()] = True
+    for rule in rules():
+        for match in rule.matches(lines):
+            if titled[match.start("place")]:
+                continue
+            words = {name: word for name, word in match.groupdict().items() if name != "place"}
+            spans = np.array([match.span(name) for name in ("place", *words)])
+            (start, end), *quoted = (spans - np.searchsorted(breaks, spans)).tolist()
+            fix = rule.fix and rule.fix.format_map(words)
+            yield Fault(
+                rule.name, Finding(start, end, fix, rule.type, 0, f"faults.{rule.message}", words), quoted
+            )
