@@ -36,27 +36,20 @@ def in_threads(work: Callable[[T], R], items: Iterable[T], jobs: int | None) -> 
         pool.shutdown(cancel_futures=True)
 
 
-_blas_lock, _blas_limits, _blas_users = threading.Lock(), ExitStack(), 0
+_limiting = threading.Lock()
 
 
 @contextmanager
 def one_blas_thread() -> Iterator[None]:
     """One thread for each sum, so that no result depends on the number of cores.
 
-    The limit holds for the whole process, so calls that overlap share it, and the last to leave lifts it.
+    The limit holds for the whole process. Of calls that overlap, only the first sets it and lifts it: a
+    later one would take that limit for the original.
     """
-    from threadpoolctl import ThreadpoolController
+    from threadpoolctl import threadpool_limits
 
-    global _blas_users
-    with _blas_lock:
-        libraries = ThreadpoolController().select(user_api="blas")
-        if any(library["num_threads"] != 1 for library in libraries.info()):  # one may have loaded since
-            _blas_limits.enter_context(libraries.limit(limits=1))
-        _blas_users += 1
-    try:
+    with ExitStack() as stack:
+        if _limiting.acquire(blocking=False):
+            stack.callback(_limiting.release)
+            stack.enter_context(threadpool_limits(1, "blas"))
         yield
-    finally:
-        with _blas_lock:
-            _blas_users -= 1
-            if not _blas_users:
-                _blas_limits.close()

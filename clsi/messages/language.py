@@ -31,7 +31,7 @@ def data_language() -> str:
 
 def report_language() -> str:
     """Of web pages, which are read by others than whoever made them."""
-    return _choice.asked or _from_environment() or "zh"
+    return _choice.asked or "zh"
 
 
 @contextmanager

@@ -45,5 +45,6 @@ class Wording:
     def score_range(self, estimate: Estimate, scale: Scale) -> str:
         """A score's interval, as a teacher would read it."""
         digits = 1 if scale.step >= 0.5 else 2
-        low, high = (scale.name(end if scale.grades else round(end, digits)) for end in estimate[2:])
+        ends = max(estimate.low, min(scale.low, estimate.score)), min(estimate.high, scale.high)
+        low, high = (scale.name(end if scale.grades else round(end, digits)) for end in ends)
         return low if low == high else self.between(low, high)

@@ -51,4 +51,4 @@ def test_a_prompt_typed_in_two_widths_is_one_prompt(clsi, examples, retyped):
 def test_a_reference_to_no_known_prompt_gets_one_warning(clsi, examples, retyped, command):
     references = retyped("references.csv", "\n1,", "\n11,", 1)
     warnings = clsi(*command, examples / "answers.csv", "--references", references).stderr
-    assert warnings.count("The references for the prompts ['11'] match no answer") == 1
+    assert warnings.count("The references for the prompts 11 match no answer") == 1

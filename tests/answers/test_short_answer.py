@@ -171,7 +171,7 @@ def test_the_explanation_starts_with_the_nearest_marked_answer(marker, marked):
 def test_a_saved_marker_scores_alike_without_heavy_imports(marker, tmp_path):
     container.save(tmp_path / "m", "model", marker)
     script = (
-        "import sys, pathlib, clsi.answers.marker; from clsi.storage.container import load;"
+        "import sys, pathlib, clsi.model.model; from clsi.storage.container import load;"
         "print(load(pathlib.Path(sys.argv[1]), 'model').mark(['\\u6db2\\u5316']).raw.item());"
         "assert not {'torch', 'sklearn'} & set(sys.modules)"
     )

@@ -20,6 +20,10 @@ NAMES = re.compile(
 )
 
 
+def shown(result):
+    return result.stdout + result.stderr
+
+
 def english(output):
     return re.findall("[a-z]{2,}|Usage|Options|Error|Warning", NAMES.sub(keep_headings, output))
 
@@ -76,13 +80,13 @@ def test_help_is_chinese_and_fits_the_terminal(chinese, command):
     ],
 )
 def test_no_english_reaches_a_chinese_terminal(chinese, line, status):
-    output = chinese(*line.split(), status=status).output
+    output = shown(chinese(*line.split(), status=status))
     assert re.search("[一-鿿]", output)
     assert english(output.replace("fitt", "")) == []
 
 
 def test_the_check_for_english_finds_it(chinese):
-    assert english(chinese("info", "--lang", "en").output)
+    assert english(chinese("info", "--lang", "en").stdout)
 
 
 def test_files_for_programs_turn_chinese_only_when_asked(chinese, monkeypatch):

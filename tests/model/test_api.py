@@ -122,7 +122,7 @@ def test_overlapping_calls_leave_blas_as_it_was():
         with one_blas_thread():
             thread.start()
             entered.wait()
-        during = counts()
+            during = counts()
         may_leave.set()
         thread.join()
         assert (before, during, counts()) == ({2}, {1}, {2})
