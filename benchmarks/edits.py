@@ -21,13 +21,13 @@ from dataclasses import asdict
 
 from common import CLSI, CORPORA, SHARED, WORK, corpus, lm, rows
 
+from clsi.encoders.characters import NAME as ENCODER
 from clsi.feedback.checker import Checker
 from clsi.wfst.files import open_lm
 
 sys.path.append(str(SHARED / "tools"))
 measure = importlib.import_module("score_edits")
 
-ENCODER = "google-bert/bert-base-chinese"
 BLOCK = 20  # lines. No LM or weights here see every 25th block, and every 50th is reported on
 CLASS_SIZE = 45
 
@@ -55,9 +55,8 @@ def held_out_lm():
 
 
 def checker(path, options):
-    return Checker(
-        open_lm(path), jobs=1, writers=options.writers, **({"encoder": ENCODER} if options.encoder else {})
-    )
+    encoder = ENCODER if options.encoder else None
+    return Checker(open_lm(path), jobs=1, writers=options.writers, encoder=encoder)
 
 
 def unread_essays():

@@ -17,6 +17,7 @@ from clsi.storage.atomic import check_outputs
 @option(
     "--writers", type=click.Choice(WRITERS), default=WRITERS[0], show_default=True, help="check.help_writers"
 )
+@option("--encoder", metavar="NAME", help="check.help_encoder")
 @options.lm_option
 @option(
     "--min-confidence",
@@ -38,6 +39,7 @@ from clsi.storage.atomic import check_outputs
 def command(
     inputs: tuple[Path, ...],
     writers: str,
+    encoder: str | None,
     lm: Path | None,
     min_confidence: float,
     protect: Path | None,
@@ -61,7 +63,7 @@ def command(
     if output or report:
         check_outputs([output, report], [lm, protect, confusions, *input_files(inputs, columns, encoding)])
     words, table = read_protected(protect) if protect else [], read_confusions(confusions)
-    checker = Checker(open_lm(lm), table, min_confidence, words, rule, jobs, writers)
+    checker = Checker(open_lm(lm), table, min_confidence, words, rule, jobs, writers, encoder)
     checked = check_essays(checker, read_essays(inputs, columns, encoding))
     if report:
         from clsi.report.classroom import Entry, write_class_report

@@ -4,6 +4,7 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
+from clsi.encoders import characters
 from clsi.errors import ClsiError
 from clsi.feedback import MIN_CONFIDENCE, WRITERS
 from clsi.feedback.edits import Manuscript, applied, corrections, settled
@@ -37,11 +38,15 @@ class Checker:
         rule: int = 2,
         jobs: int | None = None,
         writers: str = WRITERS[0],
+        encoder: str | None = None,
     ) -> None:
         if not 0 <= min_confidence <= 1:
             raise ClsiError(Message("check.confidence_range", value=min_confidence))
         if writers not in WRITERS:
             raise ClsiError(Message("check.unknown_writers", value=writers, choices=list(WRITERS)))
+        if encoder is not None and not characters.is_supported(encoder):
+            raise ClsiError(Message("check.other_encoder", name=encoder, supported=characters.NAME))
+        self.encoder = None if encoder is None else characters.CharacterEncoder(encoder)
         self.wfst, self.spelling = wfst, SpellingFinder(wfst, confusions, min_confidence)
         self.min_confidence, self.rule, self.jobs, self.writers = min_confidence, rule, jobs, writers
         self.protected = [word for word in working_copy(list(protected)).strings() if word]
@@ -52,7 +57,8 @@ class Checker:
     def stream(self, essays: Iterable[str | Essay]) -> Iterator[Feedback]:
         """The feedback on each in turn, reading only a little ahead. A string is checked whole."""
         pairs = ((e, e) if isinstance(e, str) else (e.text, _writers_own(e)) for e in essays)
-        for batch in in_threads(self._check, batches(pairs, _BATCH, lambda p: len(p[0]) + 1), self.jobs):
+        jobs = 1 if self.encoder else self.jobs  # torch has threads of its own
+        for batch in in_threads(self._check, batches(pairs, _BATCH, lambda p: len(p[0]) + 1), jobs):
             yield from batch
 
     def _check(self, pairs: list[tuple[str, str]]) -> list[Feedback]:

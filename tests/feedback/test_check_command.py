@@ -127,3 +127,9 @@ def test_a_workbook_has_a_line_for_each_edit(clsi):
 def test_a_scored_report_explains_the_edits_too(clsi, model_file):
     clsi("score", "-", "-m", model_file, "--report", "class.html", "--lang", "zh", stdin=FAULTY)
     assert "缺少主语" in Path("class.html").read_text(encoding="utf-8")
+
+
+def test_another_encoder_is_told_what_it_can_serve(clsi, essay):
+    message = clsi("check", essay, "--encoder", "hfl/chinese-macbert-base", status=1).stderr
+    assert "google-bert/bert-base-chinese" in message
+    assert "clsi fit --encoder" in message
