@@ -11,7 +11,6 @@ from clsi.commands.translation import option, subcommand
 from clsi.files.columns import Columns
 from clsi.messages import Message
 from clsi.model.methods import METHODS, USUAL_FOR_ANSWERS, USUAL_FOR_ESSAYS
-from clsi.storage.atomic import check_outputs
 
 
 def _check_picture(context: click.Context, parameter: click.Parameter, path: Path | None) -> Path | None:
@@ -79,12 +78,14 @@ def command(
         raise click.UsageError(Message("usage.one_comparison"))
 
     from clsi.evaluation import trials
+    from clsi.files import kinds
     from clsi.files.essays import input_files
+    from clsi.files.guard import check_outputs
     from clsi.files.marked import read_marked, read_references
     from clsi.report.comparison import write_comparison
 
     inputs = [*input_files([table], columns, encoding), *lms, references, settings["confusions"]]
-    check_outputs([output, plot], inputs)
+    check_outputs([(output, kinds.results(format)), (plot, kinds.PLOT)], inputs)
     marked = read_marked(table, columns, encoding, settings["grades"], keep_unmarked=for_answers)
     answers = read_references(references, encoding) if references else None
     comparison = trials.run(

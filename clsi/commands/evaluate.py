@@ -8,7 +8,6 @@ from clsi.commands import options
 from clsi.commands.translation import option, subcommand
 from clsi.files.columns import Columns
 from clsi.messages import Message, report_language
-from clsi.storage.atomic import check_outputs
 
 FAILED_AUDIT = 3
 
@@ -75,11 +74,14 @@ def command(
     from clsi.evaluation import sources
     from clsi.evaluation.audit import audit
     from clsi.evaluation.verdict import FAILS
+    from clsi.files import kinds
     from clsi.files.essays import input_files
+    from clsi.files.guard import check_outputs
     from clsi.report.audit_output import write_audit
 
     if output or report:
-        check_outputs([output, report], [model, *input_files([table] if table else [], columns, encoding)])
+        inputs = [model, *input_files([table] if table else [], columns, encoding)]
+        check_outputs([(output, kinds.results(format)), (report, kinds.PAGE)], inputs)
     request = sources.Request(columns, groups, raters, encoding)
     if table and predicted_column is not None:
         scores = sources.from_column(table, request, predicted_column, grades, limits, step)

@@ -11,7 +11,6 @@ from clsi.commands.translation import option, subcommand
 from clsi.files.columns import Columns
 from clsi.model.methods import METHODS
 from clsi.scales.settings import Settings
-from clsi.storage.atomic import check_outputs
 from clsi.text.terminal import printable
 
 
@@ -41,7 +40,9 @@ def command(
     **settings: Any,
 ) -> None:
     from clsi.evaluation.agreement import cross_validated
+    from clsi.files import kinds
     from clsi.files.essays import input_files
+    from clsi.files.guard import check_outputs
     from clsi.files.marked import read_marked, read_references
     from clsi.model.fitting import fit_table
     from clsi.report.summary import fit_summary
@@ -50,9 +51,8 @@ def command(
 
     method = METHODS[settings["method"]]
     lm = choose_lm(lm) if "lm" in method.options else lm
-    check_outputs(
-        [output], [*input_files([table], columns, encoding), lm, references, settings["confusions"]]
-    )
+    inputs = [*input_files([table], columns, encoding), lm, references, settings["confusions"]]
+    check_outputs([(output, kinds.MODEL)], inputs)
     marked = read_marked(table, columns, encoding, settings["grades"], keep_unmarked=method.for_answers)
     model = fit_table(
         settings | {"lm": lm}, marked, read_references(references, encoding) if references else None

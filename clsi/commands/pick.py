@@ -16,7 +16,6 @@ from clsi.commands.translation import option, subcommand
 from clsi.files.columns import Columns, find_column
 from clsi.files.essays import input_files, table_essays
 from clsi.files.tables import read_table
-from clsi.storage.atomic import check_outputs
 
 
 @subcommand("pick")
@@ -47,11 +46,15 @@ def command(
     output: Path | None,
 ) -> None:
     from clsi.answers.picking import pick_by_prompt
+    from clsi.files import kinds
+    from clsi.files.guard import check_outputs
     from clsi.files.marked import read_references
     from clsi.report.picks import write_picks
 
-    check_outputs([output], [*input_files([table], columns, encoding), references])
     sheet = read_table(table, encoding)
+    if output:
+        inputs = [*input_files([table], columns, encoding), references]
+        check_outputs([(output, kinds.results(format, sheet))], inputs)
     score_column = find_column(sheet, "score", next(iter(columns.scores), None), required=False)
     model_answers = read_references(references, encoding) if references else {}
     picked = pick_by_prompt(

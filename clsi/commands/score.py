@@ -10,7 +10,6 @@ from clsi.commands import options
 from clsi.commands.translation import option, subcommand
 from clsi.files.columns import Columns
 from clsi.messages import Message, report_language
-from clsi.storage.atomic import check_outputs
 
 
 @subcommand("score")
@@ -39,14 +38,16 @@ def command(
         raise click.UsageError(Message("usage.no_input"))
     inputs = inputs or (Path("-"),)
 
-    from clsi.files.essays import input_files, read_essays
+    from clsi.files.essays import read_essays
     from clsi.files.output import write_records
     from clsi.model.model import Model
     from clsi.model.stream import score_essays
     from clsi.report import scores
 
     if output or report:
-        check_outputs([output, report], [model, *input_files(inputs, columns, encoding)])
+        from clsi.files.guard import check_class_outputs
+
+        check_class_outputs(format, output, report, inputs, columns, encoding, [model])
     fitted = Model.load(model)
     essays = read_essays(inputs, columns, encoding)
     results = score_essays(fitted, essays, prompt, explain or bool(report), jobs)

@@ -20,20 +20,18 @@ Record = Mapping[str, Any]
 
 _SUFFIX_FORMATS = {".csv": "csv", ".json": "json", ".xlsx": "xlsx", ".txt": "table"}
 _UNWRITTEN_SUFFIXES = (".xls", ".et", ".ods", ".tsv", ".jsonl", ".docx", ".pdf")
-_OBEYED_BY_TERMINALS = re.compile(
-    "[\x7f-\x9f\u202a-\u202e\u2066-\u2069]"
-)  # those that JSON leaves as they are
+_OBEYED_BY_TERMINALS = re.compile("[\x7f-\x9f\u202a-\u202e\u2066-\u2069]")  # JSON leaves these as they are
 
 
 def choose_format(format: str | None, path: Path | None) -> str:
     """The format asked for, or else the one that the suffix names: CSV in a file, a table on the screen."""
     suffix = path.suffix.lower() if path else ""
     if suffix == ".xlsx" and format not in (None, "xlsx"):
-        raise ClsiError(f"{path} would not be a workbook with --format {format}. Leave out --format.")
+        raise ClsiError(Message("output.not_a_workbook", path=path, format=format))
     if format == "xlsx" and path is None:
-        raise ClsiError("a workbook needs a file. Name one, as in -o scores.xlsx.")
+        raise ClsiError(Message("output.workbook_needs_file"))
     if format is None and suffix in _UNWRITTEN_SUFFIXES:
-        raise ClsiError(f"clsi does not write {suffix} files. End the name in .xlsx, .csv or .json.")
+        raise ClsiError(Message("output.unwritten_suffix", suffix=suffix))
     return format or _SUFFIX_FORMATS.get(suffix, "csv" if path else "table")
 
 

@@ -6,6 +6,7 @@ import logging
 import marshal
 import os
 import re
+import shutil
 import stat
 import sys
 import tempfile
@@ -16,7 +17,9 @@ from typing import Any
 
 from clsi.errors import ClsiError
 from clsi.files.headings import HEADINGS, heading_key
+from clsi.messages import Message
 from clsi.storage.atomic import atomic_write
+from clsi.storage.disk import scratch_folder, scratch_space
 from clsi.text.terminal import printable, width
 
 logger = logging.getLogger(__name__)
@@ -39,7 +42,7 @@ def _grid(records: Iterable[dict[str, Cell]]) -> Iterator[Iterator[list[Cell]]]:
     """The header and the rows. They wait in a private temporary file, as the last may bring a new column."""
     names: dict[str, Cell] = {}
     count = 0
-    with tempfile.TemporaryFile() as spool:
+    with scratch_space(), tempfile.TemporaryFile() as spool:
 
         def rows() -> Iterator[list[Cell]]:
             if names:
@@ -86,24 +89,34 @@ def csv_lines(records: Iterable[dict[str, Cell]], path: Path | None) -> Iterator
                 (c for c in row if isinstance(c, str) and _FRAGILE_DIGITS.fullmatch(c)), None
             )
     if path and fragile:
-        logger.info(f"A spreadsheet opens {fragile} in a CSV as a number. To keep every digit, write .xlsx.")
+        logger.info(Message("output.fragile_digits", cell=fragile))
 
 
 def write_workbook(records: Iterable[dict[str, Cell]], path: Path) -> None:
     from xlsxwriter import Workbook
     from xlsxwriter.exceptions import FileCreateError
 
-    with _grid(records) as rows, atomic_write(path) as file, tempfile.TemporaryDirectory() as scratch:
-        workbook = Workbook(file, {"constant_memory": True, "tmpdir": scratch, "use_zip64": True})
-        _fill_sheet(workbook, rows, path)
+    # It is finished in the temporary folder, so that it is known which of the two disks is full.
+    with _grid(records) as rows, scratch_folder() as scratch, (scratch / "book").open("w+b") as finished:
+        workbook = Workbook(finished, {"constant_memory": True, "tmpdir": scratch, "use_zip64": True})
+        sheet = workbook.add_worksheet()
         try:
+            _fill_sheet(workbook, sheet, rows, path)
             workbook.close()
         except FileCreateError as error:
             raise error.args[0] from error
+        finally:
+            sheet.row_data_fh.close()  # Windows would not delete the folder
+        finished.seek(0)
+        with atomic_write(path) as file:
+            shutil.copyfileobj(finished, file)
 
 
-def _fill_sheet(workbook: Any, rows: Iterator[list[Cell]], path: Path) -> None:
-    sheet = workbook.add_worksheet()
+def too_large(path: Path | None) -> ClsiError:
+    return ClsiError(Message("output.too_large", path=path, rows=EXCEL_ROWS, columns=EXCEL_COLUMNS))
+
+
+def _fill_sheet(workbook: Any, sheet: Any, rows: Iterator[list[Cell]], path: Path) -> None:
     as_text = workbook.add_format({"num_format": "@"})
     header = list(map(str, next(rows, [])))
     textual = [heading_key(name) in _TEXT_HEADINGS for name in header]
@@ -113,14 +126,14 @@ def _fill_sheet(workbook: Any, rows: Iterator[list[Cell]], path: Path) -> None:
         _write_string(sheet, 0, column, name, bold)
     for number, row in enumerate(rows, 1):
         if number >= EXCEL_ROWS or len(row) > EXCEL_COLUMNS:
-            raise ClsiError(f"cannot write {path}: the table is larger than a sheet. Write CSV instead.")
+            raise too_large(path)
         for column, cell in enumerate(row):
             if not isinstance(cell, str) or (not textual[column] and _NUMBER.fullmatch(cell)):
                 sheet.write_number(number, column, float(cell))
             elif cell:
                 if len(cell) > EXCEL_CELL_LENGTH:
                     logger.warning(
-                        f"{path}, row {number + 1}: {header[column]} is cut to fit a cell. CSV keeps all."
+                        Message("output.cut_cell", path=path, row=number + 1, column=header[column])
                     )
                 # Excel shows a long cell as #### if its format is Text.
                 _write_string(sheet, number, column, cell, as_text if len(cell) < 256 else None)

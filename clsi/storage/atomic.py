@@ -1,25 +1,32 @@
 """Writing that never leaves half a file."""
 
 import os
-import secrets
 import shutil
+import stat
+import sys
+import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
 from clsi.errors import ClsiError
+from clsi.messages import Message, cause_of
+from clsi.storage.disk import draft_in, is_full
+
+_PAUSES = (0.05, 0.2, 0.5, 1.0)  # seconds; on Windows a virus scanner holds each new file for a moment
 
 
 @contextmanager
 def atomic_write(path: Path) -> Iterator[BinaryIO]:
     """A file that takes the place of `path` only once it is complete and on disk."""
-    if path.is_char_device() or path.is_fifo():  # /dev/null or a pipe: there is no file to replace
+    if is_stream(path):
         with path.open("wb") as stream:
             yield stream
         return
+    require_not_read_only(path)
     target = path.resolve()
-    draft = target.with_name(f".clsi-{secrets.token_hex(6)}.tmp")
+    draft = draft_in(target.parent)
     try:
         with draft.open("xb") as file:
             if target.exists():
@@ -27,25 +34,51 @@ def atomic_write(path: Path) -> Iterator[BinaryIO]:
             yield file
             file.flush()
             os.fsync(file.fileno())
-        draft.replace(target)
+        _put_in_place(draft, target)
     except OSError as error:
-        raise ClsiError(f"cannot write {path}: {error.strerror}. Any earlier file is unchanged.") from error
+        raise unwritable(path, error) from error
     finally:
         if draft.exists():
             draft.unlink()
 
 
+def is_stream(path: Path) -> bool:
+    """Whether it is /dev/null, a pipe or the like, where there is no file to replace."""
+    return path.is_char_device() or path.is_fifo()
+
+
+def require_not_read_only(path: Path) -> None:
+    """Renaming would replace a read-only file without a word. An administrator gets no exception."""
+    if path.is_file() and not (path.stat().st_mode & stat.S_IWUSR and os.access(path, os.W_OK)):
+        raise ClsiError(Message("disk.read_only", path=path))
+
+
+def unwritable(path: Path, error: OSError) -> ClsiError:
+    if is_full(error):
+        return ClsiError(Message("disk.full", path=path, folder=path.resolve().parent))
+    return ClsiError(Message("disk.unwritable", path=path, cause=cause_of(error)))
+
+
+def _put_in_place(draft: Path, target: Path) -> None:
+    """Windows replaces no file that a program has open. The finished work is then kept beside it."""
+    for pause in _PAUSES:
+        try:
+            draft.replace(target)
+            return
+        except PermissionError:
+            if sys.platform != "win32":
+                raise
+            time.sleep(pause)
+    number = 2
+    while (spare := target.with_stem(f"{target.stem} ({number})")).exists():
+        number += 1
+    draft.rename(spare)
+    raise ClsiError(Message("disk.saved_beside", path=target, spare=spare))
+
+
 def check_outputs(outputs: Iterable[Path | None], inputs: Iterable[Path | None]) -> None:
-    """Refuse, before any work is done, outputs that cannot be written or that would replace an input."""
+    """Refuse, before any work is done, outputs that would replace an input."""
     sources = [path for path in inputs if path and path.exists()]
-    taken: set[Path] = set()
     for output in filter(None, outputs):
-        if output.resolve() in taken:
-            raise ClsiError(f"{output} is named for two outputs. Give each its own name.")
-        taken.add(output.resolve())
-        if output.is_dir():
-            raise ClsiError(f"cannot write {output}: it is a folder. Name a file.")
-        if not output.resolve().parent.is_dir():
-            raise ClsiError(f"cannot write {output}: the folder {output.parent} does not exist.")
         if output.is_file() and any(output.samefile(source) for source in sources):
-            raise ClsiError(f"{output} is an input of this command. Choose another name for the output.")
+            raise ClsiError(Message("output.is_input", path=output))

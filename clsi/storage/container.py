@@ -5,6 +5,7 @@ import logging
 import math
 import mmap
 import struct
+import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -15,6 +16,7 @@ import xxhash
 from clsi.errors import ClsiError
 from clsi.messages import Message, cause_of
 from clsi.storage.atomic import atomic_write
+from clsi.storage.disk import is_full
 from clsi.storage.migrations import upgrade
 from clsi.storage.records import flatten, restore
 
@@ -71,8 +73,7 @@ def load(path: Path, kind: str) -> Any:
     if found != kind:
         names = {"found": Message(f"stored.{found}"), "wanted": Message(f"stored.{kind}")}
         raise ClsiError(Message("stored.other_kind", path=path, **names))
-    with path.open("rb") as file:
-        content = memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
+    content = _content(path)
     # The decoder checks no bounds, so every byte is checked here.
     if xxhash.xxh3_64_digest(content[:-_CHECKSUM_SIZE]) != content[-_CHECKSUM_SIZE:]:
         raise _damaged(path)
@@ -96,8 +97,22 @@ def cached(path: Path, kind: str, make: Callable[[], Any]) -> Any:
             return load(path, kind)
         except ClsiError:
             logging.getLogger(__name__).info(Message("stored.remade", path=path))
-    save(path, kind, make())
+    value = make()
+    try:
+        save(path, kind, value)
+    except ClsiError as error:
+        if isinstance(error.__cause__, OSError) and is_full(error.__cause__):
+            raise ClsiError(Message("disk.cache_full", folder=path.parent)) from error
+        raise
     return load(path, kind)
+
+
+def _content(path: Path) -> memoryview:
+    """Mapped, but on Windows copied: there, nobody could replace or move the file while it was mapped."""
+    with path.open("rb") as file:
+        if sys.platform == "win32":
+            return np.fromfile(file, np.uint8).data.toreadonly()
+        return memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
 
 
 def _damaged(path: Path) -> ClsiError:

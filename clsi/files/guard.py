@@ -1,0 +1,114 @@
+"""Checking outputs before the long work, so that neither that work nor anybody's file is lost."""
+
+import sys
+from collections.abc import Iterable, Sequence
+from itertools import islice
+from pathlib import Path
+
+from clsi.errors import ClsiError
+from clsi.files import kinds, spreadsheets
+from clsi.files.columns import Columns
+from clsi.files.essays import input_files, read_essays
+from clsi.files.source import OFFICE_97_SIGNATURE, ZIP_SIGNATURE, Source
+from clsi.messages import Message, cause_of
+from clsi.storage.atomic import is_stream, require_not_read_only, unwritable
+from clsi.storage.disk import is_full, try_writing
+
+
+def check_outputs(outputs: Iterable[tuple[Path | None, kinds.Kind]], inputs: Iterable[Path | None]) -> None:
+    """Refuse an output that cannot be written, or that would replace anything but an earlier one."""
+    sources = [path for path in inputs if path and path.exists()]
+    taken: list[Path] = []
+    for path, kind in outputs:
+        try:
+            if path is None or is_stream(path):
+                continue
+            if path.resolve() in taken:
+                raise ClsiError(Message("output.twice", path=path))
+            taken.append(path.resolve())
+            if path.is_file() and any(map(path.samefile, sources)):
+                raise ClsiError(Message("output.is_input", path=path))
+            _check_name(path, kind)
+            _check_folder(path)
+            if path.exists():
+                _check_earlier(path, kind)
+        except OSError as error:
+            raise unwritable(Path(str(path)), error) from error
+
+
+def check_class_outputs(
+    format: str,
+    output: Path | None,
+    report: Path | None,
+    essays: Sequence[Path],
+    columns: Columns,
+    encoding: str | None,
+    other_inputs: Iterable[Path | None],
+) -> None:
+    """For a command that writes a row for each of the `essays`, and perhaps a report."""
+    files = input_files(essays, columns, encoding)
+    check_outputs([(output, kinds.results(format)), (report, kinds.PAGE)], [*files, *other_inputs])
+    room = spreadsheets.EXCEL_ROWS - 1
+    if format != "xlsx" or not all(path.is_file() or path.is_dir() for path in essays):
+        return  # a pipe can be read only once
+    may_overflow = len(files) + sum(_most_rows(path) for path in essays if path.is_file()) > room
+    if may_overflow and next(islice(read_essays(essays, columns, encoding), room, None), None):
+        raise spreadsheets.too_large(output)
+
+
+def _most_rows(path: Path) -> int:
+    """A bound that takes no parsing. A workbook spends more than a byte on a row."""
+    with Source(path).open() as file:
+        if file.read(4).startswith((ZIP_SIGNATURE, OFFICE_97_SIGNATURE[:4])):
+            return path.stat().st_size
+        blocks = iter(lambda: file.read(1 << 20), b"")
+        return sum(max(map(block.count, (b"\n", b"\r", b"{"))) + 1 for block in blocks)
+
+
+def _check_name(path: Path, kind: kinds.Kind) -> None:
+    if path.is_dir():
+        raise ClsiError(Message("output.is_folder", path=path))
+    suffix = path.suffix.lower()
+    if suffix in kinds.SUFFIXES and suffix not in kind.suffixes:
+        names = {"other": Message(f"kinds.{kinds.SUFFIXES[suffix]}"), "kind": Message(f"kinds.{kind.name}")}
+        usual = next(iter(kind.suffixes))
+        raise ClsiError(Message("output.other_suffix", path=path, suffix=suffix, usual=usual, **names))
+    if sys.platform == "win32" and set(path.name) & set('<>:"|?*'):
+        raise ClsiError(Message("output.bad_name", path=path))
+
+
+def _check_folder(path: Path) -> None:
+    folder = path.resolve().parent
+    if not folder.is_dir():
+        raise ClsiError(Message("output.no_folder", path=path, folder=path.parent))
+    try:
+        try_writing(folder, b"\0")
+    except OSError as error:
+        if is_full(error):
+            raise
+        raise ClsiError(
+            Message("output.closed_folder", path=path, folder=folder, cause=cause_of(error))
+        ) from error
+
+
+def _check_earlier(path: Path, kind: kinds.Kind) -> None:
+    _require_closed(path)
+    require_not_read_only(path)
+    if path.stat().st_size and not kind.recognises(path):
+        raise ClsiError(Message("output.not_ours", path=path, kind=Message(f"kinds.{kind.name}")))
+
+
+def _require_closed(path: Path) -> None:
+    """Windows itself knows whether a file is open. Elsewhere, an office program leaves a lock file."""
+    if sys.platform == "win32":
+        try:
+            path.rename(path)
+        except PermissionError as error:
+            if error.winerror == 32:  # a sharing violation
+                raise ClsiError(Message("output.open", path=path)) from error
+            raise
+        return
+    locks = (f"~${path.name}", f".~{path.name}", f".~lock.{path.name}#")  # Excel, WPS, LibreOffice
+    for file in path.parent.iterdir():
+        if file.name in locks:
+            raise ClsiError(Message("output.locked", path=path, lock=file))
