@@ -8,7 +8,6 @@ import click
 from clsi.commands import options
 from clsi.commands.translation import option, subcommand
 from clsi.messages import Message
-from clsi.storage.atomic import check_outputs
 from clsi.text.terminal import printable
 
 
@@ -57,7 +56,9 @@ def command(
     encoding: str | None,
     jobs: int,
 ) -> None:
+    from clsi.files import kinds
     from clsi.files.documents import read_text
+    from clsi.files.guard import check_outputs
     from clsi.lm.arpa import write_arpa
     from clsi.wfst import building
     from clsi.wfst import verify as verifying
@@ -65,20 +66,21 @@ def command(
     from clsi.wfst.files import save_lm
 
     files = building.corpus_files(corpus)
-    check_outputs([output, arpa], [*files, test])
+    check_outputs([(output, kinds.LM), (arpa, kinds.ARPA)], [*files, test])
     if verify:
         verifying.require_kenlm()
     test_text = read_text(test, encoding) if test else None
     ngrams = building.make_ngrams(files, segmented, vocab_size, prune, encoding, jobs)
     wfst = compile_wfst(ngrams, ", ".join(path.name for path in corpus[:10]))
-    lines = [f"{order}-grams: {count:,}" for order, count in enumerate(wfst.ngram_counts, 1)]
+    lines = [Message("lm.count", order=n, count=count) for n, count in enumerate(wfst.ngram_counts, 1)]
     if test_text is not None:
         tokens = building.held_out_tokens(wfst, test_text, segmented, jobs)
-        lines.append(f"Perplexity of {test}: {building.perplexity(wfst, tokens):.2f}")
+        lines.append(Message("lm.perplexity", path=test, perplexity=building.perplexity(wfst, tokens)))
+    if verify:
+        gap = verifying.verify(wfst, ngrams, building.find_arpa(files), encoding)
+        lines.append(Message("lm.verified", count=verifying.SENTENCES, gap=gap))
     if arpa:
         write_arpa(ngrams, arpa)
-    if verify:
-        gap = verifying.verify(wfst, ngrams, building.find_arpa(files) or arpa)
-        lines.append(f"Verified: {verifying.SENTENCES:,} sentence scores are within {gap:.1e} of KenLM's.")
     save_lm(wfst, output)
-    click.echo(printable("\n".join([*lines, f"Saved {output} ({output.stat().st_size / 1e6:,.1f} MB)."])))
+    lines.append(Message("lm.saved", path=output, megabytes=output.stat().st_size / 1e6))
+    click.echo(printable("\n".join(lines)))

@@ -4,7 +4,6 @@ import gzip
 import logging
 import math
 import re
-import zlib
 from array import array
 from collections.abc import Iterable, Iterator
 from contextlib import nullcontext
@@ -13,6 +12,7 @@ from pathlib import Path
 import numpy as np
 
 from clsi.errors import ClsiError
+from clsi.files.source import Source
 from clsi.lm.ngrams import (
     MAX_WORDS,
     SPECIALS,
@@ -24,6 +24,7 @@ from clsi.lm.ngrams import (
     last_words,
     locate,
 )
+from clsi.messages import Message
 from clsi.progress import progress
 from clsi.storage.atomic import atomic_write
 
@@ -38,29 +39,20 @@ def is_arpa(path: Path) -> bool:
     """Whether the file is a language model, by its name or its first lines, and not a corpus."""
     if not path.is_file():
         return False
-    try:
-        with (gzip.open if path.suffix.lower() == ".gz" else open)(path, "rb") as file:
-            start = file.read(4096)
-    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
-        raise ClsiError(f"cannot read {path}: {error}.") from error
+    with Source(path).open() as file:
+        start = file.read(4096)
     if start.startswith(_BINARY_KENLM):
-        raise ClsiError(
-            f"{path} is a binary KenLM file, whose n-grams cannot be listed. Give the ARPA file that it "
-            "was made from, or the corpus, to `clsi build-lm`."
-        )
+        raise ClsiError(Message("arpa.binary", path=path))
     named = path.name.lower().removesuffix(".gz").endswith(".arpa")
     return named or bool(re.search(rb"\\data\\\s+ngram", start))
 
 
 def read_arpa(path: Path, encoding: str | None = None) -> NgramModel:
-    opener = gzip.open if path.suffix.lower() == ".gz" else open
-    try:
-        with opener(path, "rt", encoding=encoding or "utf-8-sig") as file:
-            return parse_arpa(progress(file, "Reading n-grams"))
-    except UnicodeError as error:
-        raise ClsiError(f"{path} is not {encoding or 'UTF-8'} text. Name its --encoding.") from error
-    except (ClsiError, gzip.BadGzipFile, EOFError, zlib.error) as error:
-        raise ClsiError(f"{path}: {error}") from error
+    with Source(path, encoding).open_text() as text:
+        try:
+            return parse_arpa(progress(text, Message("arpa.reading")))
+        except ClsiError as error:
+            raise ClsiError(Message("common.labelled", label=path, text=error.args[0])) from error
 
 
 def parse_arpa(text: Iterable[str]) -> NgramModel:
@@ -73,7 +65,7 @@ def parse_arpa(text: Iterable[str]) -> NgramModel:
         closing = f"\\{order + 1}-grams:" if order < len(sizes) else "\\end\\"
         section = _read_section(lines, order, ids, closing)
         if len(section.keys) != size:
-            raise ClsiError(f"the header promises {size} {order}-grams, but there are {len(section.keys)}.")
+            raise ClsiError(Message("arpa.miscounted", promised=size, order=order, found=len(section.keys)))
         orders.append(section)
     orders[0] = _with_specials(orders[0])
     if len(orders) == 3:
@@ -84,21 +76,18 @@ def parse_arpa(text: Iterable[str]) -> NgramModel:
 
 def _read_header(lines: Iterator[tuple[int, str]]) -> list[int]:
     if not any(line == "\\data\\" for _, line in lines):
-        raise ClsiError("there is no \\data\\ line, so this is not an ARPA file.")
+        raise ClsiError(Message("arpa.no_header"))
     sizes: list[int] = []
     for number, line in lines:
         if line == "\\1-grams:":
             break
         if not (match := _COUNT.fullmatch(line)) or int(match[1]) != len(sizes) + 1:
-            raise ClsiError(f"line {number} should be `ngram {len(sizes) + 1}=COUNT` or `\\1-grams:`.")
+            raise ClsiError(Message("arpa.bad_header", line=number, order=len(sizes) + 1))
         sizes.append(int(match[2]))
     if len(sizes) not in (2, 3):
-        raise ClsiError(
-            f"the model has order {len(sizes)}, and clsi reads orders 2 and 3. Build it again with "
-            "`lmplz -o 3`, cut it down with SRILM's `ngram -order 3 -write-lm`, or give clsi the corpus."
-        )
+        raise ClsiError(Message("arpa.order", order=len(sizes)))
     if sizes[0] + len(SPECIALS) > MAX_WORDS:
-        raise ClsiError(f"the model has more than {MAX_WORDS:,} words. Build it with a smaller vocabulary.")
+        raise ClsiError(Message("arpa.too_many_words", most=MAX_WORDS))
     return sizes
 
 
@@ -107,30 +96,37 @@ def _read_section(lines: Iterable[tuple[int, str]], order: int, ids: dict[str, i
     for number, line in lines:
         if line == closing:
             break
-        fields = [field for field in line.replace("\t", " ").split(" ") if field]
+        fields = fields_of(line)
         try:
             weight, backoff = map(float, (fields[0], *(fields[order + 1 :] or "0")))
         except ValueError:
             weight = backoff = math.nan
-        if len(fields) <= order or not (weight <= 0 and backoff < -_IMPOSSIBLE):
-            raise ClsiError(
-                f"line {number} should be a log probability, {order} word(s) and perhaps a backoff."
-            )
+        if len(fields) <= order or math.isnan(weight) or math.isnan(backoff):
+            raise ClsiError(Message("arpa.bad_line", line=number, order=order))
+        if weight > 0:
+            raise ClsiError(Message("arpa.positive", line=number, value=fields[0]))
+        if backoff >= -_IMPOSSIBLE:
+            raise ClsiError(Message("arpa.huge_backoff", line=number, value=fields[-1]))
         key = 0
         for word in fields[1 : order + 1]:
             word = "<unk>" if word == "<UNK>" else word
             if order > 1 and word not in ids:
-                raise ClsiError(f"line {number} has the word {word!r}, which is not among the 1-grams.")
+                raise ClsiError(Message("arpa.unknown_word", line=number, word=word))
             key = key << WORD_BITS | ids.setdefault(word, len(ids))
         keys.append(key)
         weights.append(max(weight, _IMPOSSIBLE))
         backoffs.append(max(backoff, _IMPOSSIBLE))
     else:
-        raise ClsiError(f"the file ends before `{closing}`: it was cut short.")
+        raise ClsiError(Message("arpa.cut_short", closing=closing))
     section = _sorted(Ngrams(np.array(keys, np.int64), np.array(weights), np.array(backoffs)))
     if (np.diff(section.keys) == 0).any():
-        raise ClsiError(f"a {order}-gram is listed twice.")
+        raise ClsiError(Message("arpa.twice", order=order))
     return section
+
+
+def fields_of(line: str) -> list[str]:
+    """Only spaces and tabs divide a line: other white space may be a word."""
+    return [field for field in line.replace("\t", " ").split(" ") if field]
 
 
 def _sorted(*parts: Ngrams) -> Ngrams:
@@ -142,11 +138,11 @@ def _sorted(*parts: Ngrams) -> Ngrams:
 def _with_specials(unigrams: Ngrams) -> Ngrams:
     missing = np.setdiff1d(np.arange(len(SPECIALS)), unigrams.keys).tolist()
     if missing not in ([], [UNKNOWN]):
-        raise ClsiError(f"the 1-grams lack {SPECIALS[missing[-1]]}. Build the model with sentence markers.")
+        raise ClsiError(Message("arpa.no_marker", marker=SPECIALS[missing[-1]]))
     if not missing:
         return unigrams
     # KenLM would use -100, and one emoji would then outweigh a whole essay.
-    _log.info("The model has no <unk>: unknown characters get the probability of its rarest word.")
+    _log.info(Message("arpa.no_unknown"))
     rarest = unigrams.weights.min(where=unigrams.weights > _IMPOSSIBLE, initial=0, keepdims=True)
     return _sorted(unigrams, Ngrams(np.array([UNKNOWN]), rarest, np.zeros(1, np.float32)))
 
@@ -165,7 +161,9 @@ def write_arpa(model: NgramModel, path: Path) -> None:
         atomic_write(path) as raw,
         gzip.GzipFile("", "wb", 6, raw, 0) if compress else nullcontext(raw) as file,
     ):
-        for block in progress(format_arpa(model), "Writing ARPA", size=lambda block: block.count("\n")):
+        for block in progress(
+            format_arpa(model), Message("arpa.writing"), size=lambda block: block.count("\n")
+        ):
             file.write(block.encode())
 
 

@@ -4,14 +4,16 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from itertools import chain, count, islice
 
 import numpy as np
-from joblib import Parallel, delayed
 
 from clsi.errors import ClsiError
 from clsi.lm.ngrams import END, MAX_WORDS, SPECIALS, START
 from clsi.lm.segment import segment
+from clsi.lm.workers import in_processes
+from clsi.messages import Message
 from clsi.progress import progress
 from clsi.text.normalise import bounds_of, normalise
 
@@ -34,17 +36,15 @@ class Corpus:
         return len(self.tokens) - 2 * self.sentence_count
 
 
-def tokenise(texts: Iterable[str], segmented: bool = False, jobs: int | None = None) -> Corpus:
+def tokenise(texts: Iterable[str], segmented: bool = False, jobs: int = 1) -> Corpus:
     """Raw texts are normalised, cut into sentences and segmented; segmented ones are taken as they are."""
     pieces = _pieces(texts)
     first = list(islice(pieces, 3))
-    workers = 1 if segmented or sum(map(len, first)) < _PIECE else jobs or -1
-    parts = Parallel(workers, return_as="generator")(
-        delayed(_tokenise_piece)(piece, segmented) for piece in chain(first, pieces)
-    )
+    workers = 1 if segmented or sum(map(len, first)) < _PIECE else jobs
+    parts = in_processes(partial(_tokenise_piece, segmented=segmented), chain(first, pieces), workers)
     ids = _numbering()
     streams = [np.zeros(0, np.int32)]
-    for part in progress(parts, "Segmenting words", size=lambda part: len(part.tokens)):
+    for part in progress(parts, Message("lm.segmenting"), size=lambda part: len(part.tokens)):
         renumbered = [*range(len(SPECIALS)), *map(ids.__getitem__, part.words[len(SPECIALS) :])]
         streams.append(np.array(renumbered, np.int32)[part.tokens])
     return Corpus([*SPECIALS, *ids], np.concatenate(streams))
@@ -67,7 +67,7 @@ def respell(corpus: Corpus, kept: set[str]) -> Corpus:
         for word in corpus.words[len(SPECIALS) :]
     ]
     if len(ids) + len(SPECIALS) > MAX_WORDS:
-        raise ClsiError(f"the corpus has more than {MAX_WORDS:,} different words. Give a --vocab-size.")
+        raise ClsiError(Message("lm.too_many_words", most=MAX_WORDS))
     lengths = np.array([len(spelling) for spelling in spellings])
     flat, starts = np.fromiter(chain.from_iterable(spellings), np.int32), bounds_of(lengths)
     streams = []

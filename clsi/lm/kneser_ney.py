@@ -8,6 +8,7 @@ import numpy as np
 from clsi.errors import ClsiError
 from clsi.lm.corpus import Corpus
 from clsi.lm.ngrams import END, START, WORD_BITS, NgramModel, Ngrams, contexts, last_words, locate, run_starts
+from clsi.messages import Message
 
 _log = logging.getLogger(__name__)
 _FALLBACK_DISCOUNTS = np.array([0, 0.5, 1, 1.5], np.float32)
@@ -23,7 +24,7 @@ class _Counts(NamedTuple):
 def estimate(corpus: Corpus, prune: tuple[int, int, int] = (0, 0, 0)) -> NgramModel:
     """The model of `corpus`, without the bigrams and trigrams seen at most `prune[order - 1]` times."""
     if not corpus.word_count:
-        raise ClsiError("the corpus holds no text.")
+        raise ClsiError(Message("lm.empty_corpus"))
     pending = _count(corpus)
     lower = np.array([1 / (len(corpus.words) - 1)], np.float32)  # uniform, over all words but <s>
     orders: list[Ngrams] = []
@@ -33,7 +34,7 @@ def estimate(corpus: Corpus, prune: tuple[int, int, int] = (0, 0, 0)) -> NgramMo
         discounts = _discounts(counts.adjusted)
         if discounts is None:
             discounts = _FALLBACK_DISCOUNTS
-            guessed.append(f"{order}-grams")
+            guessed.append(Message("lm.order", order=order))
         kept = counts.raw > (threshold if order > 1 else -1)
         lower, histories, backoffs = _interpolate(counts, discounts, kept, lower)
         if orders:
@@ -43,10 +44,7 @@ def estimate(corpus: Corpus, prune: tuple[int, int, int] = (0, 0, 0)) -> NgramMo
         orders.append(Ngrams(keys, np.log10(lower[kept]), np.zeros(len(keys) * (order < 3), np.float32)))
     orders[0].weights[START] = 0
     if guessed:
-        _log.info(
-            f"The corpus is too small or too repetitive to estimate discounts for {', '.join(guessed)}: "
-            "using 0.5, 1 and 1.5. A useful model needs a million characters or more."
-        )
+        _log.info(Message("lm.guessed_discounts", orders=guessed))
     return NgramModel(corpus.words, orders)
 
 

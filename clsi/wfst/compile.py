@@ -6,10 +6,12 @@ import numpy as np
 
 from clsi.lm.ngrams import SPECIALS, NgramModel, Ngrams, contexts, last_words, locate
 from clsi.text.normalise import normalise
+from clsi.text.traditional import simplify
 from clsi.wfst.arcs import EMPTY, add_arcs, empty_table
 from clsi.wfst.transducer import BACKOFF_TARGET, BACKOFF_WEIGHT, EPSILON, Graph, Wfst
 
 _BLOCK = 1 << 21
+_COMMON_WORDS = 1000
 
 
 def compile_wfst(model: NgramModel, source: str = "") -> Wfst:
@@ -37,7 +39,7 @@ def compile_wfst(model: NgramModel, source: str = "") -> Wfst:
             targets = np.where(pairs < 0, words + 1, pairs + first_pair)
             add_arcs(arcs, bloom, sources, words, targets, weights.view(np.int32).astype(np.int64))
 
-    graph = Graph(states, unigrams.weights.astype(np.float32), arcs, bloom, *_lexicon(model.words))
+    graph = Graph(states, unigrams.weights.astype(np.float32), arcs, bloom, *_lexicon(model))
     vocabulary = np.frombuffer("\n".join(model.words).encode(), np.uint8)
     return Wfst(graph._asdict(), vocabulary, [len(ngrams.keys) for ngrams in model.orders], source)
 
@@ -58,8 +60,17 @@ def _blocks(ngrams: Ngrams) -> Iterator[tuple[np.ndarray, np.ndarray]]:
         yield ngrams.keys[start : start + _BLOCK], ngrams.weights[start : start + _BLOCK].astype(np.float32)
 
 
-def _lexicon(words: list[str]) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+def is_traditional(words: list[str], unigrams: np.ndarray) -> bool:
+    """Judged by the commonest words, since the rare ones of any corpus hold some traditional characters."""
+    common = np.argsort(-unigrams, kind="stable")[:_COMMON_WORDS]
+    return bool(normalise(["".join(words[word] for word in common.tolist())]).traditional[0])
+
+
+def _lexicon(model: NgramModel) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
     """The words spelled as essays are normalised, so that a model's punctuation and script still match."""
+    words = model.words
+    if is_traditional(words, model.orders[0].weights):  # alone, 穿著 would not show its script
+        words = [simplify(word, True) for word in words]
     spelled = normalise([""] * len(SPECIALS) + words[len(SPECIALS) :])
     nodes: dict[tuple[int, int], int] = {}
     word_at: dict[int, int] = {}

@@ -9,6 +9,7 @@ import numpy as np
 
 from clsi.errors import ClsiError
 from clsi.files.documents import read_text
+from clsi.messages import Message
 from clsi.storage.records import stored
 from clsi.text.characters import HAN, as_text, code_points, fold
 from clsi.text.traditional import simplify
@@ -71,11 +72,8 @@ def _parse(text: str, path: Path) -> Confusions:
             groups += [(match[1], meant, float(cost)) for cost, meant in _GROUP.findall(match[2])]
         elif alike := _SEPARATORS.sub("", line):
             if len(alike) > _LONGEST_LINE or not (fold(code_points(alike))[1] & HAN).all():
-                raise ClsiError(
-                    f"{path}, line {number}: expected up to {_LONGEST_LINE} Chinese characters that "
-                    "are confused (在再), or one and its candidates with costs (在 1.5:再 4:载栽)."
-                )
+                raise ClsiError(Message("lm.bad_confusions", path=path, line=number, most=_LONGEST_LINE))
             groups += [(char, alike, DEFAULT_COST) for char in alike]
     if not groups:
-        raise ClsiError(f"{path} lists no confusing characters.")
+        raise ClsiError(Message("lm.no_confusions", path=path))
     return Confusions.of(groups)

@@ -3,6 +3,7 @@
 import logging
 from pathlib import Path
 
+from clsi.messages import Message
 from clsi.storage import container
 from clsi.storage.cache import cache_folder
 from clsi.wfst.transducer import Wfst
@@ -19,7 +20,7 @@ def save_lm(wfst: Wfst, path: Path) -> None:
 def choose_lm(path: Path | None) -> Path | None:
     """The LM to use: the one named, else ./clsi.lm, else the starter model (None). Says which."""
     path = path or (LOCAL_LM if LOCAL_LM.exists() else None)
-    _log.info(f"Language model: {path or 'the starter model (`clsi build-lm` makes a better one)'}")
+    _log.info(Message("lm.chosen", path=path) if path else Message("lm.starter_chosen"))
     return path
 
 
@@ -37,10 +38,11 @@ def _starter() -> Wfst:
 
 
 def _build_starter() -> Wfst:
+    """In this process alone: it may be a user's script, which a worker would run again."""
     from clsi.lm.corpus import VOCABULARY_SIZE, limit_vocabulary, tokenise
     from clsi.lm.kneser_ney import estimate
     from clsi.lm.starter import starter_texts
     from clsi.wfst.compile import compile_wfst
 
-    _log.info("Building the starter model. This happens once, and takes some seconds.")
+    _log.info(Message("lm.building_starter"))
     return compile_wfst(estimate(limit_vocabulary(tokenise(starter_texts()), VOCABULARY_SIZE)), "starter")

@@ -1,14 +1,18 @@
 """Checking a WFST against the real KenLM."""
 
-import tempfile
+from collections.abc import Iterator
+from itertools import dropwhile
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from clsi.errors import ClsiError
-from clsi.lm.arpa import write_arpa
+from clsi.files.source import Source
+from clsi.lm.arpa import fields_of, format_arpa
 from clsi.lm.ngrams import SPECIALS, WORD_BITS, NgramModel, last_words
+from clsi.messages import Message
+from clsi.storage.disk import scratch_folder
 from clsi.wfst.transducer import Wfst
 
 SENTENCES = 2000
@@ -19,33 +23,49 @@ def require_kenlm() -> Any:
     try:
         import kenlm
     except ImportError as error:
-        raise ClsiError(
-            '--verify needs the package kenlm. In the clsi folder, run `pip install ".[kenlm]"`; '
-            "it needs a C++ compiler."
-        ) from error
+        raise ClsiError(Message("lm.no_kenlm")) from error
     return kenlm
 
 
-def verify(wfst: Wfst, model: NgramModel, arpa: Path | None) -> float:
-    """The largest gap between the two scores of a sentence. Without an `arpa` file, one is written."""
-    if arpa is None:
-        with tempfile.TemporaryDirectory() as folder:
-            write_arpa(model, Path(folder, "model.arpa"))
-            return verify(wfst, model, Path(folder, "model.arpa"))
+def verify(wfst: Wfst, model: NgramModel, arpa: Path | None, encoding: str | None = None) -> float:
+    """The largest gap between the two scores of a sentence. `arpa` is the file that `model` came from."""
     kenlm = require_kenlm()
     config = kenlm.Config()
     config.show_progress, config.arpa_complain = False, kenlm.ARPALoadComplain.NONE
-    try:
-        peer = kenlm.Model(str(arpa), config)
-    except OSError as error:
-        raise ClsiError(f"KenLM cannot load {arpa}, so it cannot be verified: {error}") from error
+    with scratch_folder() as folder:
+        copy = folder / "model.arpa"
+        with copy.open("w", encoding="utf-8", newline="") as file:
+            file.writelines(_laid_out(arpa, encoding) if arpa else format_arpa(model))
+        try:
+            peer = kenlm.Model(str(copy), config)
+        except OSError as error:
+            raise ClsiError(Message("lm.kenlm_refuses", cause=error.__cause__ or error)) from error
     gap = max(
         abs(wfst.sentence_weight(words) - peer.score(" ".join(model.words[word] for word in words)))
         for words in _sentences(model)
     )
     if gap > _TOLERANCE:
-        raise ClsiError(f"the WFST and KenLM disagree by {gap:.4f} (log10) on a sentence. Nothing was saved.")
+        raise ClsiError(Message("lm.disagree", gap=gap))
     return gap
+
+
+def _laid_out(arpa: Path, encoding: str | None) -> Iterator[str]:
+    """The file's own words and numbers, in the one layout that KenLM reads: no preface, and tabs."""
+    with Source(arpa, encoding).open_text() as text:
+        lines = filter(None, (line.strip(" \t\r\n") for line in text))
+        order = 0
+        for line in dropwhile(lambda line: line != "\\data\\", lines):
+            if line == "\\end\\":
+                break
+            if line.startswith("\\"):
+                order += line.endswith("-grams:")
+                yield f"\n{line}\n"
+            elif order:
+                weight, *rest = fields_of(line)
+                yield "\t".join([weight, " ".join(rest[:order]), *rest[order:]]) + "\n"
+            else:
+                yield "ngram " + "".join(fields_of(line)[1:]) + "\n"
+    yield "\n\\end\\\n"
 
 
 def _sentences(model: NgramModel) -> list[list[int]]:
