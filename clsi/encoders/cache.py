@@ -9,20 +9,23 @@ from contextlib import closing
 import numpy as np
 
 from clsi.errors import ClsiError
+from clsi.messages import Message
 from clsi.progress import progress
 from clsi.storage.cache import cache_folder
 from clsi.text.batches import batches
 
-_TEXTS_A_COMMIT = 128
 _LOCK_WAIT = 600  # seconds
 
 
 def cached_arrays(
-    recipe: str, texts: Sequence[str], compute: Callable[[list[str]], Iterable[np.ndarray]]
+    recipe: str,
+    texts: Sequence[str],
+    compute: Callable[[list[str]], Iterable[np.ndarray]],
+    at_once: int = 128,
 ) -> list[np.ndarray]:
     """An array for each text, from the cache or from `compute`. `recipe` names all else that it depends on.
 
-    Texts are filed by their hashes. SQLite's locks let several processes share the cache.
+    Texts are filed by their hashes, `at_once` at a time. SQLite's locks let processes share the cache.
     """
     path = cache_folder() / f"encoder-{_digest(recipe).hex()[:24]}.sqlite"
     found: dict[str, np.ndarray] = {}
@@ -33,13 +36,15 @@ def cached_arrays(
                 for (blob,) in database.execute("SELECT array FROM arrays WHERE key = ?", [_digest(text)]):
                     found[text] = np.load(io.BytesIO(blob))
             new = sorted(set(texts) - found.keys(), key=lambda text: (len(text), text))
-            for part in progress(batches(new, _TEXTS_A_COMMIT), "Embedding", len(new), len):
+            for part in progress(batches(new, at_once), Message("encoders.embedding"), len(new), len):
                 found.update(zip(part, compute(part), strict=True))
                 with database:
                     rows = [(_digest(text), _as_bytes(found[text])) for text in part]
                     database.executemany("INSERT OR IGNORE INTO arrays VALUES (?, ?)", rows)
     except sqlite3.Error as error:
-        raise ClsiError(f"cannot use the cache {path}: {error}. It is safe to delete that file.") from error
+        if error.sqlite_errorcode == sqlite3.SQLITE_FULL:
+            raise ClsiError(Message("disk.cache_full", folder=path.parent)) from error
+        raise ClsiError(Message("encoders.bad_cache", path=path, cause=error)) from error
     return [found[text] for text in texts]
 
 

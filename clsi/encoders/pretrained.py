@@ -4,12 +4,13 @@ import contextlib
 import logging
 import warnings
 from collections.abc import Iterator
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from typing import Any
 
 from clsi.errors import ClsiError
+from clsi.messages import Message
 
-_NO_EXTRA = "a pretrained model needs torch and transformers. Install them with: pip install 'clsi[neural]'"
+_USUAL_WINDOW = 512
 
 
 def require_extra() -> None:
@@ -17,7 +18,7 @@ def require_extra() -> None:
         import torch  # noqa: F401
         import transformers  # noqa: F401
     except ImportError as error:
-        raise ClsiError(_NO_EXTRA) from error
+        raise ClsiError(Message("encoders.no_extra")) from error
 
 
 def device() -> str:
@@ -48,9 +49,26 @@ def anchored(name: str) -> str:
 
 def _folder(name: str) -> Path | None:
     """Where a model has come from another computer, its folder may be in the working folder instead."""
-    path = Path(name).expanduser()
-    places = [path, Path(path.name)] if path.is_absolute() else [path]
+    path, written = Path(name).expanduser(), PureWindowsPath(name)
+    places = [path, Path(written.name if written.anchor else written.as_posix())]
     return next((place for place in places if place.is_dir()), None)
+
+
+def _require_findable(name: str) -> None:
+    """A full path, of any system, names no model on the hub."""
+    if PureWindowsPath(name).anchor and not _folder(name):
+        raise ClsiError(Message("encoders.moved", name=name, folder=PureWindowsPath(name).name))
+
+
+def window(tokeniser: Any, model: Any) -> int:
+    """The most tokens that the model reads at once, special ones included."""
+    positions = getattr(model.config, "max_position_embeddings", None)
+    table = getattr(getattr(model.base_model, "embeddings", None), "position_embeddings", None)
+    if positions and (padding := getattr(table, "padding_idx", None)) is not None:
+        positions -= padding + 1  # RoBERTa and its kin count from after the padding token's id
+    # Where there is no limit, a configuration may say -1, and a tokeniser says 1e30.
+    stated = [size for size in (positions, tokeniser.model_max_length) if size and 0 < size < 1e9]
+    return int(min(stated, default=_USUAL_WINDOW))
 
 
 def version(name: str) -> str:
@@ -58,6 +76,7 @@ def version(name: str) -> str:
     if folder := _folder(name):
         files = sorted(path for path in folder.resolve().iterdir() if path.is_file())
         return repr([(str(path), path.stat().st_size, path.stat().st_mtime_ns) for path in files])
+    _require_findable(name)
     if not _revision(name):
         load(name, "AutoModel")
     return f"{name}@{_revision(name)}"
@@ -67,30 +86,33 @@ def _revision(name: str) -> str | None:
     try:
         from huggingface_hub import try_to_load_from_cache
     except ImportError as error:
-        raise ClsiError(_NO_EXTRA) from error
+        raise ClsiError(Message("encoders.no_extra")) from error
     try:
         config = try_to_load_from_cache(name, "config.json")
     except ValueError as error:
-        raise ClsiError(f"cannot load {name}: it is neither a folder nor the name of a hub model.") from error
+        raise ClsiError(Message("encoders.no_such", name=name)) from error
     return Path(config).parent.name if isinstance(config, str) else None
 
 
 def load(name: str, kind: str) -> tuple[Any, Any]:
     """The tokeniser and the frozen model, as the transformers class `kind`. A copy on disk comes first."""
     require_extra()
+    _require_findable(name)
     with quiet():
         try:
             try:
                 tokeniser, model, missing = _read(name, kind, offline=True)
             except (OSError, ValueError):
-                logging.getLogger(__name__).info("Looking for %s on the model hub.", name)
+                if _folder(name):
+                    raise
+                logging.getLogger(__name__).info(Message("encoders.looking", name=name))
                 tokeniser, model, missing = _read(name, kind, offline=False)
         except Exception as error:  # each file format and the hub's client raise kinds of their own
             cause = str(error).strip().partition("\n")[0]
-            raise ClsiError(f"cannot load {name} as a folder or from the model hub: {cause}") from error
+            raise ClsiError(Message("encoders.unloadable", name=name, cause=cause)) from error
     # transformers fills absent weights with random numbers. Of those, only the pooler's go unused here.
     if absent := sorted(key for key in missing if "pooler" not in key):
-        raise ClsiError(f"cannot use {name} for this: it has no weights for {absent[0]}.")
+        raise ClsiError(Message("encoders.no_weights", name=name, part=absent[0]))
     return tokeniser, model.requires_grad_(False).eval().to(device())
 
 
@@ -102,7 +124,7 @@ def _read(name: str, kind: str, offline: bool) -> tuple[Any, Any, list[str]]:
     model, report = getattr(transformers, kind).from_pretrained(source, output_loading_info=True, **options)
     tokeniser = transformers.AutoTokenizer.from_pretrained(source, **options)
     if len(tokeniser) <= len(tokeniser.all_special_ids):
-        raise OSError("its tokeniser's vocabulary is missing.")
+        raise OSError(Message("encoders.no_vocabulary"))
     return tokeniser, model.float(), report["missing_keys"]
 
 

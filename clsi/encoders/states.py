@@ -1,6 +1,7 @@
 """Texts as the hidden states of a frozen pretrained encoder. Only a new text needs torch."""
 
 import functools
+import logging
 import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -11,9 +12,14 @@ import numpy as np
 from clsi.encoders import pretrained
 from clsi.encoders.cache import cached_arrays
 from clsi.errors import ClsiError
+from clsi.messages import Message
 from clsi.storage.records import stored
+from clsi.text.characters import HAN, as_text, code_points, kinds_of
 
 _TOKENS_A_BATCH = 2048
+_FEWEST_CHINESE = 10  # characters, to judge a vocabulary by
+_CHINESE_SHARE = 0.2  # of a text's characters
+_KNOWN_SHARE = 0.7
 
 
 @stored("encoder")
@@ -37,29 +43,42 @@ class Encoder:
     def _cached(self, kind: str, texts: Sequence[str], read: Callable[..., Any]) -> list[np.ndarray]:
         version = pretrained.version(self.name)
         recipe = f"{kind} {self.depths} {self.longest_chunk} {self.limit} {version}"
-        return cached_arrays(recipe, texts, lambda new: read(_Network.of(self.name, version), self, new))
+        found = cached_arrays(recipe, texts, lambda new: read(_Network.of(self.name, version), self, new))
+        if self._known_share(texts, version) < _KNOWN_SHARE:
+            logging.getLogger(__name__).warning(Message("encoders.no_chinese", name=self.name))
+        return found
+
+    def _known_share(self, texts: Sequence[str], version: str) -> float:
+        """Of the Chinese characters in `texts`, those that have a token. 1 for another language."""
+        chars = code_points("".join(texts))
+        chinese = chars[(kinds_of(chars) & HAN) > 0]
+        if len(chinese) < max(_FEWEST_CHINESE, _CHINESE_SHARE * len(chars)):
+            return 1.0
+        distinct, counts = np.unique(chinese, return_counts=True)
+        known = cached_arrays(
+            f"vocabulary {version}",
+            list(as_text(distinct)),
+            lambda new: map(_Network.of(self.name, version).has_token, new),
+            len(distinct),
+        )
+        return float(np.average(known, weights=counts))
 
 
 def check_encoder(name: str, found: np.ndarray, expected: np.ndarray) -> None:
     """Refuse an encoder whose reading of a text is no longer what the model was fitted on."""
     if found.shape != expected.shape or np.linalg.norm(found - expected) > 0.05 * np.linalg.norm(expected):
-        raise ClsiError(
-            f"the encoder {name} has changed since this model was fitted. Restore it, or fit again."
-        )
+        raise ClsiError(Message("encoders.changed", name=name))
 
 
 class _Network:
     def __init__(self, name: str) -> None:
         self.tokeniser, self.model = pretrained.load(name, "AutoModel")
-        config = self.model.config
-        if config.is_encoder_decoder:
+        self.window = pretrained.window(self.tokeniser, self.model)
+        if self.model.config.is_encoder_decoder:
             self.model = self.model.get_encoder()
         if self.model.main_input_name != "input_ids":
-            raise ClsiError(f"cannot use {name} as an encoder: it is not a model of text.")
+            raise ClsiError(Message("encoders.not_text", name=name))
         pretrained.use_onednn(self.model)
-        self.window = min(
-            self.tokeniser.model_max_length, getattr(config, "max_position_embeddings", math.inf)
-        )
         # The special tokens that go round a text, such as [CLS] and [SEP].
         framed = self.tokeniser("a", return_special_tokens_mask=True)
         ids, special = framed["input_ids"], framed["special_tokens_mask"]
@@ -85,6 +104,10 @@ class _Network:
         halved = {position: found.reshape(len(found), -1).astype(np.float16) for position, found in states}
         ordered = (halved.pop(position) for position in range(len(halved)))
         return [np.concatenate([next(ordered) for _ in chunks]) for chunks in chunked]
+
+    def has_token(self, char: str) -> np.ndarray:
+        """False for a character that is unknown, or that is read as separate bytes."""
+        return np.array(any(self.tokeniser.decode([token]).strip() == char for token in self._tokens(char)))
 
     def _tokens(self, text: str) -> list[int]:
         text = text.encode("utf-8", "replace").decode()  # tokenisers refuse a lone surrogate
