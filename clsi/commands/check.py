@@ -9,7 +9,6 @@ from clsi.commands.translation import option, subcommand
 from clsi.feedback import MIN_CONFIDENCE, WRITERS
 from clsi.files.columns import Columns
 from clsi.messages import report_language
-from clsi.storage.atomic import check_outputs
 
 
 @subcommand("check")
@@ -54,14 +53,16 @@ def command(
 ) -> None:
     from clsi.feedback.checker import Checker
     from clsi.feedback.spelling.guards import read_protected
-    from clsi.files.essays import input_files, read_essays
+    from clsi.files.essays import read_essays
     from clsi.report.feedback import check_essays, write_feedback
     from clsi.wfst.confusions import read_confusions
     from clsi.wfst.files import choose_lm, open_lm
 
     lm = choose_lm(lm)
     if output or report:
-        check_outputs([output, report], [lm, protect, confusions, *input_files(inputs, columns, encoding)])
+        from clsi.files.guard import check_class_outputs
+
+        check_class_outputs(format, output, report, inputs, columns, encoding, [lm, protect, confusions])
     words, table = read_protected(protect) if protect else [], read_confusions(confusions)
     checker = Checker(open_lm(lm), table, min_confidence, words, rule, jobs, writers, encoder)
     checked = check_essays(checker, read_essays(inputs, columns, encoding))
