@@ -9,7 +9,7 @@ import numpy as np
 from clsi.answers.cleaning import clean
 from clsi.answers.likeness import Featuriser, Likeness
 from clsi.errors import ClsiError
-from clsi.files.essays import Essay
+from clsi.files.essays import Essay, are_answers
 from clsi.messages import Message
 from clsi.text.prompts import match_references, prompt_key, warn_of_unused_references
 
@@ -95,9 +95,9 @@ def pick_by_prompt(
     picked = []
     for prompt, answers in prompts.items():
         model_answers = references.get(prompt) or references.get("", [])
-        rows = pick_answers(
-            [essay.text for essay in answers], count, marked.get(prompt), model_answers, encoder, seed
-        )
+        whole = bool(model_answers) or are_answers(answers)
+        texts = [essay.scored_text(whole) for essay in answers]
+        rows = pick_answers(texts, count, marked.get(prompt), model_answers, encoder, seed)
         if len(rows) < count:
             logger.info(
                 Message("answers.few_for" if prompt else "answers.few", prompt=prompt, count=len(rows))

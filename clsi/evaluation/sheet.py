@@ -1,6 +1,7 @@
 """Columns of cells, turned into the scores that an audit compares."""
 
 import hashlib
+import logging
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -10,12 +11,17 @@ import numpy as np
 from clsi.errors import ClsiError
 from clsi.evaluation.audit import Omission, Scores
 from clsi.evaluation.within import shared_prompts
-from clsi.files.columns import require_column, shorten
+from clsi.files.cells import is_error, shorten
+from clsi.files.columns import require_column
 from clsi.files.headings import fold
-from clsi.files.marks import parse_marks
+from clsi.files.marks import parse_marks, why_no_mark
+from clsi.files.notices import IdTally, outside_range, warn_of_strays
+from clsi.files.summaries import Summaries
 from clsi.files.tables import Table
 from clsi.messages import Message
 from clsi.scales.scale import Scale
+
+logger = logging.getLogger(__name__)
 
 
 @dataclass
@@ -29,7 +35,14 @@ class Sheet:
     left_out: dict[int, Omission] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, table: Table, scores: Sequence[str], groups: Sequence[str], raters: Sequence[str]) -> "Sheet":
+    def of(
+        cls,
+        table: Table,
+        scores: Sequence[str],
+        groups: Sequence[str],
+        raters: Sequence[str],
+        is_summary: Summaries,
+    ) -> "Sheet":
         groups, raters = named_columns(table, groups), named_columns(table, raters)
         marked = [*scores, *raters]
         if twice := [name for name in marked if marked.count(name) > 1]:
@@ -37,8 +50,11 @@ class Sheet:
         sheet = cls([], {name: [] for name in (*marked, *groups)}, groups, raters)
         for row in table.rows():
             sheet.places.append(Message("audit.row", number=row.number))
+            if summary := is_summary(row):
+                omission = Omission(sheet.places[-1], "", "not_a_score", Message("tables.summary"))
+                sheet.left_out[len(sheet.places) - 1] = omission
             for name, cells in sheet.cells.items():
-                cells.append(row.cells[name])
+                cells.append("" if summary else row.cells[name])
         return sheet
 
     def marks(self, column: str, grades: tuple[str, ...]) -> np.ndarray:
@@ -59,9 +75,28 @@ class Sheet:
             self.left_out.setdefault(int(row), self._omission(int(row), column))
         return values
 
+    def warn_of_repeats(self, ids: Sequence[str], prompts: Sequence[str] | None) -> None:
+        tally = IdTally()
+        for row in self.kept():
+            tally.add(ids[row].strip(), prompts[row] if prompts else None)
+        tally.report()
+
+    def name_odd_marks(
+        self, column: str, values: np.ndarray, limits: tuple[float, float] | None = None
+    ) -> None:
+        """Warn of the marks in use that lie outside `limits`, and of any other that is far from the rest."""
+        rows = self.kept()
+        values, places = values[rows], [self.places[row] for row in rows]
+        if limits and (told := outside_range(column, values, places, *limits)):
+            logger.warning(told)
+            values = np.where((values < limits[0]) | (values > limits[1]), np.nan, values)
+        warn_of_strays(column, values, places)
+
     def kept(self) -> np.ndarray:
         rows = np.setdiff1d(np.arange(len(self.places)), list(self.left_out))
         if not len(rows):
+            if cause := next((omission for omission in self.left_out.values() if omission.detail), None):
+                logger.warning(Message("common.labelled", label=cause.place, text=cause.detail))
             raise ClsiError(Message("audit.no_rows"))
         return rows
 
@@ -74,11 +109,23 @@ class Sheet:
         source: dict[str, str],
         lengths: np.ndarray | None,
         prompts: Sequence[str] | None = None,
+        range_given: bool = False,
     ) -> Scores:
-        """Each argument has a value for every row; the result has only the rows that are kept."""
+        """Each array has a value for every row; the result has only the rows that are kept.
+
+        A second score that is off the scale is left out if the user gave the range, and else only named.
+        """
         rows = self.kept()
-        raters = {column: self.marks(column, scale.grades)[rows] for column in self.raters}
-        missing = (self._omission(r, name) for name, second in raters.items() for r in rows[np.isnan(second)])
+        raters, missing = {}, []
+        for column in self.raters:
+            second = self.marks(column, scale.grades)
+            missing += [self._omission(row, column) for row in rows[np.isnan(second[rows])]]
+            self.name_odd_marks(column, second, (scale.low, scale.high) if range_given else None)
+            for row in rows[(second[rows] < scale.low) | (second[rows] > scale.high)] if range_given else ():
+                detail = Message("marks.off_range", cell=f"{second[row]:g}", low=scale.low, high=scale.high)
+                missing.append(Omission(self.places[row], column, "not_a_score", detail))
+                second[row] = np.nan
+            raters[column] = second[rows]
         return Scores(
             human[rows],
             machine[rows],
@@ -95,7 +142,8 @@ class Sheet:
 
     def _omission(self, row: int, column: str) -> Omission:
         cell = shorten(self.cells[column][row])
-        return Omission(self.places[row], column, "not_a_score" if cell else "blank", cell)
+        detail = why_no_mark(cell) if cell.startswith("=") or is_error(cell) else cell
+        return Omission(self.places[row], column, "not_a_score" if cell else "blank", detail)
 
 
 def named_columns(table: Table, names: Sequence[str]) -> list[str]:

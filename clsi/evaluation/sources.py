@@ -7,13 +7,16 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from clsi.errors import ClsiError
 from clsi.evaluation.audit import Omission, Scores
 from clsi.evaluation.sheet import Sheet, choose_column, fingerprint, named_columns
-from clsi.files.columns import Columns, require_column
-from clsi.files.essays import table_essays
-from clsi.files.headings import HEADINGS, heading_key
+from clsi.files.columns import Columns, find_column, holds_numbers, require_column, usual_columns
+from clsi.files.essays import are_answers, table_rows
 from clsi.files.marks import parse_marks
+from clsi.files.notices import refuse_outside
+from clsi.files.summaries import Summaries
 from clsi.files.tables import Table, read_table
+from clsi.files.text_column import find_text_column
 from clsi.messages import Message
 from clsi.scales.scale import Scale
 
@@ -50,31 +53,57 @@ def from_column(
     [predicted] = named_columns(table, [predicted])
     others = [name for name in table.header if request.score or name != predicted]
     column = require_column(replace(table, header=others), "score", request.score)
-    sheet = Sheet.of(table, [column, predicted], request.groups, request.raters)
+    text = _text_column(table, request.columns.text, [column, predicted])
+    id_column, prompt = (
+        _optional(table, "id", request.columns.id),
+        _optional(table, "prompt", request.columns.prompt),
+    )
+    sheet = Sheet.of(
+        table, [column, predicted], request.groups, request.raters, Summaries(table, text, id_column)
+    )
     grades = grades or _grades_in_use(sheet, [column, predicted, *sheet.raters])
     human, raw = sheet.required_marks(column, grades), sheet.required_marks(predicted, grades)
     rows = sheet.kept()
+    limits = None if grades else limits
+    refuse_outside(column, human[rows], [sheet.places[row] for row in rows], limits)
     scale = Scale.of_grades(grades) if grades else _scale(human[rows], raw[rows], limits, step)
+    sheet.name_odd_marks(column, human)
+    # An unrounded score may overshoot the range a little.
+    overshoots = (raw % scale.step != 0) & (np.abs(raw - scale.round(raw)) < scale.bias)
+    sheet.name_odd_marks(predicted, np.where(overshoots, raw.clip(scale.low, scale.high), raw), limits)
     # The humans may not have used the whole scale, so a score beyond theirs is not pulled in.
     machine = scale.round(raw) if limits else scale.nearest_step(raw)
     source = fingerprint("data", path) | {"score_column": column, "predicted_column": predicted}
     lengths = None
-    if request.columns.text or len(_text_columns(table)) == 1:
-        lengths = np.array([len(e.text) for e in table_essays(table, request.columns, request.encoding)])
-    named = request.columns.prompt
-    prompt = require_column(table, "prompt", named) if named else next(iter(_usual(table, "prompt")), None)
+    if text:
+        essays = list(table_rows(table, Columns(id_column, text, prompt=prompt), request.encoding))
+        whole = are_answers(essays)
+        lengths = np.array([len(essay.scored_text(whole)) for essay in essays])
     prompts = [row.cells[prompt] for row in table.rows()] if prompt else None
-    return sheet.scores(human, machine, raw, scale, source, lengths, prompts)
+    if id_column:
+        sheet.warn_of_repeats([row.cells[id_column] for row in table.rows()], prompts)
+    return sheet.scores(human, machine, raw, scale, source, lengths, prompts, range_given=bool(limits))
 
 
-def _usual(table: Table, role: str) -> list[str]:
-    """The columns headed for `role`, the best first. An audit needs none, so a doubt is no error."""
-    return [name for tier in HEADINGS[role] for name in table.header if heading_key(name) in tier]
+def _optional(table: Table, role: str, name: str | None) -> str | None:
+    """An audit of a table's own scores needs no such column, so a doubt is no error."""
+    return require_column(table, role, name) if name else next(iter(usual_columns(table, role)), None)
 
 
-def _text_columns(table: Table) -> list[str]:
-    usual = _usual(table, "text")
-    return [name for name in usual if not all(cell.replace(".", "").isdigit() for cell in table.sample(name))]
+def _text_column(table: Table, name: str | None, marks: list[str]) -> str | None:
+    """The texts only add the check for length bias, which is left out where their column is in doubt."""
+    if name:
+        return require_column(table, "text", name)
+    try:
+        column, names_files, notice = find_text_column(
+            replace(table, header=[n for n in table.header if n not in marks]), None
+        )
+    except ClsiError:
+        return None
+    if notice:
+        logger.info(notice)
+    unfit = holds_numbers(table, column) or (names_files and column not in usual_columns(table, "text"))
+    return None if unfit else column
 
 
 def _grades_in_use(sheet: Sheet, columns: list[str]) -> tuple[str, ...]:
@@ -107,16 +136,25 @@ def from_model(path: Path, request: Request, model_path: Path, jobs: int) -> Sco
     # In a table that `clsi score` wrote, `score` is the machine's: that heading alone settles nothing.
     same_name = trait if trait in table.header and trait != "score" else None
     column = require_column(table, "score", request.score or same_name)
-    sheet = Sheet.of(table, [column], request.groups, request.raters)
+    text, id_column = (
+        find_text_column(table, request.columns.text).name,
+        find_column(table, "id", request.columns.id, required=False),
+    )
+    sheet = Sheet.of(table, [column], request.groups, request.raters, Summaries(table, text, id_column))
     human = sheet.required_marks(column, scale.grades)
     if np.any((human < scale.low) | (human > scale.high)):
         logger.warning(Message("audit.off_scale", column=column, scale=scale.describe()))
-    essays = list(table_essays(table, request.columns, request.encoding))
+    sheet.name_odd_marks(column, human, (scale.low, scale.high))
+    essays = list(table_rows(table, request.columns, request.encoding))
     rows, (machine, raw) = sheet.kept(), np.full((2, len(essays)), np.nan)
-    texts, prompts = [e.text for e in essays], [e.prompt or "" for e in essays]
+    texts, prompts = (
+        [e.scored_text(model.method.for_answers) for e in essays],
+        [e.prompt or "" for e in essays],
+    )
+    sheet.warn_of_repeats([essay.id for essay in essays], prompts)
     assessments = model.assess(((texts[row], prompts[row]) for row in rows), jobs=jobs)
     for row, assessment in zip(rows, assessments, strict=True):
-        if estimate := assessment.estimates.get(trait):
+        if not essays[row].problem and (estimate := assessment.estimates.get(trait)):
             machine[row], raw[row] = estimate.score, estimate.raw
         else:
             reason = essays[row].problem or Message("common.translated", **assessment.flags[0]._asdict())
@@ -146,6 +184,7 @@ def from_validation(request: Request, model_path: Path) -> Scores:
     for row in np.flatnonzero(np.isnan(human + raw)):
         code = "blank" if np.isnan(human[row]) else "not_scored"
         sheet.left_out[int(row)] = Omission(sheet.places[row], trait, code)
+    sheet.name_odd_marks(trait, human)
     logger.info(Message("audit.no_table", path=model_path))
     source = _about(model, model_path) | {"score_column": trait}
     scores = sheet.scores(

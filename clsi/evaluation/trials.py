@@ -13,7 +13,8 @@ from clsi.essays.flags.copies import families
 from clsi.evaluation import folds, within
 from clsi.evaluation.compare import Comparison, Variant, compare
 from clsi.evaluation.sheet import choose_column
-from clsi.files.marked import LeftOut, MarkedEssays, report_left_out
+from clsi.files.marked import MarkedEssays
+from clsi.files.notices import LeftOut, refuse_outside, report_left_out, warn_of_strays
 from clsi.messages import Message
 from clsi.model.fitting import cross_predict
 from clsi.model.methods import METHODS
@@ -60,8 +61,10 @@ def run(
     bias: float | None,
 ) -> Comparison:
     """Every variant is measured on the same rows: those that all of them can score."""
-    [marks], first = marked.scores.values(), next(iter(variants.values()))
-    human, texts = marks.values, [essay.text for essay in marked.essays]
+    [(column, marks)], first = marked.scores.items(), next(iter(variants.values()))
+    human, places = marks.values, [essay.place for essay in marked.essays]
+    refuse_outside(column, human, places, None if marks.grades else first["limits"])
+    warn_of_strays(column, human, places)
     prompts = [prompt_key(essay.prompt) for essay in marked.essays]
     scale = (
         Scale.of_grades(marks.grades) if marks.grades else Scale.infer(human, first["limits"], first["step"])
@@ -69,18 +72,17 @@ def run(
     fold = (
         _given_folds(marked, fold_column)
         if fold_column
-        else folds.stratified(human, prompts, fold_count, first["seed"], _families(texts, variants))
+        else folds.stratified(human, prompts, fold_count, first["seed"], _families(marked, variants))
     )
     machine = {}
     for number, (variant, options) in enumerate(variants.items(), 1):
         logger.info(Message("compare.running", variant=variant, number=number, count=len(variants)))
         own = references if "references" in METHODS[variant.method].options else None
+        texts = [essay.scored_text(METHODS[variant.method].for_answers) for essay in marked.essays]
         machine[variant] = scale.round(cross_predict(options, texts, marked.scores, fold, prompts, own))
     unscored = np.isnan(sum(machine.values()) + human)
     dropped = np.flatnonzero(unscored & ~np.isnan(human))
-    report_left_out(
-        [LeftOut(marked.essays[r].place, Message("compare.no_score")) for r in dropped], len(human)
-    )
+    report_left_out([LeftOut(places[r], Message("compare.no_score")) for r in dropped], len(human))
     if unscored.all():
         raise ClsiError(Message("compare.none_scored"))
     return compare(
@@ -93,10 +95,11 @@ def run(
     )
 
 
-def _families(texts: list[str], variants: dict[Variant, dict[str, Any]]) -> np.ndarray | None:
+def _families(marked: MarkedEssays, variants: dict[Variant, dict[str, Any]]) -> np.ndarray | None:
     """Copies among essays. Short answers are rightly alike, and are dealt out singly."""
     if any(METHODS[variant.method].for_answers for variant in variants):
         return None
+    texts = [essay.body for essay in marked.essays]
     sketches = [Shingling().sketch(normalise(batch)) for batch, _ in in_batches((text, "") for text in texts)]
     return families(np.concatenate(sketches), digests(texts))
 

@@ -1,11 +1,12 @@
 """Which column of a table plays which role."""
 
-import re
 from dataclasses import dataclass
 
 from clsi.errors import ClsiError
-from clsi.files.headings import HEADINGS, fold, heading_key
+from clsi.files.cells import is_number, shorten
+from clsi.files.headings import HEADINGS, asked_key, fold, heading_key
 from clsi.files.tables import Table
+from clsi.messages import Message
 
 _FLAGS = {role: f"--{role}-column" for role in ("id", "text", "score", "prompt")} | {
     "file": "--text-column",
@@ -26,15 +27,17 @@ class Columns:
 
 def find_column(table: Table, role: str, name: str | None = None, required: bool = True) -> str | None:
     """The heading of the column called `name`, which must exist, or else of the one usual for `role`."""
-    found = _named(table, name) if name is not None else _usual(table, role)
-    remedy = f" Name one with {_FLAGS[role]}." if role in _FLAGS else ""
+    found = _named(table, name) if name is not None else usual_columns(table, role)
     if len(found) > 1:
-        wanted = role if name is None else f"column '{name}'"
-        raise ClsiError(f"{table.path}: the {wanted} is ambiguous: it could be {' or '.join(found)}.{remedy}")
+        raise ambiguous(table, role, found, name)
     if not found and (required or name is not None):
-        wanted = f"{role} column" if name is None else f"column '{name}'"
-        present = ", ".join(shorten(heading) for heading in table.header[:_MOST_LISTED])
-        raise ClsiError(f"{table.path} has no {wanted}. Its columns are: {present}.{remedy}")
+        wanted = Message(f"columns.{role}_column") if name is None else Message("columns.named", name=name)
+        present = [shorten(heading) for heading in table.header[:_MOST_LISTED]]
+        raise ClsiError(
+            Message(
+                "columns.missing", path=str(table.path), wanted=wanted, present=present, remedy=_remedy(role)
+            )
+        )
     return found[0] if found else None
 
 
@@ -42,27 +45,49 @@ def require_column(table: Table, role: str, name: str | None = None) -> str:
     return str(find_column(table, role, name))
 
 
-def shorten(cell: str, most: int = 30) -> str:
-    """Enough of a cell to know it by in a message."""
-    cell = " ".join(cell.split())
-    return cell if len(cell) <= most else cell[:most] + "…"
+def ambiguous(table: Table, role: str, found: list[str], name: str | None = None) -> ClsiError:
+    wanted = Message(f"columns.{role}") if name is None else Message("columns.named", name=name)
+    *others, last = (shorten(heading, 60) for heading in found)
+    return ClsiError(
+        Message(
+            "columns.ambiguous",
+            path=str(table.path),
+            wanted=wanted,
+            others=others,
+            last=last,
+            remedy=_remedy(role),
+        )
+    )
 
 
-def _named(table: Table, name: str) -> list[str]:
-    if name in table.header:
-        return [name]
-    return [heading for heading in table.header if fold(heading) == fold(name)]
-
-
-def _usual(table: Table, role: str) -> list[str]:
-    for tier in HEADINGS[role]:
-        if found := [heading for heading in table.header if heading_key(heading) in tier]:
-            if role == "text" and len(found) > 1:  # 内容 beside 作文 is often the mark for content
-                return [heading for heading in found if not _holds_numbers(table, heading)] or found
-            return found
+def usual_columns(table: Table, role: str) -> list[str]:
+    """The columns that are best headed for `role`: by their own heading, or else by the one above it."""
+    for headings in ({name: name for name in table.header}, table.groups):
+        for tier in HEADINGS[role]:
+            for key in (heading_key, asked_key):
+                if found := [name for name in table.header if key(headings.get(name, "")) in tier]:
+                    if role == "text" and len(found) > 1:  # 内容 beside 作文 is often the mark for content
+                        return [name for name in found if not holds_numbers(table, name)] or found
+                    return found
     return []
 
 
-def _holds_numbers(table: Table, column: str) -> bool:
+def holds_numbers(table: Table, column: str) -> bool:
     cells = table.sample(column)
-    return 2 * sum(bool(re.fullmatch(r"[\d.,]+\s*分?", cell)) for cell in cells) > len(cells)
+    return 2 * sum(map(is_number, cells)) > len(cells)
+
+
+def _remedy(role: str) -> str:
+    return Message("columns.remedy", flag=_FLAGS[role]) if role in _FLAGS else ""
+
+
+def _named(table: Table, name: str) -> list[str]:
+    """A column may also be named by the heading above its own, by both, or by what a form's question asks."""
+    if name in table.header:
+        return [name]
+    wanted, groups = fold(name), table.groups
+    return (
+        [column for column in table.header if fold(column) == wanted]
+        or [c for c in table.header if c in groups and wanted in (fold(groups[c]), fold(groups[c] + c))]
+        or [column for column in table.header if wanted and asked_key(column) == wanted]
+    )

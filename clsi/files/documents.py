@@ -1,61 +1,84 @@
 """Essays and corpora that are files of their own."""
 
-import re
 from collections.abc import Collection
+from functools import partial
 from pathlib import Path
 
 from clsi.errors import ClsiError
-from clsi.files.source import OFFICE_97_SIGNATURE, ZIP_SIGNATURE, Source
+from clsi.files.folders import visible_files
+from clsi.files.formats import Format, format_of
+from clsi.files.grids import Block, running_text
+from clsi.files.source import Source
+from clsi.messages import Message
 
-DOCUMENT_SUFFIXES = (".txt", ".docx", ".gz")
-FOREIGN_SUFFIXES = (".doc", ".wps", ".rtf", ".odt", ".pages", ".pdf", ".jpg", ".jpeg", ".png")
+CORPUS_SUFFIXES = (".txt", ".docx", ".gz")
+ESSAY_SUFFIXES = (
+    *CORPUS_SUFFIXES,
+    *(".docm", ".pdf", ".doc", ".wps", ".rtf", ".odt", ".pages"),
+    *(".jpg", ".jpeg", ".png", ".heic", ".webp", ".bmp", ".gif", ".tif", ".tiff"),
+)
+MAX_PAGE_LENGTH = 50_000_000
 
-_FOREIGN_SIGNATURES = (OFFICE_97_SIGNATURE, b"%PDF-", b"{\\rtf", b"\x89PNG\r\n", b"\xff\xd8\xff")
+_DEEPEST_EMBEDDING = 2
 
 
 def read_text(path: Path | str, encoding: str | None = None) -> str:
-    """The text of a plain, gzipped or Word file, or of standard input (`-`). Only a BOM is removed."""
-    return read_document(Source(Path(path), encoding))
+    """The text of a document, or of standard input (`-`). Of plain text, only a BOM is removed."""
+    return running_text(read_blocks(Source(Path(path), encoding)))
 
 
-def read_document(source: Source, most: int = -1) -> str:
-    """The text of `source`. Plain text is read no further than `most` characters."""
-    if source.head.startswith(ZIP_SIGNATURE):
-        from clsi.files.office import read_docx
+def read_blocks(source: Source, most: int = -1, depth: int = 0) -> list[Block]:
+    """The paragraphs and tables of `source`. Plain text is one block, of no more than `most` characters."""
+    match format_of(source):
+        case Format.TEXT if source.path.suffix.lower() in (".docx", ".pdf"):
+            raise source.unreadable("misnamed", suffix=source.path.suffix)
+        case Format.TEXT:
+            with source.open_text() as text:
+                return [text.read(most)]
+        case Format.WEB_PAGE | Format.WEB_ARCHIVE as format:
+            from clsi.files.markup import page_blocks
 
-        return read_docx(source)
-    if source.head.startswith(_FOREIGN_SIGNATURES):
-        raise ClsiError(f"{source.name} is in another format, or has a password. Save it as .docx or .txt.")
-    if source.path.suffix.lower() == ".docx":
-        raise ClsiError(
-            f"{source.name} is not a Word document, or is damaged. Save it again as .docx or .txt."
-        )
+            return page_blocks(_page(source if format is Format.WEB_PAGE else _archived_page(source)))
+        case Format.WORD if depth <= _DEEPEST_EMBEDDING:
+            from clsi.files.word import word_blocks
+
+            return word_blocks(source, partial(read_blocks, most=most, depth=depth + 1))
+        case Format.WORD_XML:
+            from clsi.files.word import word_xml_blocks
+
+            return word_xml_blocks(source)
+        case Format.PDF:
+            from clsi.files.pdf import pdf_paragraphs
+
+            return list(pdf_paragraphs(source))
+        case Format.PICTURE:
+            raise source.unreadable("picture")
+    raise source.unreadable("foreign")
+
+
+def _page(source: Source) -> str:
     with source.open_text() as text:
-        return text.read(most)
+        page = text.read(MAX_PAGE_LENGTH + 1)
+    if len(page) > MAX_PAGE_LENGTH:
+        raise source.unreadable("long_page", length=MAX_PAGE_LENGTH)
+    return page
 
 
-def files_in(path: Path | str, suffixes: Collection[str] = DOCUMENT_SUFFIXES) -> list[Path]:
+def _archived_page(source: Source) -> Source:
+    import email
+
+    with source.parsing("foreign") as file:
+        parts = email.message_from_bytes(file.read(MAX_PAGE_LENGTH)).walk()
+        page = next(part for part in parts if part.get_content_type() == "text/html").get_payload(decode=True)
+    return Source(source.path, source.named_encoding, lambda: page if isinstance(page, bytes) else b"")
+
+
+def files_in(path: Path | str, suffixes: Collection[str] = CORPUS_SUFFIXES) -> list[Path]:
     """A file, or the documents in a folder and its subfolders, with 2.txt before 10.txt."""
     path = Path(path)
     if str(path) == "-" or not path.is_dir():
         return [path]
     files = [file for file in visible_files(path) if file.suffix.lower() in suffixes]
     if not files:
-        raise ClsiError(f"the folder {path} holds no .txt or .docx file. To read a table, name the table.")
+        raise ClsiError(Message("files.no_documents", name=str(path)))
     return files
-
-
-def visible_files(folder: Path) -> list[Path]:
-    """All files under `folder` but hidden ones, and the lock files that Word and WPS leave."""
-    files = (
-        file
-        for file in folder.rglob("*")
-        if not any(part.startswith((".", "~$", "__MACOSX")) for part in file.relative_to(folder).parts)
-        and (file.is_file() or not file.exists())  # a broken link is reported when it is read
-    )
-    return sorted(files, key=_natural_order)
-
-
-def _natural_order(path: Path) -> tuple[list[str | int], str]:
-    pieces = re.split(r"(\d+)", path.as_posix().casefold())
-    return [int(piece) if index % 2 else piece for index, piece in enumerate(pieces)], str(path)

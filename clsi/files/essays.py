@@ -1,27 +1,39 @@
-"""Essays from files, folders, tables, and score sheets that name files."""
+"""Essays from files, folders, zips, tables, and score sheets that name files."""
 
 import logging
 import re
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
+from statistics import median
 
 from clsi.errors import ClsiError
-from clsi.files.columns import Columns, find_column, require_column, shorten
-from clsi.files.documents import DOCUMENT_SUFFIXES, FOREIGN_SUFFIXES, files_in, read_document, visible_files
-from clsi.files.headings import TITLE_HEADINGS, heading_key, is_heading
-from clsi.files.parts import Parts, find_parts
-from clsi.files.source import OFFICE_97_SIGNATURE, ZIP_SIGNATURE, Source
-from clsi.files.tables import TABLE_SUFFIXES, Table, table_from
+from clsi.files.cells import UnsavedFormula, is_error, is_link, is_placeholder, shorten
+from clsi.files.columns import Columns, find_column
+from clsi.files.documents import ESSAY_SUFFIXES, files_in, read_blocks
+from clsi.files.folders import ZipBudget, visible_files, zipped_files
+from clsi.files.formats import Format, format_of
+from clsi.files.grids import running_text
+from clsi.files.headings import TITLE_HEADINGS, asked_key, is_heading
+from clsi.files.markup import plain_text
+from clsi.files.notices import IdTally, LeftOut, listed, report_left_out
+from clsi.files.parts import Parts, find_parts, may_be_several, split_essays
+from clsi.files.score_sheets import SheetFolder
+from clsi.files.source import Source, Unreadable
+from clsi.files.summaries import Summaries
+from clsi.files.tables import TABLE_SUFFIXES, Table, class_table, table_from
+from clsi.files.text_column import find_text_column
+from clsi.messages import Message
 
 logger = logging.getLogger(__name__)
 
 MAX_ESSAY_LENGTH = 200_000
+MAX_ZIP_DEPTH = 3
 
-_ESSAY_SUFFIXES = DOCUMENT_SUFFIXES + FOREIGN_SUFFIXES
-_TOO_LONG = f"longer than the limit of {MAX_ESSAY_LENGTH:,} characters"
+_IN_A_FOLDER = (*ESSAY_SUFFIXES, ".zip")
+_IN_A_ZIP = (*_IN_A_FOLDER, ".html", ".htm", ".mht")  # in a folder, a web page is more often a report of ours
+_SHORTEST_USUAL_ESSAY = 200
 _DAMAGED_ID = re.compile(r"\d([.,]\d+)?[Ee]\+\d\d")
 
 
@@ -37,12 +49,14 @@ class Essay:
     prompt: str | None = None
     cells: dict[str, str] = field(default_factory=dict)
     place: str = ""
-    problem: str | None = None
+    problem: Message | None = None
 
     @cached_property
     def parts(self) -> Parts:
-        titles = [cell for heading, cell in self.cells.items() if heading_key(heading) in TITLE_HEADINGS]
-        return find_parts(self.text, {title.strip() for title in (*titles, self.prompt or "")})
+        first = self.text.lstrip()[:100].partition("\n")[0].strip()
+        titles = [name for name, cell in self.cells.items() if cell.strip() == first]
+        known = first == self.prompt or any(asked_key(name) in TITLE_HEADINGS for name in titles)
+        return find_parts(self.text, [first] if known else [])
 
     @property
     def body(self) -> str:
@@ -53,6 +67,18 @@ class Essay:
     def title(self) -> str | None:
         return self.parts.title.of(self.text) if self.parts.title else None
 
+    def scored_text(self, is_answer: bool) -> str:
+        return self.text if is_answer else self.body
+
+    @property
+    def is_summary(self) -> bool:
+        return self.problem is not None and self.problem.key == "tables.summary"
+
+
+def are_answers(essays: Sequence[Essay]) -> bool:
+    """Whether these look like short answers, where no method or model says."""
+    return median([len(essay.text) for essay in essays if essay.text] or [0]) < _SHORTEST_USUAL_ESSAY
+
 
 def read_essays(
     inputs: Iterable[Path | str], columns: Columns | None = None, encoding: str | None = None
@@ -62,15 +88,27 @@ def read_essays(
     paths = list(map(Path, inputs))
     for path in paths:
         if str(path) != "-" and not path.exists():
-            raise ClsiError(f"cannot read {path}: there is no such file or folder.")
-    for path in paths:
+            raise ClsiError(Message("files.missing", name=str(path)))
+
+    def essays(path: Path) -> Iterable[Essay]:
         source = Source(path, encoding)
         if path.is_dir():
-            yield from _folder_essays(path, encoding)
-        elif _is_table(source, columns):
-            yield from table_essays(table_from(source), columns, encoding)
-        else:
-            yield _document_essay(source) if len(paths) == 1 else _batch_essay(source)
+            return _folder_essays(source, (Source(file, encoding) for file in visible_files(path)), columns)
+        if _is_table(source, columns):
+            return _without_summaries(table_rows(table_from(source), columns, encoding))
+        return (_file_essays if len(paths) == 1 else _batch_essays)(source, columns)
+
+    yield from _tallied(essay for path in paths for essay in essays(path))
+
+
+def table_essays(table: Table, columns: Columns, encoding: str | None = None) -> Iterator[Essay]:
+    """An essay for each row that is a pupil's. The others are listed in a notice."""
+    return _tallied(_without_summaries(table_rows(table, columns, encoding)))
+
+
+def all_rows(table: Table, columns: Columns, encoding: str | None = None) -> list[Essay]:
+    """The same with the summary rows, for a caller that lists what it leaves out."""
+    return list(_tallied(table_rows(table, columns, encoding)))
 
 
 def input_files(
@@ -80,7 +118,7 @@ def input_files(
     columns = columns or Columns()
     files: list[Path] = []
     for path in map(Path, inputs):
-        files += files_in(path, _ESSAY_SUFFIXES) if str(path) != "-" else []
+        files += files_in(path, _IN_A_FOLDER) if str(path) != "-" else []
         source = Source(path, encoding)
         if path.is_file() and _is_table(source, columns):
             try:
@@ -91,8 +129,8 @@ def input_files(
 
 
 def _listed_files(table: Table, columns: Columns) -> list[Path]:
-    column, names_files = _text_column(table, columns.text)
-    folder = _SheetFolder(table.path.parent)
+    column, names_files, _ = find_text_column(table, columns.text)
+    folder = SheetFolder(table.path.parent)
     return [file for row in table.rows() for file in folder.find(row.cells[column])] if names_files else []
 
 
@@ -102,115 +140,147 @@ def _is_table(source: Source, columns: Columns) -> bool:
     if suffix in TABLE_SUFFIXES:
         return True
     try:
-        if source.head.startswith((ZIP_SIGNATURE, OFFICE_97_SIGNATURE)):
-            return False
+        if (format := format_of(source)) is not Format.TEXT:
+            return format is Format.WORKBOOK
         with source.open_text() as text:
             line = text.readline(2000)
-    except ClsiError:
-        return False
+    except Unreadable:
+        return False  # reading it as a document reports this
     cells = [cell.strip('" \r\n') for cell in re.split(r"[\t,;]", line)]
     return sum(map(is_heading, cells)) >= 2 or columns.text in cells or line.startswith('{"')
 
 
-def _within_limit(essay: Essay) -> Essay:
-    if len(essay.text) <= MAX_ESSAY_LENGTH:
-        return essay
-    return replace(essay, text="", problem=_TOO_LONG)
+def _tallied(essays: Iterable[Essay]) -> Iterator[Essay]:
+    ids = IdTally()
+    for essay in essays:
+        if not essay.is_summary:
+            ids.add(essay.id, essay.prompt)
+        yield essay
+    ids.report()
 
 
-def _document_essay(source: Source) -> Essay:
-    text = read_document(source, MAX_ESSAY_LENGTH + 1)
-    if len(text) > MAX_ESSAY_LENGTH:
-        raise ClsiError(f"{source.name} is {_TOO_LONG} for one essay.")
-    return Essay(source.path.as_posix(), text, place=source.name)
+def _without_summaries(rows: Iterable[Essay]) -> Iterator[Essay]:
+    left_out, count = [], 0
+    for essay in rows:
+        count += 1
+        if essay.is_summary:
+            left_out.append(LeftOut(essay.place, essay.problem or ""))
+        else:
+            yield essay
+    report_left_out(left_out, count)
 
 
-def _batch_essay(source: Source) -> Essay:
+def _folder_essays(
+    folder: Source, files: Iterable[Source], columns: Columns, budget: ZipBudget | None = None, depth: int = 0
+) -> Iterator[Essay]:
+    found, others = False, []
+    for file in files:
+        if file.path.suffix.lower() in (_IN_A_ZIP if depth else _IN_A_FOLDER):
+            found = True
+            yield from _batch_essays(file, columns, budget, depth)
+        else:
+            others.append(file.path.name)
+    if others:
+        logger.info(Message("files.not_read", name=folder.name, files=listed(others)))
+    if not found:
+        raise folder.unreadable("no_essays")
+
+
+def _batch_essays(
+    source: Source, columns: Columns, budget: ZipBudget | None = None, depth: int = 0
+) -> Iterator[Essay]:
     try:
-        return _document_essay(source)
-    except ClsiError as error:
-        return Essay(source.path.as_posix(), "", place=source.name, problem=str(error).removesuffix("."))
+        yield from _file_essays(source, columns, budget, depth)
+    except Unreadable as error:
+        yield Essay(source.path.as_posix(), "", place=source.name, problem=error.problem)
 
 
-def _folder_essays(folder: Path, encoding: str | None) -> Iterator[Essay]:
-    files = files_in(folder, _ESSAY_SUFFIXES)
-    if others := [file.name for file in visible_files(folder) if file.suffix.lower() not in _ESSAY_SUFFIXES]:
-        logger.info(f"Not read in {folder}, being neither .txt nor .docx: {shorten(', '.join(others), 200)}")
-    return (_batch_essay(Source(file, encoding)) for file in files)
-
-
-class _SheetFolder:
-    """Where the files that a score sheet names are: beside it, or anywhere below."""
-
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder
-
-    @cached_property
-    def _by_name(self) -> dict[str, list[Path]]:
-        files = defaultdict(list)
-        for file in visible_files(self.folder):
-            if file.suffix.lower() in _ESSAY_SUFFIXES:
-                files[file.name.casefold()].append(file)
-                files[file.stem.casefold()].append(file)
-        return files
-
-    def find(self, name: str) -> list[Path]:
-        name = name.strip().replace("\\", "/")
-        path = self.folder / name
+def _file_essays(
+    source: Source, columns: Columns, budget: ZipBudget | None = None, depth: int = 0
+) -> Iterator[Essay]:
+    """A zip's essays, or a document's: one, unless it holds a whole class."""
+    if format_of(source) is Format.ZIP:
+        if depth == MAX_ZIP_DEPTH:
+            raise source.unreadable("deep_zip", depth=MAX_ZIP_DEPTH)
+        budget = budget or ZipBudget()
+        yield from _folder_essays(source, zipped_files(source, budget), columns, budget, depth + 1)
+        return
+    blocks = read_blocks(source, MAX_ESSAY_LENGTH + 1)
+    if table := class_table(source, blocks):
+        logger.info(Message("files.class_table", name=source.name))
         try:
-            if path.suffix.lower() in _ESSAY_SUFFIXES and path.is_file():
-                return [path]
-        except OSError:  # too long to be a file's name
-            return []
-        matches = self._by_name.get(name.rpartition("/")[2].casefold(), [])
-        if "/" not in name or Path(name).is_absolute() or name[1:2] == ":":
-            return matches
-        return [file for file in matches if file.parent == path.parent]
-
-    def fill(self, essay: Essay, encoding: str | None) -> Essay:
-        """`essay`, whose text is a file's name, with the text of that file."""
-        files = self.find(essay.text)
-        if len(files) == 1:
-            found = _batch_essay(Source(files[0], encoding))
-            return replace(essay, text=found.text, problem=found.problem)
-        cause = f"could be {' or '.join(map(str, files[:3]))}" if files else f"is not in {self.folder}"
-        return replace(essay, text="", problem=f"the file {shorten(essay.text, 100)} {cause}")
+            yield from _without_summaries(table_rows(table, columns, source.named_encoding))
+        except ClsiError as error:
+            raise source.unreadable("class_table", cause=error.args[0]) from error
+        return
+    text, name = running_text(blocks), source.path.as_posix()
+    if len(text) > MAX_ESSAY_LENGTH:
+        raise source.unreadable("long_essay", length=MAX_ESSAY_LENGTH)
+    if len(texts := split_essays(text)) == 1:
+        if may_be_several(text):
+            logger.warning(Message("files.maybe_several", name=source.name))
+        yield _checked(Essay(name, text, place=source.name))
+        return
+    logger.info(Message("files.split", name=source.name, count=len(texts)))
+    for number, text in enumerate(texts, 1):
+        yield Essay(f"{name}#{number}", text, place=Message("files.essay", name=source.name, number=number))
 
 
-def _text_column(table: Table, name: str | None) -> tuple[str, bool]:
-    """The column that holds the essays, and whether it holds only the names of their files."""
+def _checked(essay: Essay) -> Essay:
+    """`essay`, or its problem if what stands in its place is no essay."""
+    text = essay.text
+    if len(text) > MAX_ESSAY_LENGTH:
+        problem = Message("unreadable.long_cell", length=MAX_ESSAY_LENGTH)
+    elif isinstance(text, UnsavedFormula):
+        problem = Message("unreadable.formula", cell=shorten(text))
+    elif is_error(text):
+        problem = Message("unreadable.error", cell=text.strip())
+    elif is_placeholder(text) or is_link(text):
+        problem = Message("unreadable.placeholder", cell=shorten(text))
+    else:
+        return essay
+    return replace(essay, text="", problem=problem)
 
-    def names_files(column: str) -> bool:
-        cells = table.sample(column)
-        return 2 * sum(cell.lower().endswith(_ESSAY_SUFFIXES) and "\n" not in cell for cell in cells) > len(
-            cells
-        )
 
-    if column := find_column(table, "text", name, required=False):
-        return column, names_files(column) or (
-            bool(name) and column == find_column(table, "file", None, False)
-        )
-    column = find_column(table, "file", required=False) or next(filter(names_files, table.header), None)
-    return column or require_column(table, "text"), True
+def _from_named_file(essay: Essay, folder: SheetFolder, encoding: str | None) -> Essay:
+    """`essay`, whose text is a file's name, with the text of that file."""
+    try:
+        source = Source(folder.only(essay.text), encoding)
+        found, *more = _file_essays(source, Columns())
+        if more:
+            raise source.unreadable("several", count=1 + len(more))
+    except Unreadable as error:
+        return replace(essay, text="", problem=error.problem)
+    return replace(essay, text=found.text, problem=found.problem)
 
 
-def table_essays(table: Table, columns: Columns, encoding: str | None = None) -> Iterator[Essay]:
-    """An essay for each row. With no id column, a row is known by its ordinal."""
-    text_column, names_files = _text_column(table, columns.text)
+def table_rows(table: Table, columns: Columns, encoding: str | None = None) -> Iterator[Essay]:
+    """An essay for every row. With no id column, a row is known by its ordinal."""
+    text_column, names_files, notice = find_text_column(table, columns.text)
+    if notice:
+        logger.info(notice)
     id_column = find_column(table, "id", columns.id, required=False)
     prompt_column = find_column(table, "prompt", columns.prompt, required=False)
-    folder = _SheetFolder(table.path.parent)
+    folder, is_summary = SheetFolder(table.path.parent), Summaries(table, text_column, id_column)
     warned, ordinal = False, 0
     for ordinal, row in enumerate(table.rows(), 1):
-        name = row.cells[id_column].strip() if id_column else str(ordinal)
-        if not warned and _DAMAGED_ID.fullmatch(name):
+        name, place = row.cells[id_column].strip() if id_column else str(ordinal), table.place(row)
+        if is_summary(row):
+            yield Essay(name, "", None, row.cells, place, Message("tables.summary"))
+            continue
+        if not warned and id_column and (doubt := _id_fault(row.cells[id_column])):
             warned = True
-            logger.warning(
-                f"{table.place(row)}: the id {name} has lost digits in a spreadsheet. "
-                "Format the column as text, and enter the ids again."
-            )
-        prompt = row.cells[prompt_column].strip() if prompt_column else ""
-        essay = Essay(name, row.cells[text_column], prompt or None, row.cells, table.place(row))
-        yield folder.fill(essay, encoding) if names_files and essay.text.strip() else _within_limit(essay)
+            logger.warning(Message(doubt, place=place, id=shorten(name)))
+        prompt = plain_text(row.cells[prompt_column]).strip() if prompt_column else ""
+        cell = row.cells[text_column]
+        text = cell if isinstance(cell, UnsavedFormula) else plain_text(cell)
+        essay = _checked(Essay(name, text, prompt or None, row.cells, place))
+        yield _from_named_file(essay, folder, encoding) if names_files and essay.text.strip() else essay
     if not ordinal:
-        raise ClsiError(f"{table.path} has a header but no rows.")
+        raise ClsiError(Message("tables.no_rows", path=str(table.path)))
+
+
+def _id_fault(cell: str) -> str | None:
+    if isinstance(cell, UnsavedFormula) or is_error(cell):
+        return "tables.uncalculated_id"
+    return "tables.damaged_id" if _DAMAGED_ID.fullmatch(cell.strip()) else None

@@ -5,10 +5,15 @@ import unicodedata
 
 _LONGEST_HEADING = 60
 _TO_SIMPLIFIED = str.maketrans(
-    "學號編題內數績總評級準證稱檔標參寫範優絕無請試棄違紀記錄計",
-    "学号编题内数绩总评级准证称档标参写范优绝无请试弃违纪记录计",
+    "學號編題內數績總評級準證稱檔標參寫範優絕無請試棄違紀記錄計輸貼處這麼語圖過傳頻見匯統實應體組眾",
+    "学号编题内数绩总评级准证称档标参写范优绝无请试弃违纪记录计输贴处这么语图过传频见汇统实应体组众",
 )
 _ASIDE = re.compile(r"[(\[【].*[)\]】]")
+_NUMBERING = re.compile(r"^\*?(?:第[\d一二三四五六七八九十]+题|[q题]?\d+(?=[.、:_)]|[^\x00-\x7f]))")
+_ASKING = re.compile(
+    "^(?:请?(?:在此处?|在这里|在下方)?(?:输入|填写|粘贴|写下|提交|上传|选择)|请问|whatis|pleaseenter)?(?:[你您]的?|your)?"
+    "|(?:是什么|是多少|是)$"
+)
 
 
 def _tiers(*tiers: str) -> tuple[frozenset[str], ...]:
@@ -24,19 +29,21 @@ HEADINGS = {
     "id": _tiers(
         "id",
         "essayid answerid responseid textid 作文编号",
-        "studentid studentno studentnumber 学号 学生学号 学生编号",
+        "studentid studentno studentnumber 学号 学生学号 学生编号 学工号",
         "candidateid candidateno candidatenumber 考号 考生号 考生编号",
         "准考证号 准考证号码",
         "学籍号",
+        "工号",
         "编号",
         "身份证号 身份证号码 身份证",
         "name studentname fullname student 姓名 学生姓名 考生姓名 学生",
+        "名字 真实姓名 提交人 提交者 填写人 填表人 答题人",
         _FILES,
         "no number 序号 座号",
     ),
     "text": _tiers(
         "text essay essaytext fulltext content body composition answer answertext studentanswer response "
-        "作文 内容 正文 文本 文章 全文 作文内容 作文正文 作文文本 作文原文 文章内容 学生作文 习作 "
+        "作文 内容 正文 文本 文章 全文 作文内容 作文正文 作文文本 作文原文 文章内容 学生作文 习作 作文全文 "
         "答案 回答 作答 学生答案 学生作答 作答内容 答题内容",
     ),
     "score": _tiers(
@@ -71,5 +78,14 @@ def heading_key(heading: str) -> str:
     return re.sub(r"[\W_]", "", _ASIDE.sub("", fold(heading)))
 
 
+def asked_key(heading: str) -> str:
+    """The same for a form's question: `2、请输入您的学号：` and `学号/工号` are both `学号`."""
+    if len(heading) > _LONGEST_HEADING:
+        return ""
+    question = _NUMBERING.sub("", re.sub(r"\(.*?\)|\[.*?]|【.*?】", "", fold(heading)))
+    keys = [_ASKING.sub("", heading_key(choice)) for choice in re.split("[/或]", question)]
+    return next((key for key in keys if key in _KNOWN), "")
+
+
 def is_heading(cell: str) -> bool:
-    return heading_key(cell) in _KNOWN
+    return heading_key(cell) in _KNOWN or bool(asked_key(cell))

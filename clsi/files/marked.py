@@ -1,6 +1,5 @@
 """Tables of marked essays, and of reference answers."""
 
-import logging
 from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
@@ -9,21 +8,13 @@ from typing import NamedTuple
 import numpy as np
 
 from clsi.errors import ClsiError
-from clsi.files.columns import Columns, find_column, require_column, shorten
-from clsi.files.essays import Essay, table_essays
-from clsi.files.headings import heading_key
-from clsi.files.marks import Marks, parse_marks
+from clsi.files.columns import Columns, find_column, require_column
+from clsi.files.essays import Essay, all_rows, table_essays
+from clsi.files.marks import Marks, parse_marks, why_no_mark
+from clsi.files.notices import LeftOut, report_left_out
 from clsi.files.tables import read_table
-
-logger = logging.getLogger(__name__)
-
-_MOST_LISTED = 20
-_SUMMARY_WORDS = {"平均", "平均分", "平均值", "合计", "总计", "average", "mean", "total"}
-
-
-class LeftOut(NamedTuple):
-    place: str
-    reason: str
+from clsi.files.text_column import find_text_column
+from clsi.messages import Message
 
 
 class MarkedEssays(NamedTuple):
@@ -49,7 +40,7 @@ def read_marked(
     columns = columns or Columns()
     table = read_table(path, encoding)
     names = [require_column(table, "score", name) for name in columns.scores or (None,)]
-    essays = list(table_essays(table, columns, encoding))
+    essays = all_rows(table, columns, encoding)
     reasons = [_text_fault(essay, keep_unmarked) for essay in essays]
     places = [essay.place for essay in essays]
     scores = {}
@@ -64,38 +55,23 @@ def read_marked(
     report_left_out(left_out, len(essays))
     kept = [row for row, reason in enumerate(reasons) if not reason]
     if not kept:
-        raise ClsiError(f"{table.path} has no row with both a text and a mark.")
+        number = next(table.rows()).number
+        raise ClsiError(Message("tables.none_marked", path=str(table.path), number=number, reason=reasons[0]))
     scores = {name: Marks(marked.values[kept], marked.grades) for name, marked in scores.items()}
-    used = tuple(find_column(table, role, getattr(columns, role), required=False) for role in ("id", "text"))
+    used = (find_column(table, "id", columns.id, required=False), find_text_column(table, columns.text).name)
     return MarkedEssays([essays[row] for row in kept], scores, left_out, used)
 
 
 def _text_fault(essay: Essay, keep_blank: bool) -> str | None:
     if essay.problem or essay.text.strip():
         return essay.problem
-    if _SUMMARY_WORDS.intersection(map(heading_key, essay.cells.values())):
-        return "it sums up the other rows"
-    return None if keep_blank else "the text is blank"
+    return None if keep_blank else Message("tables.blank_text")
 
 
 def _mark_fault(column: str, cell: str, keep_blank: bool) -> str | None:
     if cell.strip():
-        return f"{column} is '{shorten(cell)}'"
-    return None if keep_blank else f"{column} is blank"
-
-
-def report_left_out(left_out: Sequence[LeftOut], rows: int) -> None:
-    """Count the rows that were left out, and list them by their reason."""
-    places = defaultdict(list)
-    for place, reason in left_out:
-        places[reason].append(place)
-    lines = [f"Left out {len(left_out):,} of {rows:,} rows:"]
-    for reason, found in places.items():
-        numbers = [place.rpartition(", row ")[2] for place in found[1:_MOST_LISTED]]
-        more = f" and {len(found) - _MOST_LISTED:,} more" if len(found) > _MOST_LISTED else ""
-        lines.append(f"  {', '.join([found[0], *numbers])}{more}: {reason}")
-    if left_out:
-        logger.info("\n".join(lines))
+        return Message("tables.no_mark", column=column, found=why_no_mark(cell))
+    return None if keep_blank else Message("tables.blank_mark", column=column)
 
 
 def read_references(path: Path | str, encoding: str | None = None) -> dict[str, list[str]]:
@@ -105,9 +81,9 @@ def read_references(path: Path | str, encoding: str | None = None) -> dict[str, 
     references = defaultdict(list)
     for answer in table_essays(table, columns, encoding):
         if answer.problem:
-            raise ClsiError(f"{answer.place}: {answer.problem}.")
+            raise ClsiError(Message("tables.unread_reference", place=answer.place, cause=answer.problem))
         if answer.text.strip():
             references[answer.prompt or ""].append(answer.text)
     if not references:
-        raise ClsiError(f"{table.path} has no reference answer.")
+        raise ClsiError(Message("tables.no_references", path=str(table.path)))
     return dict(references)

@@ -10,8 +10,9 @@ from typing import NamedTuple
 import numpy as np
 
 from clsi.errors import ClsiError
-from clsi.files.columns import shorten
+from clsi.files.cells import is_error, is_placeholder, shorten
 from clsi.files.headings import fold
+from clsi.messages import Message
 
 logger = logging.getLogger(__name__)
 
@@ -59,10 +60,13 @@ def parse_marks(
 
     def about(cell: str) -> str:
         index = cells.index(cell)
-        return f"{places[index] if places else f'mark {index + 1}'}: '{shorten(cell)}'"
+        place = places[index] if places else Message("marks.ordinal", number=index + 1)
+        return Message("marks.cell", place=place, cell=shorten(cell))
 
     given = set(map(_key, grades or ()))
-    marks = {cell: key for cell, key in keys.items() if key in given or not _NO_MARK.fullmatch(key)}
+    marks = {cell: key for cell, key in keys.items() if key in given or not _is_no_mark(cell, key)}
+    if percent := next((cell for cell, key in marks.items() if key.endswith("%") and key not in given), None):
+        raise ClsiError(Message("marks.percentage", mark=about(percent)))
     numbers = {cell for cell, key in marks.items() if _NUMBER.fullmatch(key)}
     words = marks.keys() - numbers
     mostly_words = sum(cell in words for cell in cells) > sum(cell in numbers for cell in cells)
@@ -74,17 +78,10 @@ def parse_marks(
     return Marks(np.array([values.get(cell, math.nan) for cell in cells], dtype=float), order)
 
 
-def warn_of_strays(name: str, values: np.ndarray, places: Sequence[str]) -> None:
-    """One mistyped mark, such as 55 for 5, stretches the scale and spoils the whole model."""
-    rows = np.argsort(values)[: np.count_nonzero(~np.isnan(values))]
-    for stray, others in (
-        ((rows[0], values[rows[1:]]), (rows[-1], values[rows[:-1]])) if len(rows) > 5 else ()
-    ):
-        if np.abs(others - values[stray]).min() > 1.5 * np.ptp(others) > 0:
-            logger.warning(
-                f"{places[stray]}: {name} is {values[stray]:g}, far from the other marks "
-                f"({others.min():g} to {others.max():g}). If that is a slip, correct it and fit again."
-            )
+def why_no_mark(cell: str) -> Message:
+    """What stands in a cell that has no mark, and is not blank."""
+    key = "formula" if cell.lstrip().startswith("=") else "error" if is_error(cell) else "word"
+    return Message(f"marks.{key}", cell=shorten(cell))
 
 
 def parse_grades(text: str) -> tuple[str, ...]:
@@ -92,14 +89,15 @@ def parse_grades(text: str) -> tuple[str, ...]:
     grades = tuple(grade.strip() for grade in re.split("[,，、;；<]", text) if grade.strip())
     keys = list(map(_key, grades))
     if len(grades) < 2 or len(set(keys)) < len(keys):
-        raise ClsiError("give two or more different grades between commas, worst first, such as 差,中,良,优.")
+        raise ClsiError(Message("marks.too_few_grades"))
     ladder = _ladder(keys) or []
     if ladder and keys == sorted(keys, key=lambda key: _height(key, ladder), reverse=True):
-        logger.warning(
-            f"--grades lists the worst grade first, so {grades[0]} is taken as the worst. "
-            f"Did you mean {','.join(reversed(grades))}?"
-        )
+        logger.warning(Message("marks.backwards", worst=grades[0], reversed=",".join(reversed(grades))))
     return grades
+
+
+def _is_no_mark(cell: str, key: str) -> bool:
+    return bool(_NO_MARK.fullmatch(key)) or key.startswith("=") or is_error(cell) or is_placeholder(cell)
 
 
 def _key(cell: str) -> str:
@@ -119,16 +117,12 @@ def _read_numbers(marks: dict[str, str], about: Callable[[str], str]) -> dict[st
     for cell, key in marks.items():
         if cell in numbers:
             if _MAYBE_THOUSANDS.fullmatch(numbers[cell]) and not decimal_commas:
-                raise ClsiError(
-                    f"{about(cell)} is ambiguous. Write it with a decimal point, or with no comma."
-                )
+                raise ClsiError(Message("marks.ambiguous", mark=about(cell)))
             values[cell] = float(numbers[cell].replace(",", "."))
             if abs(values[cell]) > LARGEST_MARK:
-                raise ClsiError(f"{about(cell)} is too large to be a mark.")
+                raise ClsiError(Message("marks.too_large", mark=about(cell)))
         elif _LIKE_A_NUMBER.search(key) or _ladder([key]):
-            raise ClsiError(
-                f"{about(cell)} is not a number like the other marks. Correct it, or leave it blank."
-            )
+            raise ClsiError(Message("marks.not_a_number", mark=about(cell)))
     return values
 
 
@@ -153,8 +147,7 @@ def _known_order(marks: dict[str, str], about: Callable[[str], str]) -> tuple[st
         nearest = max(_LADDERS, key=lambda ladder: sum(_stem(key) in ladder for key in marks.values()))
         stranger = next(cell for cell, key in marks.items() if _stem(key) not in nearest)
         raise ClsiError(
-            f"{about(stranger)} is neither a number nor a known grade. If these are grades, list them "
-            f"worst first with --grades. The column has: {shorten(', '.join(marks), 80)}"
+            Message("marks.unknown_grade", mark=about(stranger), found=shorten(", ".join(marks), 80))
         )
     names = {key: "".join(unicodedata.normalize("NFKC", cell).upper().split()) for cell, key in marks.items()}
     rungs = {ladder.index(_stem(key)) for key in names}
@@ -168,5 +161,5 @@ def _rank_grades(
     ranks = {_key(grade): float(rank) for rank, grade in enumerate(order, 1)}
     for cell, key in marks.items():
         if key not in ranks:
-            raise ClsiError(f"{about(cell)} is not one of the grades {', '.join(order)}. See --grades.")
+            raise ClsiError(Message("marks.not_a_grade", mark=about(cell), grades=list(order)))
     return {cell: ranks[key] for cell, key in marks.items()}

@@ -21,7 +21,7 @@ _HAN = re.compile("[一-鿿]")
 _STOP = re.compile("[。！？!?…]|[一-鿿][.．]")
 _ENDS_SENTENCE = re.compile('[。！？!?….．：:；;”」』"）)～~]$')
 _DECLARED_TITLE = re.compile(
-    r"(?:作文)?(?:[题題] ?目|[标標] ?[题題])\s*[:：][^。]+|《[^《》]+》|#{1,3} [^。]+"
+    r"(?:作文)?(?:[题題] ?目|[标標] ?[题題])\s*[:：\t][^。]+|《[^《》]+》|#{1,3} [^。]+"
 )
 _UNFINISHED = re.compile("[。；;]|[，,、：:.．…—-]$|[题題][记記]")
 _NO_BARE_TITLE = re.compile(
@@ -39,7 +39,7 @@ _DASH = re.compile("[—―－-]{2}")
 _SUBTITLE = re.compile("[—―－-]{2}(?:[记記读讀观觀致给給]|[写寫][给給在]|《)[^。]+")
 _COMMENT = re.compile(
     r"[【\[（(]?(?:(?:[老教][师師]|名师|[专專]家)?(?:[评評][语語]|[点點总總简簡][评評]|批[语語]|[评評]析)"
-    r"|[老教][师師][评評][价價]|[师師][评評])\s*(?:[】\]）):：]|$)"
+    r"|[老教][师師][评評][价價]|[师師][评評])\s*(?:[】\]）):：\t]|$)"
 )
 _MARK = re.compile(
     r"[【（(]?(?:得分|[评評]分|分[数數]|成[绩績]|等[级級第])[】:：]\s*[\d.A-F优優良中差/+分-]{1,8}[）)]?"
@@ -101,13 +101,21 @@ def split_essays(text: str) -> list[str]:
             starts = []
     cuts = [0, *(len(text[: spans[line].start].rstrip(_INDENT)) for line in starts[1:]), len(text)]
     essays = [text[start:end] for start, end in pairwise(cuts)]
-    return essays if min(map(len, essays)) >= _SHORTEST_ESSAY else [text]
+    writers = {tuple(span.of(essay) for span in find_parts(essay).bylines) for essay in essays}
+    return essays if len(writers) > 1 and min(map(len, essays)) >= _SHORTEST_ESSAY else [text]
 
 
-def count_titles(text: str) -> int:
-    """How many lines look like the title, or the writer, of what follows."""
+def may_be_several(text: str) -> bool:
+    """Whether several long passages have a name or a title above them, as an essay's sections may too."""
     lines = _LINE.findall(text)
-    return sum(_is_bare_title(line, lines[number + 1 : number + 3]) for number, line in enumerate(lines[:-1]))
+    named = {number for number, line in enumerate(lines) if is_name(line) or is_byline(line)}
+    titled = {n for n, line in enumerate(lines[:-1]) if _is_bare_title(line, lines[n + 1 : n + 4])}
+
+    def passages(heads: set[int], shortest: int) -> int:
+        bounds = pairwise([*sorted(heads), len(lines)])
+        return sum(sum(map(len, lines[start:end])) >= shortest for start, end in bounds)
+
+    return passages(named, 2 * _SHORTEST_ESSAY) > 1 or passages(titled, 4 * _SHORTEST_ESSAY) > 1
 
 
 def _line_spans(text: str) -> list[Span]:

@@ -7,51 +7,82 @@ import math
 import re
 import sys
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
-from typing import IO, cast
+from typing import IO, Any, cast
 
 from clsi.errors import ClsiError
+from clsi.messages import Message, cause_of
 
 logger = logging.getLogger(__name__)
 
-ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp950"]
+ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp950", "big5hkscs"]
 SAMPLE_BYTES = 1 << 20
 ZIP_SIGNATURE = b"PK\x03\x04"
 OFFICE_97_SIGNATURE = b"\xd0\xcf\x11\xe0"
 
 _GZIP_SIGNATURE = b"\x1f\x8b"
 _WHOLE_LINES = re.compile(rb"(?s).*[\r\n](?![\xdc-\xdf])")  # not the byte 0A inside a UTF-16 emoji
-_REMEDY = "Save it as UTF-8, or name its encoding with --encoding."
+
+
+class Unreadable(ClsiError):
+    """A file that cannot be read. In a batch, `problem` is told of it and the others go on."""
+
+    def __init__(self, problem: Message) -> None:
+        super().__init__(Message("common.sentence", text=problem))
+        self.problem = problem
 
 
 class Source:
-    """A file, a gzipped file or standard input (`-`), which can be read more than once."""
+    """A file, a gzipped file or standard input (`-`), which can be read more than once.
 
-    def __init__(self, path: Path, encoding: str | None = None) -> None:
+    A file in a zip has `unpack`, which gives its bytes.
+    """
+
+    def __init__(
+        self, path: Path, encoding: str | None = None, unpack: Callable[[], bytes] | None = None
+    ) -> None:
         self.path = path
-        self.name = "standard input" if str(path) == "-" else str(path)
-        self._encoding = encoding
+        self.name = Message("files.stdin") if str(path) == "-" else Message("common.plain", text=str(path))
+        self.named_encoding = encoding
+        self._unpack = unpack
+
+    def unreadable(self, key: str, /, **parameters: Any) -> Unreadable:
+        """Its text is the catalogue's `unreadable.<key>`."""
+        return Unreadable(Message(f"unreadable.{key}", name=self.name, **parameters))
 
     @cached_property
-    def _piped(self) -> bytes | None:
+    def _in_memory(self) -> bytes | None:
+        if self._unpack:
+            return self._unpack()
         if str(self.path) == "-":
             return sys.stdin.buffer.read()
         return self.path.read_bytes() if self.path.is_fifo() else None
 
     @contextmanager
+    def parsing(self, fault: str) -> Iterator[IO[bytes]]:
+        """The bytes, for a library's parser. If that fails, the file is unreadable for the reason `fault`."""
+        with self.open() as file:
+            try:
+                yield file
+            except (ClsiError, ImportError, MemoryError, KeyboardInterrupt, SystemExit, GeneratorExit):
+                raise
+            except BaseException as error:  # parsers share no error type, and Rust's panics are no Exception
+                raise self.unreadable(fault) from error
+
+    @contextmanager
     def open(self) -> Iterator[IO[bytes]]:
         try:
-            with self.path.open("rb") if self._piped is None else io.BytesIO(self._piped) as file:
+            with self.path.open("rb") if self._in_memory is None else io.BytesIO(self._in_memory) as file:
                 zipped = file.read(2) == _GZIP_SIGNATURE
                 file.seek(0)
                 yield cast(IO[bytes], gzip.GzipFile(fileobj=file)) if zipped else file
         except (gzip.BadGzipFile, EOFError, zlib.error) as error:
-            raise ClsiError(f"cannot read {self.name}: it is damaged or cut short ({error}).") from error
+            raise self.unreadable("cut_short", cause=str(error)) from error
         except OSError as error:
-            raise ClsiError(f"cannot read {self.name}: {error.strerror or error}.") from error
+            raise self.unreadable("refused", cause=cause_of(error)) from error
 
     @cached_property
     def head(self) -> bytes:
@@ -66,20 +97,14 @@ class Source:
 
     @cached_property
     def encoding(self) -> str:
-        if self._encoding:
-            return self._encoding
-        from charset_normalizer import from_bytes
-
-        # With no threshold, an essay is not refused for its emoji or its runs of punctuation.
-        readings = from_bytes(
-            self.head, cp_isolation=ENCODINGS, threshold=math.inf, preemptive_behaviour=False
-        )
-        if not readings:
-            raise ClsiError(f"{self.name} is not text in UTF-8, UTF-16, GBK or Big5. {_REMEDY}")
-        best = next((reading for reading in readings if reading.encoding == "utf_8"), readings[0])
-        if best.encoding != "utf_8" and len(readings) > 1 and not best < readings[1]:
-            logger.warning(f"{self.name} could be GBK or Big5, and is read as {best.encoding}. {_REMEDY}")
-        return best.encoding
+        if self.named_encoding:
+            return self.named_encoding
+        best, *rivals = likely_encodings(self.head) or [""]
+        if not best:
+            raise self.unreadable("unknown_encoding")
+        if rivals:
+            logger.warning(Message("files.two_encodings", name=self.name, encoding=best))
+        return best
 
     @contextmanager
     def open_text(self) -> Iterator[IO[str]]:
@@ -88,15 +113,27 @@ class Source:
             with self.open() as file, io.TextIOWrapper(file, self.encoding, newline="") as text:
                 start = text.read(1024)
                 if start.count("\0") > 1 + len(start) // 100:  # a stray one may be pasted into an essay
-                    raise ClsiError(
-                        f"{self.name} is not text, or is UTF-16 with no byte order mark. {_REMEDY}"
-                    )
+                    raise self.unreadable("not_text")
                 text.seek(0)
                 text.read(len(start) - len(start.lstrip("\ufeff")))
                 yield text
         except UnicodeError as error:
-            raise ClsiError(f"{self.name} is not all in the encoding {self.encoding}. {_REMEDY}") from error
+            raise self.unreadable("mixed_encoding", encoding=self.encoding) from error
         except LookupError as error:
             if type(error) is not LookupError:
                 raise
-            raise ClsiError(f"{self.encoding} is not the name of a text encoding.") from error
+            raise ClsiError(Message("files.no_encoding", encoding=self.encoding)) from error
+
+
+def likely_encodings(content: bytes) -> list[str]:
+    """The encoding that reads `content` best, and then any that reads it differently but as well."""
+    from charset_normalizer import from_bytes
+
+    # With no threshold, an essay is not refused for its emoji or its runs of punctuation.
+    readings = list(
+        from_bytes(content, cp_isolation=ENCODINGS, threshold=math.inf, preemptive_behaviour=False)
+    )
+    if any(reading.encoding == "utf_8" for reading in readings):
+        return ["utf_8"]
+    tied = [reading.encoding for reading in readings if not readings[0] < reading]
+    return [name for name in tied if name != "big5hkscs" or "cp950" not in tied]  # two dialects of Big5

@@ -3,23 +3,33 @@
 import csv
 import json
 import logging
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property, partial
 from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from clsi.errors import ClsiError
-from clsi.files.headings import is_heading
-from clsi.files.source import OFFICE_97_SIGNATURE, ZIP_SIGNATURE, Source
+from clsi.files.documents import read_blocks
+from clsi.files.formats import Format, format_of
+from clsi.files.grids import Block, Grid, Merge, running_text
+from clsi.files.header import Line, find_header, main_line
+from clsi.files.headings import HEADINGS, asked_key, is_heading
+from clsi.files.notices import listed
+from clsi.files.source import Source
+from clsi.messages import Message
 
 logger = logging.getLogger(__name__)
 
 JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
-TABLE_SUFFIXES = (".csv", ".tsv", ".tab", ".xlsx", ".xlsm", ".xls", ".et", *JSON_SUFFIXES)
+TABLE_SUFFIXES = (".csv", ".tsv", ".tab", ".xlsx", ".xlsm", ".xlsb", ".xls", ".et", ".ods", *JSON_SUFFIXES)
 MAX_CELL_LENGTH = 20_000_000
 SAMPLE_ROWS = 30
+LONG_TEXT = 40  # characters: more than a title or a name has
+
+_KEPT_AS_TEXT = re.compile(r'="([^"]*)"')  # how exports keep a spreadsheet from dropping an id's zeros
 
 
 class Row(NamedTuple):
@@ -29,19 +39,6 @@ class Row(NamedTuple):
     cells: dict[str, str]
 
 
-class _Line(NamedTuple):
-    number: int
-    cells: list[str]
-
-    @property
-    def filled(self) -> int:
-        return sum(1 for cell in self.cells if cell.strip())
-
-    @property
-    def headings(self) -> int:
-        return sum(map(is_heading, set(self.cells)))
-
-
 @dataclass
 class Table:
     """Each call of `rows` reads the table afresh, one row at a time. Empty rows are skipped."""
@@ -49,6 +46,7 @@ class Table:
     path: Path
     header: list[str]
     rows: Callable[[], Iterator[Row]]
+    groups: dict[str, str] = field(default_factory=dict)  # the upper heading of a column that has two
 
     @cached_property
     def _first_rows(self) -> list[Row]:
@@ -58,8 +56,8 @@ class Table:
         """The cells of `column` in the first rows, without the blank ones."""
         return [cell for row in self._first_rows if (cell := row.cells.get(column, "").strip())]
 
-    def place(self, row: Row) -> str:
-        return f"{self.path}, row {row.number}"
+    def place(self, row: Row) -> Message:
+        return Message("files.row", path=str(self.path), number=row.number)
 
 
 def read_table(path: Path | str, encoding: str | None = None) -> Table:
@@ -68,86 +66,127 @@ def read_table(path: Path | str, encoding: str | None = None) -> Table:
 
 
 def table_from(source: Source) -> Table:
-    if source.path.is_dir():
-        raise ClsiError(f"{source.name} is a folder. Name a table: a score sheet can list the essay files.")
-    if source.head.startswith((ZIP_SIGNATURE, OFFICE_97_SIGNATURE)):
-        return _workbook_table(source)
+    format = Format.ZIP if source.path.is_dir() else format_of(source)
+    if format is Format.ZIP:
+        raise ClsiError(Message("tables.folder", name=source.name))
+    if format in (Format.WORKBOOK, Format.OFFICE_97):
+        from clsi.files.workbooks import read_sheet
+
+        return _grid_table(source, read_sheet(source, _likeness))
+    if format in (Format.WEB_PAGE, Format.WEB_ARCHIVE, Format.WORD, Format.WORD_XML):
+        grids = [block for block in read_blocks(source) if isinstance(block, Grid) and any(block.rows)]
+        if grids:
+            return _document_table(source, grids)
+    if format is not Format.TEXT:
+        raise ClsiError(Message("tables.document", name=source.name))
     with source.open_text() as text:
         start = text.read(4096).lstrip()
-    if start.lower().startswith(("<html", "<!doctype", "<?xml", "<table", "<meta")):
-        raise ClsiError(f"{source.name} is a web page or XML. Open it in a spreadsheet and save it as .xlsx.")
+    if start.startswith("<?xml"):
+        raise ClsiError(Message("tables.xml", name=source.name))
     if "".join(start.split()).startswith(('{"', "[{")) or source.path.suffix.lower() in JSON_SUFFIXES:
         return _json_table(source, is_list=start.startswith("["))
     return _delimited_table(source)
 
 
-def _lines(rows: Iterable[list[str]]) -> Iterator[_Line]:
-    return (_Line(number, cells) for number, cells in enumerate(rows, 1) if any(map(str.strip, cells)))
+def class_table(source: Source, blocks: list[Block]) -> Table | None:
+    """A document's table, if the document is mostly that, with a pupil in each row."""
+    grids = [block for block in blocks if isinstance(block, Grid) and _lists_pupils(block)]
+    if grids and 2 * len(running_text(grids)) > len(running_text(blocks)):
+        return _document_table(source, grids)
+    return None
 
 
-def _find_header(sample: list[_Line]) -> _Line:
-    """The row with most known headings, or else the first that is too full to be a title."""
-    best = max(sample, key=lambda line: line.headings)
-    widest = max(line.filled for line in sample)
-    if best.headings >= min(2, widest) or (best.headings and best is sample[0]):
-        return best
-    return next(line for line in sample if 2 * line.filled > widest)
+def _lists_pupils(grid: Grid) -> bool:
+    """One pupil's form has headings too, but down its side."""
+    if not (sample := _sample(grid)):
+        return False
+    top = main_line(sample)
+    body = [line for line in sample if line.number > top.number and line.cells != top.cells]
+    if (
+        not top.headings
+        or max(map(len, top.cells)) > LONG_TEXT
+        or any(is_heading(line.at(0)) for line in body)
+    ):
+        return False
+    texts = [n for n, cell in enumerate(top.cells) if asked_key(cell) in HEADINGS["text"][0]]
+    long = [n for line in body for n, cell in enumerate(line.cells) if len(cell) > LONG_TEXT and top.at(n)]
+    return (
+        top.filled > 1 and len(body) > 1 and bool(texts or (top.headings > 1 and len(long) > len(set(long))))
+    )
 
 
-def _names(headings: list[str]) -> list[str]:
-    names: dict[str, None] = {}
-    for number, heading in enumerate(headings, 1):
-        name = heading = heading.strip() or f"column {number}"
-        copy = 1
-        while name in names:
-            copy += 1
-            name = f"{heading} ({copy})"
-        names[name] = None
-    return list(names)
+def _document_table(source: Source, grids: list[Grid]) -> Table:
+    """The table that is most like one, with those that go on under the same header."""
+    first = max(grids, key=_likeness)
+    header = main_line(_sample(first)).cells if _sample(first) else []
+    later = [grid for grid in grids if grid is not first]
+    for grid in later:
+        if header in grid.rows[:3]:
+            grid.fill_down()
+            first.rows += grid.rows[grid.rows.index(header) :]
+        else:
+            logger.warning(Message("tables.one_table", name=source.name))
+    return _grid_table(source, first)
 
 
-def _grid_table(source: Source, lines: Callable[[], Iterator[_Line]]) -> Table:
+def _lines(rows: Iterable[list[str]]) -> Iterator[Line]:
+    return (Line(number, cells) for number, cells in enumerate(rows, 1) if any(map(str.strip, cells)))
+
+
+def _sample(grid: Grid) -> list[Line]:
+    return list(islice(_lines(grid.rows), SAMPLE_ROWS))
+
+
+def _likeness(grid: Grid) -> int:
+    return min(2, max((line.headings for line in _sample(grid)), default=0))
+
+
+def _grid_table(source: Source, grid: Grid) -> Table:
+    grid.fill_down()
+    filled = {line.number for line in _lines(grid.rows)} if grid.hidden else set()
+    if hidden := [number for number in grid.hidden if number in filled]:
+        logger.warning(
+            Message("tables.hidden_rows", name=source.name, count=len(hidden), rows=listed(hidden))
+        )
+    width = max(map(len, grid.rows), default=0)
+    rows = [row + [""] * (width - len(row)) if 0 < len(row) < width else row for row in grid.rows]
+    return _headed_table(source, partial(_lines, rows), grid.merges)
+
+
+def _headed_table(source: Source, lines: Callable[[], Iterator[Line]], merges: Sequence[Merge] = ()) -> Table:
     sample = list(islice(lines(), SAMPLE_ROWS))
     if not sample:
-        raise ClsiError(f"{source.name} is empty.")
-    top = _find_header(sample)
-    names = _names(top.cells)
-    body = [line.cells for line in sample if line.number >= top.number]
-    unused = [
-        name for i, name in enumerate(names) if not any("".join(row[i : i + 1]).strip() for row in body)
-    ]
+        raise source.unreadable("empty")
+    header, names, groups = find_header(sample, merges)
+    body = [line for line in sample if line.number >= header[0].number]
+    unused = [name for column, name in enumerate(names) if not any(line.at(column) for line in body)]
+    repeated = [line.cells for line in header if line.filled > 1]  # on each page
 
     def rows() -> Iterator[Row]:
         for number, cells in lines():
-            if number <= top.number or (cells == top.cells and top.filled > 1):  # repeated on each page
+            if number <= header[-1].number or cells in repeated:
                 continue
             if any(map(str.strip, cells[len(names) :])):
                 raise ClsiError(
-                    f"{source.name}, row {number}: {len(cells)} cells under a header of {len(names)}. "
-                    "Put quotes around a cell that holds the separator, or give each column a heading."
+                    Message(
+                        "tables.wide_row", place=_place(source, number), cells=len(cells), width=len(names)
+                    )
                 )
-            row = dict(zip(names, cells + [""] * (len(names) - len(cells)), strict=False))
+            row = dict(zip(names, [*map(_unwrapped, cells), *[""] * (len(names) - len(cells))], strict=False))
             for name in unused:
                 if not row[name].strip():
                     del row[name]
             yield Row(number, row)
 
-    return Table(source.path, [name for name in names if name not in unused], rows)
+    return Table(source.path, [name for name in names if name not in unused], rows, groups)
 
 
-def _workbook_table(source: Source) -> Table:
-    from clsi.files.office import read_sheets
+def _unwrapped(cell: str) -> str:
+    return kept[1] if (kept := _KEPT_AS_TEXT.fullmatch(cell)) else cell
 
-    def likeness(name: str) -> int:
-        return min(2, max((line.headings for line in islice(_lines(sheets[name]), SAMPLE_ROWS)), default=0))
 
-    sheets = dict(read_sheets(source))
-    if not sheets:
-        raise ClsiError(f"{source.name} is empty.")
-    chosen = max(sheets, key=likeness)
-    if others := ", ".join(name for name in sheets if name != chosen):
-        logger.warning(f"{source.name}: only the sheet {chosen} is read, not {others}.")
-    return _grid_table(source, partial(_lines, sheets[chosen]))
+def _place(source: Source, number: int) -> Message:
+    return Message("files.row", path=source.name, number=number)
 
 
 def _delimited_rows(source: Source, **dialect: Any) -> Iterator[list[str]]:
@@ -160,31 +199,30 @@ def _delimited_rows(source: Source, **dialect: Any) -> Iterator[list[str]]:
                 number += 1
         except csv.Error as error:
             raise ClsiError(
-                f"{source.name}, row {number}: a double quote is unmatched, or a cell is too long ({error}). "
-                'Put the whole cell in quotes, and write each quote inside it as "".'
+                Message("tables.unmatched_quote", place=_place(source, number), cause=str(error))
             ) from error
 
 
 def _delimited_table(source: Source) -> Table:
     """The separator is the one that gives most known headings, and then most rows as wide as the header."""
 
-    def sample(delimiter: str) -> list[_Line]:
+    def sample(delimiter: str) -> list[Line]:
         return list(islice(_lines(_delimited_rows(source, delimiter=delimiter)), SAMPLE_ROWS))
 
     def fit(delimiter: str) -> tuple[int, int, int]:
         if not (lines := samples[delimiter]):
             return 0, 0, 0
-        top = _find_header(lines)
+        top = main_line(lines)
         even = sum(len(line.cells) == len(top.cells) > 1 for line in lines)
         return top.headings, -top.number if top.headings else 0, even
 
     delimiters = "\t,;|" if source.path.suffix.lower() in (".tsv", ".tab") else ",\t;|"
     samples = {delimiter: sample(delimiter) for delimiter in delimiters}
     delimiter = max(delimiters, key=fit)
-    later_headings = _find_header(samples[delimiter]).cells[1:] if samples[delimiter] else []
+    later_headings = main_line(samples[delimiter]).cells[1:] if samples[delimiter] else []
     spaced = bool(later_headings) and all(heading.startswith(" ") for heading in later_headings)
     dialect = {"delimiter": delimiter, "skipinitialspace": spaced, "strict": True}
-    return _grid_table(source, lambda: _lines(_delimited_rows(source, **dialect)))
+    return _headed_table(source, lambda: _lines(_delimited_rows(source, **dialect)))
 
 
 def _json_table(source: Source, is_list: bool) -> Table:
@@ -192,7 +230,7 @@ def _json_table(source: Source, is_list: bool) -> Table:
         try:
             return json.loads(text, parse_int=str, parse_float=str, parse_constant=str, strict=False)
         except (ValueError, RecursionError) as error:
-            raise ClsiError(f"{place}: not JSON ({error}). Write one object on each line.") from error
+            raise ClsiError(Message("tables.not_json", place=place, cause=str(error))) from error
 
     def objects() -> Iterator[tuple[int, Any]]:
         with source.open_text() as text:
@@ -201,12 +239,12 @@ def _json_table(source: Source, is_list: bool) -> Table:
                 return
             for number, line in enumerate(text, 1):
                 if line.strip():
-                    yield number, parse(line.lstrip("\ufeff"), f"{source.name}, row {number}")
+                    yield number, parse(line.lstrip("\ufeff"), _place(source, number))
 
     def rows() -> Iterator[Row]:
         for number, record in objects():
             if not isinstance(record, dict):
-                raise ClsiError(f'{source.name}, row {number}: expected an object such as {{"text": "..."}}.')
+                raise ClsiError(Message("tables.not_an_object", place=_place(source, number)))
             cells = {key.strip(): _json_cell(value) for key, value in record.items()}
             if any(map(str.strip, cells.values())):
                 yield Row(number, dict.fromkeys(header, "") | cells)
@@ -214,7 +252,7 @@ def _json_table(source: Source, is_list: bool) -> Table:
     header: list[str] = []
     header = list({name: None for row in rows() for name in row.cells})
     if not header:
-        raise ClsiError(f"{source.name} is empty.")
+        raise source.unreadable("empty")
     return Table(source.path, header, rows)
 
 

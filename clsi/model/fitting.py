@@ -7,11 +7,12 @@ from typing import Any
 import numpy as np
 
 from clsi.essays.flags.disfluency import Disfluency
-from clsi.files.marked import LeftOut, MarkedEssays, report_left_out
-from clsi.files.marks import warn_of_strays
+from clsi.files.marked import MarkedEssays
+from clsi.files.notices import LeftOut, refuse_outside, report_left_out, warn_of_strays
 from clsi.messages import Message
 from clsi.model.arguments import as_cells, as_prompts
 from clsi.model.audit_columns import audit_columns
+from clsi.model.methods import METHODS
 from clsi.model.model import Model
 from clsi.model.setup import Options, References, prepare
 
@@ -51,9 +52,10 @@ def fit_table(options: Options, marked: MarkedEssays, references: References | N
     columns = {
         name: [essay.cells.get(name) for essay in essays] for name in essays[0].cells if name not in used
     }
-    texts, prompts, places = (
-        [getattr(essay, name) for essay in essays] for name in ("text", "prompt", "place")
-    )
+    texts = [essay.scored_text(METHODS[options["method"]].for_answers) for essay in essays]
+    prompts, places = [essay.prompt for essay in essays], [essay.place for essay in essays]
+    for name, marks in marked.scores.items():
+        refuse_outside(name, marks.values, places, None if marks.grades else options.get("limits"))
     return fit_model(options, texts, marked.scores, prompts, references, columns, places)
 
 

@@ -27,7 +27,7 @@ def score_essays(
                 pickle.dump(essay, waiting)
                 names.append(essay.id)
                 prompts.add(essay.prompt or prompt)
-                yield essay.text, essay.prompt or prompt
+                yield essay.scored_text(model.method.for_answers), essay.prompt or prompt
 
         assessments = model.assess(texts(), explain, jobs, names)
         if None in prompts and len(model.by_prompt) > 1:

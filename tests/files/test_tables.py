@@ -108,7 +108,7 @@ def test_rows_left_out_are_listed(tmp_path):
 
 def test_several_score_columns_and_no_prompt_from_title_or_topic(tmp_path):
     path = saved(tmp_path, "title,score,topic,text\n春,3,2,好")
-    essays, scores, _, _ = read_marked(path, Columns(scores=("Relevance", "score")))
+    essays, scores, _, _ = read_marked(path, Columns(scores=("Topic", "score")))
     assert essays[0].prompt is None
     assert [(name, *marked.values) for name, marked in scores.items()] == [("topic", 2), ("score", 3)]
 
@@ -149,7 +149,7 @@ def test_a_stray_cell_far_away_is_refused(tmp_path):
 
 
 def test_a_workbook_that_unpacks_too_far_is_refused(tmp_path, monkeypatch):
-    monkeypatch.setattr("clsi.files.office.MAX_WORKBOOK_BYTES", 10**6)
+    monkeypatch.setattr("clsi.files.workbooks.MAX_WORKBOOK_BYTES", 10**6)
     with xlsxwriter.Workbook(tmp_path / "a.xlsx") as workbook:
         workbook.add_worksheet().write_column("A1", [f"{row}{'好' * 30_000}" for row in range(12)])
     with pytest.raises(ClsiError, match="limit of 1 MB"):
