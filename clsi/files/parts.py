@@ -35,6 +35,7 @@ _NO_BARE_TITLE = re.compile(
 )
 _ADDRESSEE = re.compile("^[给給致收]|(?:老[师師]|同[学學]|朋友)$")
 _GREETS = re.compile("[你您妳]|大家好|好久不[见見]|[谢謝]{2}|恭喜|[对對]不起|^我[是叫]")
+_BODY_LABEL = re.compile("正文|作文(?:[内內]容|正文)?|[内內]容")
 _DASH = re.compile("[—―－-]{2}")
 _SUBTITLE = re.compile("[—―－-]{2}(?:[记記读讀观觀致给給]|[写寫][给給在]|《)[^。]+")
 _COMMENT = re.compile(
@@ -151,6 +152,8 @@ def _head(lines: Sequence[str], known_titles: Collection[str] = ()) -> tuple[int
         titles.append(titles[0] + 1)
         size = max(size, titles[-1] + 1)
     if titles and not signed and size < short and _is_writer(lines[size], lines[size + 1]):
+        size += 1
+    if size and size < short and _BODY_LABEL.fullmatch(lines[size]):
         size += 1
     return size, titles
 

@@ -99,7 +99,7 @@ class Source:
     def encoding(self) -> str:
         if self.named_encoding:
             return self.named_encoding
-        best, *rivals = likely_encodings(self.head) or [""]
+        best, *rivals = _likely_encodings(self.head) or [""]
         if not best:
             raise self.unreadable("unknown_encoding")
         if rivals:
@@ -125,7 +125,7 @@ class Source:
             raise ClsiError(Message("files.no_encoding", encoding=self.encoding)) from error
 
 
-def likely_encodings(content: bytes) -> list[str]:
+def _likely_encodings(content: bytes) -> list[str]:
     """The encoding that reads `content` best, and then any that reads it differently but as well."""
     from charset_normalizer import from_bytes
 

@@ -16,11 +16,6 @@ from clsi.files.tables import read_table
 LONG_ID = "110101200901011234"
 
 
-def saved(folder, text, name="a.csv", encoding="utf-8"):
-    (folder / name).write_bytes(text.encode(encoding))
-    return folder / name
-
-
 def summary(path, **options):
     essays, scores, _, _ = read_marked(path, **options)
     (marked,) = scores.values()
@@ -40,7 +35,9 @@ def summary(path, **options):
 def test_any_saved_table_reads_back(tmp_path_factory, rows, header, delimiter, encoding, title, quoting):
     text = io.StringIO()
     csv.writer(text, delimiter=delimiter, quoting=quoting).writerows([*title, header, *rows])
-    table = read_table(saved(tmp_path_factory.mktemp("table"), text.getvalue(), encoding=encoding))
+    path = tmp_path_factory.mktemp("table") / "a.csv"
+    path.write_bytes(text.getvalue().encode(encoding))
+    table = read_table(path)
     assert table.header == list(header)
     assert [(row.number, *row.cells.values()) for row in table.rows()] == [
         (number, *row) for number, row in enumerate(rows, len(title) + 2)
@@ -71,8 +68,8 @@ def test_any_bytes_give_essays_or_a_message(tmp_path_factory, content):
         ("a.json", json.dumps([{"id": "007", "text": "你好，世界", "score": 85.5}], indent=1), "utf-8"),
     ],
 )
-def test_saved_forms_equal_the_clean_one(tmp_path, name, text, encoding):
-    path = saved(tmp_path, text, name, encoding)
+def test_saved_forms_equal_the_clean_one(saved, name, text, encoding):
+    path = saved(text, name, encoding)
     assert summary(path) == [("007", "你好，世界", 85.5)]
     assert [essay.id for essay in read_essays([path])] == ["007"]
 
@@ -89,13 +86,13 @@ def test_saved_forms_equal_the_clean_one(tmp_path, name, text, encoding):
         ("text,score\n", "no rows"),
     ],
 )
-def test_a_message_names_the_cause(tmp_path, text, message):
+def test_a_message_names_the_cause(saved, text, message):
     with pytest.raises(ClsiError, match=message):
-        read_marked(saved(tmp_path, text))
+        read_marked(saved(text))
 
 
-def test_rows_left_out_are_listed(tmp_path):
-    path = saved(tmp_path, "id,text,score\n1,好,0\n2,好,缺考\n3,好,\n4,,1\n平均分,,0.5")
+def test_rows_left_out_are_listed(saved):
+    path = saved("id,text,score\n1,好,0\n2,好,缺考\n3,好,\n4,,1\n平均分,,0.5")
     assert summary(path) == [("1", "好", 0)]
     assert [(place[-5:], reason) for place, reason in read_marked(path).left_out] == [
         ("row 3", "score is '缺考'"),
@@ -106,15 +103,15 @@ def test_rows_left_out_are_listed(tmp_path):
     assert [essay.id for essay in read_marked(path, keep_unmarked=True).essays] == ["1", "3", "4"]
 
 
-def test_several_score_columns_and_no_prompt_from_title_or_topic(tmp_path):
-    path = saved(tmp_path, "title,score,topic,text\n春,3,2,好")
+def test_several_score_columns_and_no_prompt_from_title_or_topic(saved):
+    path = saved("title,score,topic,text\n春,3,2,好")
     essays, scores, _, _ = read_marked(path, Columns(scores=("Topic", "score")))
     assert essays[0].prompt is None
     assert [(name, *marked.values) for name, marked in scores.items()] == [("topic", 2), ("score", 3)]
 
 
-def test_references(tmp_path):
-    path = saved(tmp_path, "prompt,question,text\n001,为何,甲\n001,为何,乙")
+def test_references(saved):
+    path = saved("prompt,question,text\n001,为何,甲\n001,为何,乙")
     assert read_references(path) == {"001": ["甲", "乙"]}
 
 

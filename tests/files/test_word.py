@@ -1,0 +1,123 @@
+import base64
+
+import docx
+import pytest
+from docx.enum.style import WD_STYLE_TYPE
+from docx.oxml import parse_xml
+from docx.oxml.ns import nsdecls
+
+from clsi.errors import ClsiError
+from clsi.files.documents import read_text
+from clsi.files.essays import read_essays
+from clsi.files.marked import read_marked
+
+
+def run(text, properties=""):
+    return f"<w:r><w:rPr>{properties}</w:rPr><w:t>{text}</w:t></w:r>"
+
+
+def field(instruction, result=None):
+    begin, separate, end = (
+        f'<w:r><w:fldChar w:fldCharType="{k}"/></w:r>' for k in ("begin", "separate", "end")
+    )
+    shown = "" if result is None else separate + run(result)
+    return f"{begin}<w:r><w:instrText>{instruction}</w:instrText></w:r>{shown}{end}"
+
+
+def box(text):
+    return f"<w:r><w:pict><w:txbxContent><w:p>{run(text)}</w:p></w:txbxContent></w:pict></w:r>"
+
+
+@pytest.fixture
+def word(tmp_path):
+    """Save paragraphs, given as XML, and tables, given as rows."""
+
+    def save(*blocks):
+        document = docx.Document()
+        document.styles.add_style("Key", WD_STYLE_TYPE.CHARACTER).font.hidden = True
+        document.styles.add_style("Hint", WD_STYLE_TYPE.CHARACTER).base_style = document.styles["Key"]
+        for block in blocks:
+            if isinstance(block, str):
+                document.add_paragraph()._p.extend(parse_xml(f"<w:p {nsdecls('w', 'a')}>{block}</w:p>"))
+                continue
+            for row, texts in zip(
+                document.add_table(len(block), max(map(len, block))).rows, block, strict=True
+            ):
+                for cell, text in zip(row.cells, texts, strict=False):
+                    cell.text = text.strip()
+        document.save(tmp_path / "a.docx")
+        return tmp_path / "a.docx"
+
+    return save
+
+
+@pytest.mark.parametrize(
+    ("paragraphs", "text"),
+    [
+        ([run("甲", '<w:vanish w:val="0"/>') + run("乙", '<w:rStyle w:val="Hint"/>')], "甲"),
+        (["<w:pPr><w:rPr><w:del/></w:rPr></w:pPr>" + run("甲"), run("乙")], "甲乙"),
+        ([field('HYPERLINK "x"', "甲") + field(r"eq \o\ac(○,乙)") + field("PAGE")], "甲乙"),
+        ([f"<w:r><w:ruby><w:rt>{run('yú')}</w:rt><w:rubyBase>{run('鱼')}</w:rubyBase></w:ruby></w:r>"], "鱼"),
+        (
+            [f"<w:sdt><w:sdtPr/><w:sdtContent><w:smartTag>{run('甲')}</w:smartTag></w:sdtContent></w:sdt>"],
+            "甲",
+        ),
+        (
+            ['<w:pPr><w:tabs><w:tab/></w:tabs></w:pPr><w:r><w:sym w:char="2605"/><w:tab/><w:cr/></w:r>'],
+            "★\t\n",
+        ),
+        ([run("题目") + box("整篇作文都在这里。")], "题目\n整篇作文都在这里。"),
+    ],
+)
+def test_as_word_shows_it(word, paragraphs, text):
+    assert read_text(word(*paragraphs)) == text
+
+
+def test_a_remark_in_a_text_box_is_named(word, notices):
+    assert read_text(word(run("今天很开心。") + box("好！"))) == "今天很开心。"
+    assert "text boxes is left out: 好！" in notices.text
+
+
+def test_a_pasted_photograph(word):
+    with pytest.raises(ClsiError, match="a scan or a photograph"):
+        read_text(word(run("我的作文"), "<w:r><w:drawing><a:blip/></w:drawing></w:r>"))
+
+
+def test_squared_paper_goes_on_over_pages(word):
+    first = ["   学骑车  ", "", "  去年暑假，爸", ["", "100字"]]
+    path = word(run("姓名：张伟"), first, "", [[*"爸带我学骑自行", "车，"], "我很高兴。", "  完。"])
+    [essay] = read_essays([path])
+    assert (essay.title, essay.body) == ("学骑车", "去年暑假，爸爸带我学骑自行车，我很高兴。\n完。")
+
+
+def test_one_pupils_form_is_one_essay(word, texts):
+    form = [["姓名", "张伟", "班级", "3班"], ["题目", "学骑车"], ["正文", texts[0]], ["评语", "叙事完整。"]]
+    [essay] = read_essays([word(form)])
+    assert (essay.title, essay.body) == ("题目\t学骑车", texts[0])
+
+
+def test_a_class_table_over_two_pages_has_marks(word, texts):
+    header, *rows = [["姓名", "作文", "得分"], *([name, texts[0], "4"] for name in "甲乙丙丁")]
+    path = word(run("期中作文"), [header, *rows[:2]], "", [header, *rows[2:]])
+    assert [essay.id for essay in read_essays([path])] == list("甲乙丙丁")
+    assert read_marked(path).scores["得分"].values.tolist() == [4] * 4
+
+
+def test_a_whole_class_is_split_or_named(word, texts, notices):
+    names = ("张伟", "李娜", "王芳")
+    path = word(
+        *(run(line) for name, text in zip(names, texts, strict=True) for line in (f"姓名：{name}", text))
+    )
+    assert [(e.id[-8:], e.body.strip()) for e in read_essays([path])] == [
+        (f"a.docx#{number}", text) for number, text in enumerate(texts, 1)
+    ]
+    assert len(list(read_essays([word(list(zip(names, texts, strict=True)))]))) == 1
+    assert "may hold several essays" in notices.text
+
+
+def test_what_platforms_save_as_doc(saved):
+    xml = f'<?xml version="1.0"?><w:wordDocument {nsdecls("w")}><w:body><w:p>{run("你好。")}</w:p></w:body>'
+    page = base64.b64encode("<html><p>你好。</p></html>".encode()).decode()
+    archive = f"MIME-Version: 1.0\nContent-Type: text/html\nContent-Transfer-Encoding: base64\n\n{page}"
+    assert read_text(saved(f"{xml}</w:wordDocument>", "a.doc")) == "你好。"
+    assert read_text(saved(archive, "b.doc")) == "你好。"
