@@ -6,8 +6,8 @@ from clsi.files.headings import fold
 
 _ERROR = re.compile(r"#(?:DIV/0!|N/A|NAME\?|NULL!|NUM!|REF!|VALUE!|SPILL!|CALC!|#{3,})")
 _NUMBER = re.compile(r"[-+]?[\d.,]*\d\s*[分%人]?")
-_LINK = re.compile(r"https?://[!-~]+(?:\s+https?://[!-~]+)*")
-_UPLOAD = re.compile(r"(?i)\.(?:jpe?g|png|heic|webp|pdf|docx?|wps)\b|[!-~]{60}")
+_LINK = r"https?://[!-~]+(?:\s+https?://[!-~]+)*"
+_UPLOAD = r"(?i)\.(?:jpe?g|png|heic|webp|pdf|docx?|wps)\b|[!-~]{60}"
 _LONGEST_PLACEHOLDER = 200
 _NOT_HANDED_IN = (
     "(?:该?学生|该生)?[暂尚]?未(?:提交|作答|填写|上传|上交|交|答)(?:作业|作文|答案)?|缺考|缺交"
@@ -34,7 +34,7 @@ def is_number(cell: str) -> bool:
 
 def is_link(cell: str) -> bool:
     """The address of an upload. A short one that names no file may be a pupil's answer."""
-    return bool(_LINK.fullmatch(cell.strip())) and bool(_UPLOAD.search(cell))
+    return bool(re.fullmatch(_LINK, cell.strip())) and bool(re.search(_UPLOAD, cell))
 
 
 def is_placeholder(text: str) -> bool:

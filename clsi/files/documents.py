@@ -36,7 +36,7 @@ def read_blocks(source: Source, most: int = -1, depth: int = 0) -> list[Block]:
             with source.open_text() as text:
                 return [text.read(most)]
         case Format.WEB_PAGE | Format.WEB_ARCHIVE as format:
-            from clsi.files.markup import page_blocks
+            from clsi.files.web_pages import page_blocks
 
             return page_blocks(_page(source if format is Format.WEB_PAGE else _archived_page(source)))
         case Format.WORD if depth <= _DEEPEST_EMBEDDING:

@@ -6,7 +6,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from statistics import median
+
+import numpy as np
 
 from clsi.errors import ClsiError
 from clsi.files.cells import UnsavedFormula, is_error, is_link, is_placeholder, shorten
@@ -77,7 +78,7 @@ class Essay:
 
 def are_answers(essays: Sequence[Essay]) -> bool:
     """Whether these look like short answers, where no method or model says."""
-    return median([len(essay.text) for essay in essays if essay.text] or [0]) < _SHORTEST_USUAL_ESSAY
+    return bool(np.median([len(essay.text) for essay in essays if essay.text] or [0]) < _SHORTEST_USUAL_ESSAY)
 
 
 def read_essays(

@@ -1,6 +1,7 @@
 """The files in a folder, or in a zip."""
 
 import logging
+import lzma
 import os
 import re
 import zipfile
@@ -107,7 +108,7 @@ def _unpack(archive: zipfile.ZipFile, part: zipfile.ZipInfo, path: Path) -> byte
     try:
         with archive.open(part) as file:
             return file.read(part.file_size)
-    except (zipfile.BadZipFile, NotImplementedError, zlib.error) as error:
+    except (zipfile.BadZipFile, NotImplementedError, zlib.error, lzma.LZMAError) as error:
         raise Source(path).unreadable("not_unpacked", cause=str(error)) from error
 
 

@@ -65,7 +65,7 @@ def _zip_format(source: Source) -> Format:
         names = {name.replace("\\", "/").lower() for name in archive.namelist()}
         if "mimetype" in names:  # OpenDocument
             return Format.WORKBOOK if b"spreadsheet" in archive.open("mimetype").read(100) else Format.OTHER
-    if any(name.startswith("xl/workbook.") for name in names):
+    if any(re.fullmatch(r"xl/[^/]+\.(xml|bin)", name) for name in names):
         return Format.WORKBOOK
     if any(re.fullmatch(r"word/[^/]+\.xml", name) for name in names):
         return Format.WORD

@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 from clsi.files.headings import is_heading
 
+WIDEST_SPAN = 200  # columns, of a merged cell in a document
+
 _NARROWEST_PAPER = 8  # squares in a row
 _SHORT_CELL = 30
 _WORD_COUNT = re.compile(r"[(（▲△]?\d+00字?[)）▲△]?")  # printed between the rows of squared paper
@@ -35,7 +37,7 @@ class Grid:
         for top, left, bottom, _ in self.merges:
             if top < len(self.rows) and left < len(self.rows[top]) and not is_heading(self.rows[top][left]):
                 for row in range(top + 1, min(bottom + 1, len(self.rows))):
-                    if filled[row] and left < len(self.rows[row]):
+                    if filled[row] and self.rows[row][left : left + 1] == [""]:
                         self.rows[row][left] = self.rows[top][left]
 
 

@@ -90,7 +90,7 @@ def _has_lower_row(upper: Line, lower: Line, body: list[Line], merges: Sequence[
         0 < column < len(upper.cells) and upper.at(column) in ("", upper.at(column - 1)) for column in own
     )
     over_numbers = any(is_number(line.at(column)) for column in own for line in body)
-    return spanned and len(own) < len(upper.cells) and 0 not in own and (known > 0 or over_numbers)
+    return spanned and len(own) < len(upper.cells) and (known > 0 or (over_numbers and 0 not in own))
 
 
 def _two_rows(upper: Line, lower: Line) -> Header:

@@ -1,31 +1,23 @@
-"""The text of a web page, or of a cell that was pasted from one."""
+"""The text of a cell that was pasted from a web page or an editor."""
 
-import html
 import re
-from dataclasses import dataclass, field
-from html.parser import HTMLParser
 
-from clsi.files.grids import Block, Grid, Merge, running_text
+from clsi.files.grids import running_text
 
-_BLOCKS = (
-    "p|div|br|hr|li|ul|ol|dl|dt|dd|h[1-6]|section|article|header|footer|blockquote|pre|center|caption|body"
+BLOCKS = (
+    "p|div|br|hr|li|ul|ol|dl|dt|dd|h1|h2|h3|h4|h5|h6|"
+    "section|article|header|footer|blockquote|pre|center|caption|body"
 )
 _INLINE = "span|font|strong|em|[abius]|strike|sub|sup|ins|mark|small|big|code|ruby|rb|label|wbr|img"
 _FRAME = "html|head|meta|link|table|thead|tbody|tfoot|colgroup|col|t[rdh]"
-_UNSHOWN = "style|script|title|xml|rt|rp|del"
+UNSHOWN = "style|script|title|xml|rt|rp|del"
 _ATTRIBUTES = r"""(?:\s+(?:[a-z][-a-z0-9:_]*\s*=\s*(?:"[^"]*"|'[^']*'|[^\s"'<>]+)|nowrap|hidden|x:\w+))*+"""
-_NAME = rf"(?:{_BLOCKS}|{_INLINE}|{_FRAME}|{_UNSHOWN}|[a-z]+\d?:[a-z]+)"
+_NAME = rf"(?:{BLOCKS}|{_INLINE}|{_FRAME}|{UNSHOWN}|[a-z]+\d?:[a-z]+)"
 _OWN_BRACKET = rf"(?i)<(?!/?{_NAME}{_ATTRIBUTES}\s*/?>|!--|!doctype|!\[(?:end)?if|\?xml)"
-_SURE_MARKUP = rf"(?i)</(?:{_BLOCKS}|{_INLINE}|table|o:p)>|<(?:br|img){_ATTRIBUTES}\s*/?>|^\s*<(?:p|div)[ >]"
+_SURE_MARKUP = rf"(?i)</(?:{BLOCKS}|{_INLINE}|table|o:p)>|<(?:br|img){_ATTRIBUTES}\s*/?>|^\s*<(?:p|div)[ >]"
 _ENTITY = re.compile(r"&(?:[a-zA-Z]{2,8}|#\d{1,7}|#[xX][0-9a-fA-F]{1,6});")
 _ESCAPED_SPACE = re.compile(r"_x000[dD]_(?:\r?\n|_x000[aA]_)?|_x000[aAbB]_")
-_HIDDEN_STYLE = re.compile(r"display\s*:\s*none", re.IGNORECASE)
-_BLOCK_TAGS = frozenset(_BLOCKS.replace("h[1-6]", "h1|h2|h3|h4|h5|h6").split("|"))
-_UNSHOWN_TAGS = frozenset(_UNSHOWN.split("|"))
-_VOID_TAGS = frozenset({"br", "hr", "img", "meta", "link", "col", "wbr", "input"})
-_WIDEST_SPAN = 200
-
-PICTURE = "[图片]"
+_PICTURE = "[图片]"
 
 
 def plain_text(cell: str) -> str:
@@ -34,122 +26,16 @@ def plain_text(cell: str) -> str:
         cell = _ESCAPED_SPACE.sub("\n", cell)
     for _ in range(2):  # some platforms escape their markup once more
         if "<" in cell and re.search(_SURE_MARKUP, cell):
+            from clsi.files.web_pages import page_blocks
+
             text = running_text(page_blocks(re.sub(_OWN_BRACKET, "&lt;", cell)))
-            return text or (PICTURE if "<img" in cell.lower() else "")
+            return text or (_PICTURE if "<img" in cell.lower() else "")
         cell = _ENTITY.sub(_character, cell)
     return cell
 
 
 def _character(entity: re.Match[str]) -> str:
+    import html
+
     character = html.unescape(entity[0])
     return character.replace("\xa0", " ") if len(character) == 1 else entity[0]
-
-
-def page_blocks(page: str) -> list[Block]:
-    """The paragraphs and tables that a browser shows."""
-    parser = _Parser()
-    parser.feed(re.sub(r"(?i)<!\[(?!if|endif)", "&lt;![", page))  # HTMLParser fails on any other
-    parser.close()
-    return parser.finish()
-
-
-@dataclass
-class _OpenTable:
-    around: list[Block]
-    grid: Grid = field(default_factory=Grid)
-    spanning: list[Merge] = field(default_factory=list)  # the cells that reach down into this row
-    cell: int | None = None  # the column of the one that is open
-
-
-class _Parser(HTMLParser):
-    def __init__(self) -> None:
-        super().__init__()
-        self._blocks: list[Block] = []  # of the page, or of the open cell
-        self._pieces: list[str] = []
-        self._tables: list[_OpenTable] = []
-        self._unshown: list[str] = []  # the tag that hides, once for each time that it is open
-
-    def finish(self) -> list[Block]:
-        while self._tables:
-            self._end_table()
-        self._end_paragraph()
-        return self._blocks
-
-    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        attributes = {name: value or "" for name, value in attrs}
-        hidden = "hidden" in attributes or bool(_HIDDEN_STYLE.search(attributes.get("style", "")))
-        if self._unshown:
-            self._unshown += [tag] if tag == self._unshown[0] else []
-        elif tag == "table":
-            self._end_paragraph()
-            self._tables.append(_OpenTable(self._blocks))
-            self._blocks = []
-        elif tag == "tr" and self._tables:
-            self._start_row(hidden)
-        elif tag in ("td", "th") and self._tables:
-            self._start_cell(attributes)
-        elif (hidden or tag in _UNSHOWN_TAGS) and tag not in _VOID_TAGS:
-            self._unshown.append(tag)
-        elif tag in _BLOCK_TAGS:
-            self._end_paragraph()
-
-    def handle_endtag(self, tag: str) -> None:
-        if self._unshown:
-            if tag == self._unshown[0] or (tag == "ruby" and self._unshown[0] in ("rt", "rp")):
-                self._unshown.pop()
-        elif tag == "table" and self._tables:
-            self._end_table()
-        elif tag in _BLOCK_TAGS:
-            self._end_paragraph()
-
-    def handle_data(self, data: str) -> None:
-        if not self._unshown:
-            self._pieces.append(data)
-
-    def _end_paragraph(self) -> None:
-        """A line end in the source is kept, since an essay that is wrapped in one tag has no other breaks."""
-        lines = (
-            line.strip(" \t") for line in re.split("[\r\n]+", "".join(self._pieces).replace("\xa0", " "))
-        )
-        self._blocks += [line for line in lines if line.strip()]
-        self._pieces = []
-
-    def _end_cell(self) -> None:
-        table = self._tables[-1]
-        self._end_paragraph()
-        if table.cell is None:
-            table.around += self._blocks
-        else:
-            table.grid.rows[-1][table.cell] = running_text(self._blocks)
-        self._blocks, table.cell = [], None
-
-    def _start_row(self, hidden: bool = False) -> None:
-        self._end_cell()
-        table = self._tables[-1]
-        table.spanning = [merge for merge in table.spanning if merge.bottom >= len(table.grid.rows)]
-        table.grid.rows.append([])
-        if hidden:
-            table.grid.hidden.append(len(table.grid.rows))
-
-    def _start_cell(self, attributes: dict[str, str]) -> None:
-        table = self._tables[-1]
-        if not table.grid.rows:
-            self._start_row()
-        self._end_cell()
-        row, top = table.grid.rows[-1], len(table.grid.rows) - 1
-        while any(merge.left <= len(row) <= merge.right for merge in table.spanning):
-            row.append("")
-        height, width = (
-            max(1, int(span)) if re.fullmatch(r"\d{1,5}", span := attributes.get(name, "")) else 1
-            for name in ("rowspan", "colspan")
-        )
-        table.cell = len(row)
-        row += [""] * min(width, _WIDEST_SPAN)
-        if height * width > 1:
-            table.spanning.append(Merge(top, table.cell, top + height - 1, len(row) - 1))
-            table.grid.merges.append(table.spanning[-1])
-
-    def _end_table(self) -> None:
-        self._end_cell()
-        table = self._tables.pop()
-        self._blocks = [*table.around, table.grid]

@@ -24,7 +24,8 @@ class Package:
         return self._archive.read(self.parts[name])
 
     def xml(self, name: str) -> Element:
-        return parse_xml(self.read(name))
+        """A part that only goes with the text, and so is read in spite of its faults."""
+        return parse_xml(self.read(name), recover=True)
 
     def links(self, name: str = "") -> dict[str, str]:
         """The parts that `name` refers to, both by the link's id and by its kind, such as `styles`."""
@@ -43,8 +44,10 @@ def check_size(source: Source, parts: Iterable[zipfile.ZipInfo], limit: int, fau
         raise source.unreadable(fault, megabytes=limit // 10**6)
 
 
-def parse_xml(content: bytes) -> Element:
-    parser = etree.XMLParser(resolve_entities=False, remove_comments=True, remove_pis=True)
+def parse_xml(content: bytes, recover: bool = False) -> Element:
+    parser = etree.XMLParser(
+        resolve_entities=False, remove_comments=True, remove_pis=True, huge_tree=True, recover=recover
+    )
     return etree.fromstring(content, parser)
 
 

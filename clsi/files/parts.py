@@ -15,16 +15,13 @@ _LONGEST_BARE_TITLE = 18  # with nothing but its shape to show that it is one
 _MOST_HEAD_LINES = 8
 _SHORTEST_ESSAY = 60  # characters, for a file to be split into several
 
-_LINE = re.compile(r"\S(?:[^\r\n\v\f\x85\u2028\u2029]*\S)?")
 _INDENT = " \t\u3000\xa0"
-_HAN = re.compile("[一-鿿]")
-_STOP = re.compile("[。！？!?…]|[一-鿿][.．]")
-_ENDS_SENTENCE = re.compile('[。！？!?….．：:；;”」』"）)～~]$')
-_DECLARED_TITLE = re.compile(
-    r"(?:作文)?(?:[题題] ?目|[标標] ?[题題])\s*[:：\t][^。]+|《[^《》]+》|#{1,3} [^。]+"
-)
-_UNFINISHED = re.compile("[。；;]|[，,、：:.．…—-]$|[题題][记記]")
-_NO_BARE_TITLE = re.compile(
+_HAN = "[一-鿿]"
+_STOP = "[。！？!?…]|[一-鿿][.．]"
+_ENDS_SENTENCE = '[。！？!?….．：:；;”」』"）)～~]$'
+_DECLARED_TITLE = r"(?:作文)?(?:[题題] ?目|[标標] ?[题題])\s*[:：\t][^。]+|《[^《》]+》|#{1,3} [^。]+"
+_UNFINISHED = "[。；;]|[，,、：:.．…—-]$|[题題][记記]"
+_NO_BARE_TITLE = (
     "[！？!?：:…]|[，,].*[，,]|^[—―－(（-]"
     r"|^[\d一][、.．]|^第一[天章节節幕]"  # a section
     r"|[\d一二三四五六七八九十][月/／][\d一二三四五六七八九十]|^\d+年$|星期.$"  # a diary
@@ -33,18 +30,16 @@ _NO_BARE_TITLE = re.compile(
     "|^(?:[今昨前那][天年晚]|有一[天次]|[记記]得|[从從]前|我叫|我是.*班)"  # a sentence
     "|[了吧呢啊呀吗嗎啦说說]$|[说說问問]道$"
 )
-_ADDRESSEE = re.compile("^[给給致收]|(?:老[师師]|同[学學]|朋友)$")
-_GREETS = re.compile("[你您妳]|大家好|好久不[见見]|[谢謝]{2}|恭喜|[对對]不起|^我[是叫]")
-_BODY_LABEL = re.compile("正文|作文(?:[内內]容|正文)?|[内內]容")
-_DASH = re.compile("[—―－-]{2}")
-_SUBTITLE = re.compile("[—―－-]{2}(?:[记記读讀观觀致给給]|[写寫][给給在]|《)[^。]+")
-_COMMENT = re.compile(
+_ADDRESSEE = "^[给給致收]|(?:老[师師]|同[学學]|朋友)$"
+_GREETS = "[你您妳]|大家好|好久不[见見]|[谢謝]{2}|恭喜|[对對]不起|^我[是叫]"
+_BODY_LABEL = "正文|作文(?:[内內]容|正文)?|[内內]容"
+_DASH = "[—―－-]{2}"
+_SUBTITLE = "[—―－-]{2}(?:[记記读讀观觀致给給]|[写寫][给給在]|《)[^。]+"
+_COMMENT = (
     r"[【\[（(]?(?:(?:[老教][师師]|名师|[专專]家)?(?:[评評][语語]|[点點总總简簡][评評]|批[语語]|[评評]析)"
     r"|[老教][师師][评評][价價]|[师師][评評])\s*(?:[】\]）):：\t]|$)"
 )
-_MARK = re.compile(
-    r"[【（(]?(?:得分|[评評]分|分[数數]|成[绩績]|等[级級第])[】:：]\s*[\d.A-F优優良中差/+分-]{1,8}[）)]?"
-)
+_MARK = r"[【（(]?(?:得分|[评評]分|分[数數]|成[绩績]|等[级級第])[】:：]\s*[\d.A-F优優良中差/+分-]{1,8}[）)]?"
 
 
 class Span(NamedTuple):
@@ -108,7 +103,7 @@ def split_essays(text: str) -> list[str]:
 
 def may_be_several(text: str) -> bool:
     """Whether several long passages have a name or a title above them, as an essay's sections may too."""
-    lines = _LINE.findall(text)
+    lines = [span.of(text) for span in _line_spans(text)]
     named = {number for number, line in enumerate(lines) if is_name(line) or is_byline(line)}
     titled = {n for n, line in enumerate(lines[:-1]) if _is_bare_title(line, lines[n + 1 : n + 4])}
 
@@ -120,14 +115,23 @@ def may_be_several(text: str) -> bool:
 
 
 def _line_spans(text: str) -> list[Span]:
-    return [Span(*line.span()) for line in _LINE.finditer(text)]
+    """The lines that are not blank, without the space around them."""
+    spans, start = [], 0
+    for line in text.splitlines(keepends=True):
+        if words := line.strip():
+            end = start + len(line.rstrip())
+            spans.append(Span(end - len(words), end))
+        start += len(line)
+    return spans
 
 
 def _head(lines: Sequence[str], known_titles: Collection[str] = ()) -> tuple[int, list[int]]:
     """How many lines stand above the body, and which of them are the title."""
 
     def declared(line: str) -> bool:
-        return len(line) <= _LONGEST_TITLE and (line in known_titles or bool(_DECLARED_TITLE.fullmatch(line)))
+        return len(line) <= _LONGEST_TITLE and (
+            line in known_titles or bool(re.fullmatch(_DECLARED_TITLE, line))
+        )
 
     top = lines[: min(_MOST_HEAD_LINES, len(lines) - 1)]
     fitting = (declared(line) or _could_be_title(line) or is_byline(line) for line in top)
@@ -145,53 +149,53 @@ def _head(lines: Sequence[str], known_titles: Collection[str] = ()) -> tuple[int
     ):
         above.append(size)
         size += 1
-    titles = [line for line in above if not _SUBTITLE.fullmatch(lines[line])][
+    titles = [line for line in above if not re.fullmatch(_SUBTITLE, lines[line])][
         -1:
     ]  # before it, the exam's name
-    if titles and titles[0] + 1 < short and _SUBTITLE.fullmatch(lines[titles[0] + 1]):
+    if titles and titles[0] + 1 < short and re.fullmatch(_SUBTITLE, lines[titles[0] + 1]):
         titles.append(titles[0] + 1)
         size = max(size, titles[-1] + 1)
     if titles and not signed and size < short and _is_writer(lines[size], lines[size + 1]):
         size += 1
-    if size and size < short and _BODY_LABEL.fullmatch(lines[size]):
+    if size and size < short and re.fullmatch(_BODY_LABEL, lines[size]):
         size += 1
     return size, titles
 
 
 def _could_be_title(line: str) -> bool:
-    return len(line) <= _LONGEST_TITLE and not _UNFINISHED.search(line)
+    return len(line) <= _LONGEST_TITLE and not re.search(_UNFINISHED, line)
 
 
 def _is_writer(line: str, following: str) -> bool:
-    return is_name(line) and not _GREETS.search(following[:20])
+    return is_name(line) and not re.search(_GREETS, following[:20])
 
 
 def _is_bare_title(line: str, rest: Sequence[str]) -> bool:
     """A short line that is no sentence or greeting, above a paragraph, in a text that has its full stops."""
-    if len(line) > _LONGEST_BARE_TITLE or not _HAN.search(line):
+    if len(line) > _LONGEST_BARE_TITLE or not re.search(_HAN, line):
         return False
-    if _UNFINISHED.search(line) or _NO_BARE_TITLE.search(line):
+    if re.search(_UNFINISHED, line) or re.search(_NO_BARE_TITLE, line):
         return False
-    if len(rest) > 1 and (_SUBTITLE.fullmatch(rest[0]) or _is_writer(rest[0], rest[1])):
+    if len(rest) > 1 and (re.fullmatch(_SUBTITLE, rest[0]) or _is_writer(rest[0], rest[1])):
         rest = rest[1:]
     following = rest[0]
-    addressee = len(line) <= 3 or is_name(line[-3:]) or _ADDRESSEE.search(line)
-    if _DASH.match(following) or (addressee and _GREETS.search(following[:30])):
+    addressee = len(line) <= 3 or is_name(line[-3:]) or re.search(_ADDRESSEE, line)
+    if re.match(_DASH, following) or (addressee and re.search(_GREETS, following[:30])):
         return False
     if len(following) > 2 * _LONGEST_TITLE:
-        return bool(_STOP.search(following))
+        return bool(re.search(_STOP, following))
     # The lines of a poem, or of wrapped prose, end anywhere.
-    ended = [bool(_ENDS_SENTENCE.search(other)) for other in rest[:3]]
-    return ended[0] and 2 * sum(ended) > len(ended) and any(map(_STOP.search, rest))
+    ended = [bool(re.search(_ENDS_SENTENCE, other)) for other in rest[:3]]
+    return ended[0] and 2 * sum(ended) > len(ended) and any(re.search(_STOP, other) for other in rest)
 
 
 def _comment_start(lines: Sequence[str]) -> int:
     """A comment is headed as one, is not quoted by the line above, and is not most of the text."""
     for number in range(1, len(lines)):
-        marked = _MARK.fullmatch(lines[number]) and (
-            number + 1 == len(lines) or _COMMENT.match(lines[number + 1])
+        marked = re.fullmatch(_MARK, lines[number]) and (
+            number + 1 == len(lines) or re.match(_COMMENT, lines[number + 1])
         )
-        if (marked or _COMMENT.match(lines[number])) and not lines[number - 1].endswith(("：", ":")):
+        if (marked or re.match(_COMMENT, lines[number])) and not lines[number - 1].endswith(("：", ":")):
             below = sum(map(len, lines[number:]))
             if number + 2 >= len(lines) or below < sum(map(len, lines[:number])):
                 return number

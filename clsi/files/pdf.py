@@ -18,7 +18,7 @@ logger = logging.getLogger(__name__)
 
 MAX_PDF_PAGES = 500
 
-_FEWEST_CHARACTERS = 30  # on a page with a picture; fewer are a scanner's stamp, or a heading
+_NO_PROSE = re.compile("[^。！？”…]{0,40}")  # beside a picture, it is a scanner's stamp or a heading
 _WIDE = "[\u2014\u2018-\u2026\u3000-\u9fff\uff00-\uffef]"
 _SPACING = re.compile(f"(?<={_WIDE}) (?=\\S)|(?<=\\S) (?={_WIDE})")
 _PAGE_NUMBER = re.compile(r"[-—– ]*第? ?\d{1,3} ?页?(?:[ ,，/]*共? ?\d{1,3} ?页?)?[-—– ]*")
@@ -45,7 +45,7 @@ def pdf_paragraphs(source: Source) -> list[str]:
     scans = [
         number
         for number, (lines, pictured) in enumerate(pages, 1)
-        if pictured and sum(len(line.text) for line in lines) < _FEWEST_CHARACTERS
+        if pictured and _NO_PROSE.fullmatch("".join(line.text for line in lines))
     ]
     lines = _without_margins([lines for number, (lines, _) in enumerate(pages, 1) if number not in scans])
     text = "".join(line.text for line in lines)

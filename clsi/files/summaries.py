@@ -11,7 +11,7 @@ from clsi.files.tables import LONG_TEXT, Row, Table
 from clsi.files.text_column import holds_long_text
 
 _LONGEST_LABEL = 24
-_LABEL = re.compile(
+_LABEL = (
     r"(?:全[班校体级]|本班|班级|年级|总体?|各题|.{0,5}[班组校]|class|grand|overall|sub)?"
     r"(?:[合总小共累]计|总[分和数]|求和|汇总|统计|平均(?:[分值数]|分数|成绩|得分)?|均[分值]|最[高低大小][分值]?|中位数|众数"
     r"|标准差|方差|满分|(?:[不及合]{1,2}格|优秀|良好|得分)率|(?:参考|实考|应考|缺考|不?及格|优秀)?人数"
@@ -30,7 +30,7 @@ class Summaries:
         self._table, self._text, self._id = table, text_column, id_column
         named = [name for name in table.header if name == id_column or asked_key(name) in _IDS]
         taken = {text_column, *usual_columns(table, "score"), *usual_columns(table, "prompt")}
-        self._naming = {*named, *table.header[:1]} - taken
+        self._naming = set(named or table.header[:1]) - taken
         self._after_one = False
 
     def __call__(self, row: Row) -> bool:
@@ -57,7 +57,7 @@ class Summaries:
         if not 1 < len(cell) <= _LONGEST_LABEL or cell.isdigit():
             return False
         key = heading_key(cell)
-        return bool(_LABEL.fullmatch(key)) or (self._after_one and key in _LABEL_OR_NAME)
+        return bool(re.fullmatch(_LABEL, key)) or (self._after_one and key in _LABEL_OR_NAME)
 
     @cached_property
     def _holds_essays(self) -> bool:

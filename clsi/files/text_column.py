@@ -1,8 +1,9 @@
 """Which column holds the essays: by its heading, or else by being the only one with long text."""
 
 import re
-from statistics import median
 from typing import NamedTuple
+
+import numpy as np
 
 from clsi.errors import ClsiError
 from clsi.files.cells import is_link, is_number, is_placeholder, shorten
@@ -14,12 +15,12 @@ from clsi.files.tables import LONG_TEXT, Table
 from clsi.messages import Message
 
 _MAY_HOLD_TITLES = frozenset({"作文", "习作", "学生作文", "文章", "essay", "composition"})
-_SOMEONE_ELSES = re.compile(  # long text that is not the pupil's
+_SOMEONE_ELSES = (  # long text that is not the pupil's
     "^.{0,4}(?:评语|点评|评价|批语|批注|反馈|建议|意见|[备備][注註]|[说說]明|要求|材料|题干|题目|问题|试题|解析|范文|地址)$"
     "|^(?:参考|标准|正确)答案$|^[a-z]{0,10}(?:comment|feedback|note|remark|prompt|question|reference|rubric|agent)s?$"
     "|^(?:ua|modelanswer|referenceanswer)$"
 )
-_TITLE = re.compile("《[^《》]+》|[一-鿿]{4,20}")
+_TITLE = r"《[^《》]+》|[^\W\da-zA-Z_]{4,20}"
 
 
 class TextColumn(NamedTuple):
@@ -58,7 +59,7 @@ def find_text_column(table: Table, name: str | None) -> TextColumn:
 
 def holds_long_text(table: Table, column: str) -> bool:
     texts = _texts(table, column)
-    return bool(texts) and median(map(len, texts)) > LONG_TEXT
+    return bool(texts and np.median(list(map(len, texts))) > LONG_TEXT)
 
 
 def _texts(table: Table, column: str) -> list[str]:
@@ -80,7 +81,7 @@ def _long_columns(table: Table) -> list[str]:
     own = [
         name
         for name in table.header
-        if not _SOMEONE_ELSES.search(key := heading_key(name)) and key not in TITLE_HEADINGS
+        if not re.search(_SOMEONE_ELSES, key := heading_key(name)) and key not in TITLE_HEADINGS
     ]
     long = [name for name in own if holds_long_text(table, name) and not _names_files(table, name)]
     return [name for name in long if len(set(table.sample(name))) > 1] or long
@@ -97,4 +98,6 @@ def _holds_titles(table: Table, column: str) -> bool:
         return False
     if any(len(text) > LONG_TEXT for text in texts) or 2 * sum("。" in text for text in texts) > len(texts):
         return False
-    return bool(_long_columns(table)) or (len(texts) > 2 and all(map(_TITLE.fullmatch, texts)))
+    return bool(_long_columns(table)) or (
+        len(texts) > 2 and all(re.fullmatch(_TITLE, text) for text in texts)
+    )

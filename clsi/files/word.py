@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from clsi.files.cells import shorten
-from clsi.files.grids import Block, Grid, Merge, running_text
+from clsi.files.grids import WIDEST_SPAN, Block, Grid, Merge, running_text
 from clsi.files.packages import Element, Package, attribute, check_size, parse_xml, tag_of
 from clsi.files.source import Source
 from clsi.messages import Message
@@ -20,7 +20,6 @@ _UNSHOWN = frozenset({"del", "moveFrom", "rt", "pPr", "rPr", "sdtPr", "annotatio
 _CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 _PICTURES = ("blip", "imagedata")
 _OVERSTRUCK = re.compile(r"(?is)\s*eq\b.*?\\o.*,([^,()]*)\)\s*")  # EQ \o\ad(\s\up 9(yú),鱼) shows 鱼
-_WIDEST_SPAN = 200
 
 
 def word_blocks(source: Source, read_inner: Callable[[Source], list[Block]]) -> list[Block]:
@@ -37,7 +36,7 @@ def word_blocks(source: Source, read_inner: Callable[[Source], list[Block]]) -> 
             return read_inner(Source(source.path / links[link], unpack=lambda: package.read(links[link])))
 
         styles = package.xml(links["styles"]) if _may_hide(package, links.get("styles")) else None
-        return _Reader(styles, embedded).read(source, package.xml(main))
+        return _Reader(styles, embedded).read(source, parse_xml(package.read(main)))
 
 
 def word_xml_blocks(source: Source) -> list[Block]:
@@ -167,7 +166,7 @@ def _shown_children(parent: Element) -> Iterator[Element]:
     for element in parent:
         tag = tag_of(element)
         if tag == "AlternateContent":  # the same thing twice, and last in the form that every reader knows
-            yield from element[-1:]
+            yield from [form for form in element if len(form)][-1:]
         elif tag not in _UNSHOWN and not (tag == "sdt" and _is_on(element.find("{*}sdtPr/{*}showingPlcHdr"))):
             yield element
 
@@ -206,4 +205,4 @@ def _vanishes(properties: Element) -> bool | None:
 
 def _span(setting: Element, default: int) -> int:
     value = attribute(setting, "val")
-    return min(int(value), _WIDEST_SPAN) if value.isdecimal() else default
+    return min(int(value), WIDEST_SPAN) if value.isdecimal() else default

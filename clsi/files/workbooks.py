@@ -41,13 +41,14 @@ def read_sheet(source: Source, likeness: Callable[[Grid], int]) -> Grid:
         file.seek(0)
         workbook = CalamineWorkbook.from_filelike(file)
         sheets = [about for about in workbook.sheets_metadata if about.typ == SheetTypeEnum.WorkSheet]
-        grids = {about.name: _grid(workbook.get_sheet_by_name(about.name)) for about in sheets}
-    filled = [about for about in sheets if any(grids[about.name].rows)]
-    visible = [about.name for about in filled if about.visible == SheetVisibleEnum.Visible]
-    if not visible:
-        raise source.unreadable("hidden_sheets" if filled else "empty")
-    chosen = max(visible, key=lambda name: likeness(grids[name]))
-    if others := [about.name for about in filled if about.name != chosen]:
+        hidden = [about.name for about in sheets if about.visible == SheetVisibleEnum.Hidden]
+        visible = [about.name for about in sheets if about.visible == SheetVisibleEnum.Visible]
+        grids = {name: _grid(workbook.get_sheet_by_name(name)) for name in visible}
+    filled = [name for name in visible if any(grids[name].rows)]
+    if not filled:
+        raise source.unreadable("hidden_sheets" if hidden else "empty")
+    chosen = max(filled, key=lambda name: likeness(grids[name]))
+    if others := [name for name in (*filled, *hidden) if name != chosen]:
         logger.warning(Message("tables.one_sheet", name=source.name, sheet=chosen, others=others))
     try:
         with source.parsing("formats") as file:

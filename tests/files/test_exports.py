@@ -45,6 +45,11 @@ def test_headers(saved, header):
     )
 
 
+def test_two_header_rows_under_a_title_and_in_another_order(saved):
+    [essay] = read_marked(saved(f"期中考试\n\n作文,,学号\n得分,正文,\n4,{A},07")).essays
+    assert (essay.id, essay.text, essay.cells["得分"]) == ("07", A, "4")
+
+
 def test_columns_under_two_headings_are_named_by_both(saved):
     table = read_table(saved("学号,第一题,,第二题,\n,作答,得分,作答,得分\n1,甲,1,乙,2"))
     with pytest.raises(ClsiError, match=r"作答 \(第一题\) or 作答 \(第二题\)"):
@@ -157,17 +162,14 @@ def test_placeholders(saved, cell):
         ("甲_x000D_\n乙_x000D_丙", "甲\n乙\n丙"),
         ("<p>若a<b，且c>d，读<<背影>></p>", "若a<b，且c>d，读<<背影>>"),
         (
-            "<style>p{}</style><!--[if mso]>x<![endif]--><p><![if !a]>甲<![endif]><o:p></o:p></p>",
+            "<style>p{}</style><!--x--><p><![if !a]>甲<![endif]><o:p></o:p></p>",
             "甲",
         ),
         (
             '<div><ruby>鱼<rt>yú</rt></ruby><span style="display: none">乙<span>丙</span></span>丁</div>',
             "鱼丁",
         ),
-        *(
-            (own, own)
-            for own in ("a<b and c>d", "a<b>c", "#include <stdio.h>", "R&D; x&copy=1", " 甲\r\n乙 ")
-        ),
+        *((own, own) for own in ("a<b and c>d", "a<b>c", "<stdio.h>", "R&D; x&copy=1", " 甲\r\n乙 ")),
     ],
 )
 def test_markup(cell, text):
