@@ -6,15 +6,22 @@ from clsi.files.grids import running_text
 
 BLOCKS = (
     "p|div|br|hr|li|ul|ol|dl|dt|dd|h1|h2|h3|h4|h5|h6|"
-    "section|article|header|footer|blockquote|pre|center|caption|body"
+    "section|article|header|footer|blockquote|pre|center|caption|body|figure|figcaption|main|aside"
 )
-_INLINE = "span|font|strong|em|[abius]|strike|sub|sup|ins|mark|small|big|code|ruby|rb|label|wbr|img"
+_INLINE = (
+    "span|font|strong|em|[abiqus]|strike|sub|sup|ins|mark|small|big|code|tt|cite|abbr|ruby|rb|label|wbr|"
+    "img|audio|video|source|input"
+)
 _FRAME = "html|head|meta|link|table|thead|tbody|tfoot|colgroup|col|t[rdh]"
 UNSHOWN = "style|script|title|xml|rt|rp|del"
-_ATTRIBUTES = r"""(?:\s+(?:[a-z][-a-z0-9:_]*\s*=\s*(?:"[^"]*"|'[^']*'|[^\s"'<>]+)|nowrap|hidden|x:\w+))*+"""
+_FLAG = "nowrap|hidden|controls|contenteditable|[a-z]+[-:][-a-z0-9]+"  # attributes that need no value
+_ATTRIBUTES = rf"""(?:\s+(?:[a-z][-a-z0-9:_]*\s*=\s*(?:"[^"]*"|'[^']*'|[^\s"'<>]+)|{_FLAG}))*+"""
 _NAME = rf"(?:{BLOCKS}|{_INLINE}|{_FRAME}|{UNSHOWN}|[a-z]+\d?:[a-z]+)"
 _OWN_BRACKET = rf"(?i)<(?!/?{_NAME}{_ATTRIBUTES}\s*/?>|!--|!doctype|!\[(?:end)?if|\?xml)"
-_SURE_MARKUP = rf"(?i)</(?:{BLOCKS}|{_INLINE}|table|o:p)>|<(?:br|img){_ATTRIBUTES}\s*/?>|^\s*<(?:p|div)[ >]"
+_SURE_MARKUP = (
+    rf"(?i)</(?:{BLOCKS}|{_INLINE}|table|o:p)>|<(?:br|img){_ATTRIBUTES}\s*/?>"
+    r"|^\s*<(?:p|div)[ >]|[。！？”]\s*<p>"
+)
 _ENTITY = re.compile(r"&(?:[a-zA-Z]{2,8}|#\d{1,7}|#[xX][0-9a-fA-F]{1,6});")
 _ESCAPED_SPACE = re.compile(r"_x000[dD]_(?:\r?\n|_x000[aA]_)?|_x000[aAbB]_")
 _PICTURE = "[图片]"

@@ -156,6 +156,7 @@ def test_placeholders(saved, cell):
     [
         ("<p>甲</p>\n<p><br></p><P>&nbsp;&nbsp;乙</P>", "甲\n乙"),
         ("甲<br>乙<BR/>丙", "甲\n乙\n丙"),
+        ("甲。<p>乙。<figure data-v-1a2><p>丙", "甲。\n乙。\n丙"),
         ("<p>甲\n乙", "甲\n乙"),
         ("&ldquo;甲&#8221;&amp;乙", "“甲”&乙"),
         ("&lt;p&gt;甲&lt;/p&gt;", "甲"),
@@ -183,7 +184,7 @@ def test_any_paragraphs_come_back_out_of_their_markup(paragraphs):
 
 def test_a_web_page_with_merged_cells(saved, notices):
     page = (
-        "<html><table><tr><td colspan=3>期中考试<tr><th rowspan=2>学号<th colspan=2>第一题<tr><th>作答<th>得分"
+        "<html><table><tr><td colspan=3>期中<tr><th rowspan=2>学号<th colspan=2>第一题<tr><th>作答<th>得分"
         f"<tr><td>07<td>{A}<br>{B}<td>4<tr style='display:none'><td>08<td>{B}<td>5</table>"
     )
     essays = read_marked(saved(page, "a.xls", "gbk")).essays
