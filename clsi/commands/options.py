@@ -2,6 +2,7 @@
 
 import functools
 import math
+import os
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -43,6 +44,12 @@ def _split_grades(
         raise click.BadParameter(str(error)) from error
 
 
+def _limit_cores(context: click.Context, parameter: click.Parameter, jobs: int | None) -> int:
+    if jobs:  # torch reads these when it is imported, which is later
+        os.environ["OMP_NUM_THREADS"] = os.environ["MKL_NUM_THREADS"] = str(min(jobs, core_count()))
+    return core_count(jobs)
+
+
 def finite(context: click.Context, parameter: click.Parameter, value: float | None) -> float | None:
     if value is not None and not math.isfinite(value):
         raise click.BadParameter(Message("usage.not_a_number", value=value))
@@ -82,7 +89,9 @@ grades_option = option(
     callback=_split_grades,
     help="help.grades",
 )
-jobs_option = option("--jobs", type=click.IntRange(min=1), metavar="N", default=core_count, help="help.jobs")
+jobs_option = option(
+    "--jobs", type=click.IntRange(min=1), metavar="N", callback=_limit_cores, help="help.jobs"
+)
 seed_option = option("--seed", type=click.IntRange(0, 2**32 - 1), metavar="N", default=0, help="help.seed")
 model_option = option("-m", "--model", type=FILE, default="clsi.model", show_default=True, help="help.model")
 lm_option = option("--lm", type=FILE, help="help.lm")

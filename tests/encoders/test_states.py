@@ -1,3 +1,4 @@
+import os
 import shutil
 import sqlite3
 import subprocess
@@ -217,3 +218,12 @@ def test_an_encoder_without_chinese_gets_a_warning_on_chinese_alone(tmp_path, be
     for count in (1, 2):  # the second time from the cache
         embed(english, ["水蒸气遇冷液化成水珠"])
         assert caplog.text.count("few or no Chinese characters") == count
+
+
+@pytest.mark.neural
+def test_torch_obeys_jobs():
+    script = "import click; from clsi.commands.options import jobs_option\n"
+    script += "show = lambda jobs: print(__import__('torch').get_num_threads())\n"
+    script += "click.command('show')(jobs_option(show))(['--jobs', '1'])"
+    env = os.environ | {"OMP_NUM_THREADS": "2", "MKL_NUM_THREADS": "2"}
+    assert subprocess.run([sys.executable, "-c", script], env=env, capture_output=True).stdout.strip() == b"1"
