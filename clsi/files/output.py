@@ -12,6 +12,7 @@ from clsi.errors import ClsiError
 from clsi.messages import Message, data_language
 from clsi.messages.catalogue import table
 from clsi.storage.atomic import atomic_write
+from clsi.storage.disk import is_full
 from clsi.text.terminal import printable, table_lines
 
 FORMATS = ("table", "csv", "json", "xlsx")
@@ -90,9 +91,14 @@ def _write(pieces: Iterable[str], path: Path | None) -> None:
         with atomic_write(path) as file:
             file.writelines(encoded)
     elif hasattr(sys.stdout, "buffer"):
-        sys.stdout.flush()
-        sys.stdout.buffer.writelines(encoded)
-        sys.stdout.buffer.flush()
+        try:
+            sys.stdout.flush()
+            sys.stdout.buffer.writelines(encoded)
+            sys.stdout.buffer.flush()
+        except OSError as error:
+            if not is_full(error):
+                raise
+            raise ClsiError(Message("disk.redirected_full")) from error
     else:
         sys.stdout.writelines(pieces)
 

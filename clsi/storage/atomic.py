@@ -5,7 +5,7 @@ import shutil
 import stat
 import sys
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
@@ -74,11 +74,3 @@ def _put_in_place(draft: Path, target: Path) -> None:
         number += 1
     draft.rename(spare)
     raise ClsiError(Message("disk.saved_beside", path=target, spare=spare))
-
-
-def check_outputs(outputs: Iterable[Path | None], inputs: Iterable[Path | None]) -> None:
-    """Refuse, before any work is done, outputs that would replace an input."""
-    sources = [path for path in inputs if path and path.exists()]
-    for output in filter(None, outputs):
-        if output.is_file() and any(output.samefile(source) for source in sources):
-            raise ClsiError(Message("output.is_input", path=output))

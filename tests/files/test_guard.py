@@ -2,9 +2,9 @@ import errno
 import shutil
 import sys
 import tempfile
-import zipfile
 from pathlib import Path
 
+import openpyxl
 import pytest
 import xlsxwriter
 
@@ -164,9 +164,12 @@ def test_no_other_output_replaces_another_kind(clsi, arguments, content):
 
 def test_a_workbook_is_its_owners_once_a_spreadsheet_has_saved_it(clsi):
     workbook("marks.xlsx", [["学号", "分数"], [1, 85]])
-    workbook("saved.xlsx", [line.split(",") for line in SCORED[1:].split()])
-    assert "xl/sharedStrings.xml" in zipfile.ZipFile("saved.xlsx").namelist()
-    for name in ("marks.xlsx", "saved.xlsx"):
+    clsi(*COMMANDS["score"], "-o", "saved.xlsx")
+    book = openpyxl.load_workbook("saved.xlsx")
+    book.active["B2"] = 5
+    book.save("saved.xlsx")
+    workbook("alike.xlsx", [line.split(",") for line in SCORED[1:].split()])
+    for name in ("marks.xlsx", "saved.xlsx", "alike.xlsx"):
         assert "edited since" in refusal(clsi, name, *COMMANDS["score"], "-o", name)
 
 

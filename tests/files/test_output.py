@@ -1,4 +1,7 @@
+import io
 import json
+import sys
+from pathlib import Path
 
 import click
 import numpy as np
@@ -77,3 +80,11 @@ def test_options_give_columns_and_a_format():
     arguments = ["--score-column", "a", "--score-column", "b", "--text-column", "t", "-o", "x.XLSX"]
     result = CliRunner().invoke(command, arguments, standalone_mode=False)
     assert result.return_value == (Columns(text="t", scores=("a", "b")), "xlsx", "x.XLSX")
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="only Linux has a device that is always full")
+def test_a_full_disk_behind_a_redirection_is_named(monkeypatch):
+    with Path("/dev/full").open("wb", buffering=0) as full, monkeypatch.context() as patch:
+        patch.setattr(sys, "stdout", io.TextIOWrapper(full, "utf-8"))
+        with pytest.raises(ClsiError, match="redirected"):
+            write_records(RECORDS, "json", None)

@@ -1,5 +1,6 @@
 import errno
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -24,7 +25,7 @@ def stored(tmp_path):
     return path
 
 
-def test_round_trip_is_mapped(stored):
+def test_round_trip_is_read_only(stored):
     value = container.load(stored, "lm")
     assert value["a"].tolist() == [[0, 3], [1, 4], [2, 5]]
     assert (value["b"], value["c"].shape) == ((1, "二", None), (0, 4))
@@ -74,20 +75,39 @@ def test_a_kill_leaves_the_earlier_file(stored):
     assert stored.read_bytes() == before
 
 
+def test_a_file_in_use_is_replaced(stored):
+    value = container.load(stored, "lm")
+    container.save(stored, "lm", {"a": value["a"] + 1})
+    assert (value["a"][0, 1], container.load(stored, "lm")["a"][0, 1]) == (3, 4)
+
+
+def test_a_full_disk_is_named_by_its_folder(tmp_path, monkeypatch):
+    def full(descriptor):
+        raise OSError(errno.ENOSPC, "No space")
+
+    monkeypatch.setattr(os, "fsync", full)
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(ClsiError, match=re.escape(f"the folder {tmp_path}.")):
+        container.save(Path("a.lm"), "lm", [])
+    with pytest.raises(ClsiError, match=re.escape(f"the cache folder {tmp_path}.")):
+        container.cached(tmp_path / "a.lm", "lm", list)
+
+
 def test_a_cache_that_cannot_be_made_is_replaced(stored, monkeypatch):
     monkeypatch.setenv("CLSI_CACHE", str(stored / "inside-a-file"))
     assert os.access(cache_folder(), os.W_OK)
 
 
-def test_two_first_runs_build_the_starter_once(tmp_path):
-    code = "import logging; logging.basicConfig(level=20)\n"
-    code += "from clsi.wfst.files import open_lm; print(open_lm(None).source)"
-    env = os.environ | {"CLSI_CACHE": str(tmp_path / "cache"), "TMPDIR": str(tmp_path)}
+def test_two_first_runs_build_the_starter_once_and_start_no_process(tmp_path):
+    code = "import logging, psutil; logging.basicConfig(level=20); from clsi.wfst.files import open_lm\n"
+    code += "print(open_lm(None).source, psutil.Process().children())"
+    (tmp_path / "张老师").mkdir()
+    env = os.environ | {"CLSI_CACHE": str(tmp_path / "缓存"), "TMPDIR": str(tmp_path / "张老师")}
     runs = [
         subprocess.Popen([sys.executable, "-c", code], env=env, stdout=-1, stderr=-1, text=True)
         for _ in range(2)
     ]
     outputs, notices = zip(*(run.communicate() for run in runs), strict=True)
-    assert outputs == ("starter\n", "starter\n")
+    assert outputs == ("starter []\n", "starter []\n")
     assert len("".join(notices).splitlines()) == 1
-    assert not list(tmp_path.glob("jieba*"))
+    assert not list(tmp_path.rglob("jieba*"))
