@@ -42,7 +42,7 @@ class CharacterEncoder:
     def read(self, text: Normalised) -> "Reading":
         """One pass over `text`, or what the cache kept of it."""
         passages = split(text.chars, passage_bounds(text))
-        states = cached_arrays(f"characters {LAYERS} {self.version}", passages, self._states)
+        states = cached_arrays(f"characters {LAYERS} {self.version}", passages, self._states, at_once=32)
         empty = np.zeros((0, len(LAYERS), self.width), np.float16)
         return Reading(self, np.concatenate([empty, *states]))
 

@@ -9,6 +9,7 @@ from clsi.errors import ClsiError
 from clsi.feedback import MIN_CONFIDENCE, WRITERS
 from clsi.feedback.edits import Manuscript, applied, corrections, settled
 from clsi.feedback.fluency import awkward_spans
+from clsi.feedback.grammar.learners.finder import LearnerFinder
 from clsi.feedback.grammar.natives import finder as natives
 from clsi.feedback.results import AwkwardSpan, Edit, Feedback, Finding
 from clsi.feedback.spelling.finder import SpellingFinder
@@ -87,6 +88,7 @@ class Checker:
         findings = self.spelling.find(surveyed)
         if self.writers == "native":
             return findings + natives.find(written, texts, self.min_confidence)
+        findings += LearnerFinder(self.wfst, self.min_confidence).find(surveyed)
         return findings + natives.find(written, texts, max(self.min_confidence, SURE))
 
 

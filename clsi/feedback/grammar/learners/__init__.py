@@ -1,0 +1,1 @@
+"""Errors in the grammar and words of learners of Chinese."""

@@ -1,0 +1,68 @@
+"""Finding missing, redundant, wrong and misordered words."""
+
+from pathlib import Path
+
+import numpy as np
+
+from clsi.encoders.characters import Reading
+from clsi.feedback.grammar.learners.detector import WEIGHTS, load_detector
+from clsi.feedback.grammar.learners.proposals import Proposal
+from clsi.feedback.grammar.learners.ranker import Choice, choose
+from clsi.feedback.grammar.learners.reasons import EditContext, explain
+from clsi.feedback.grammar.learners.vocabulary import TaggerVocabulary, word_bounds
+from clsi.feedback.results import Finding
+from clsi.feedback.spelling.guards import Survey
+from clsi.text.characters import as_text
+from clsi.wfst.transducer import Wfst
+
+SURE_FIX = 0.3  # below this chance that a teacher would make the very same fix, the place is marked alone
+_REACH = 60  # characters on each side in which a reason is looked for
+
+
+class LearnerFinder:
+    """`weights` is a folder that training/learners/train.py wrote."""
+
+    def __init__(self, wfst: Wfst, min_confidence: float, weights: Path = WEIGHTS) -> None:
+        self.wfst, self.min_confidence, self.weights = wfst, min_confidence, weights
+
+    def find(self, surveyed: Survey, reading: Reading | None = None) -> list[Finding]:
+        if not surveyed.free.any():
+            return []
+        detector = load_detector(self.weights, reading is not None)
+        proposals, evidence = detector.examine(self.wfst, surveyed, reading)
+        if not proposals:
+            return []
+        chances, words = detector.ranker.chances(evidence), word_bounds(surveyed.paths)
+        return [
+            _finding(choice, _context(choice.proposal, surveyed, words, detector.vocabulary))
+            for choice in choose(proposals, chances, self.min_confidence, surveyed.text.text_bounds.tolist())
+        ]
+
+
+def _finding(choice: Choice, context: EditContext) -> Finding:
+    start, end, fix, kind, _ = choice.proposal
+    if choice.mends < SURE_FIX:
+        return Finding(start, end, None, kind, choice.amiss, f"learners.{kind}_place")
+    return Finding(start, end, fix, kind, choice.amiss, *explain(context))
+
+
+def _context(
+    proposal: Proposal, surveyed: Survey, words: np.ndarray, vocabulary: TaggerVocabulary
+) -> EditContext:
+    start, end, fix, kind, cut = proposal
+    chars, sentences = surveyed.text.chars, surveyed.text.sentence_bounds
+    opening, closing = sentences[np.searchsorted(sentences, start, side="right") - 1 :][:2]
+
+    def part(place: int) -> str:
+        index = np.searchsorted(words, place, side="right")
+        return (
+            vocabulary.part(as_text(chars[words[index - 1] : words[index]]))
+            if opening <= place < closing
+            else "."
+        )
+
+    written = as_text(chars[start : cut or end])
+    before = as_text(chars[max(opening, start - _REACH) : start])
+    after = as_text(chars[end : min(closing, end + _REACH)])
+    parts = part(start - 1) + part(start) + part(cut or end)
+    return EditContext(kind, written, as_text(chars[cut:end]) if cut else fix, before, after, parts)
