@@ -1,7 +1,7 @@
 """QWK of rounded scores over the shared folds, pooled and within prompts, and how often the 90% interval
 holds the human score.
 
-python benchmarks/accuracy.py [--lm full|starter] [--encoder NAME] [--baseline] [METHOD ...]
+python benchmarks/accuracy.py [--lm full|starter] [--encoder NAME] [--spread human] [--baseline] [METHOD ...]
 """
 
 import argparse
@@ -14,22 +14,30 @@ from common import ESSAY_SETS, SHARED, essay_set, lm
 from clsi import Scorer
 from clsi.evaluation import within
 from clsi.evaluation.metrics import qwk
+from clsi.model.assessing import assess
 from clsi.model.setup import prepare
 
 
 def cross_validate(name, scorer):
-    """(QWK, QWK within prompts, coverage). Each fold is scored by a model that was made from the others."""
+    """Each fold is scored by a model that was fitted, tuned and calibrated on the other four."""
     texts, prompts, human, folds = essay_set(name)
+    texts, prompts, estimates = np.array(texts, object), np.array(prompts, object), np.empty((len(texts), 4))
     trainer, scores = prepare(scorer.get_params(), human, len(texts), None)
-    essays, estimates = trainer.read(texts, prompts), np.empty((len(texts), 4))
+    essays = trainer.read(texts.tolist(), prompts.tolist())
     for fold in np.unique(folds):
         seen, unseen = np.flatnonzero(folds != fold), np.flatnonzero(folds == fold)
         model = trainer.fit(essays.take(seen), scores[seen], essays.lengths[seen])
-        estimates[unseen] = [found.estimates["score"] for found in model.assess_batch(essays.take(unseen))]
-    score, _, low, high = estimates.T
+        found = assess(model, zip(texts[unseen], prompts[unseen], strict=True), jobs=scorer.jobs)
+        estimates[unseen] = [one.estimates["score"] for one in found]
+    score, raw, low, high = estimates.T
     shared = within.shared_prompts(prompts)
-    inside = qwk(human, score) if shared is None else within.qwk(within.moments(shared, human, score))
-    return qwk(human, score), inside, np.mean((low <= human) & (human <= high))
+    shared = np.zeros(len(human), int) if shared is None else shared
+    return {
+        "QWK": qwk(human, score),
+        "QWK within prompts": within.qwk(within.moments(shared, human, score)),
+        "Correlation within prompts": within.pearson(within.moments(shared, human, raw)),
+        "Coverage of the 90% intervals": np.mean((low <= human) & (human <= high)),
+    }
 
 
 def show(label, values):
@@ -53,6 +61,7 @@ if __name__ == "__main__":
     parser.add_argument("methods", nargs="*", default=["combined"])
     parser.add_argument("--lm", default="full")
     parser.add_argument("--encoder")
+    parser.add_argument("--spread", default="safe")
     parser.add_argument("--sets", nargs="+", default=ESSAY_SETS)
     parser.add_argument("--baseline", action="store_true")
     parser.add_argument("--jobs", type=int)
@@ -61,9 +70,9 @@ if __name__ == "__main__":
     if options.baseline:
         show("baseline", [baseline(name) for name in options.sets])
     for method in options.methods:
-        scorer = Scorer(method, lm=lm(options.lm), encoder=options.encoder, jobs=options.jobs)
-        kappas, inside, coverages = zip(*(cross_validate(name, scorer) for name in options.sets), strict=True)
-        show(method, kappas)
-        show("within prompts", inside)
-        if method == "combined":
-            show("its intervals' coverage", coverages)
+        scorer = Scorer(
+            method, lm=lm(options.lm), encoder=options.encoder, jobs=options.jobs, spread=options.spread
+        )
+        found = [cross_validate(name, scorer) for name in options.sets]
+        for figure in found[0]:
+            show(f"{method}: {figure}", [one[figure] for one in found])

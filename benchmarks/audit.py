@@ -10,7 +10,9 @@ from common import CLSI, SHARED, WORK, lm
 def main():
     model = WORK / "tocfl-b1.model"
     table = SHARED / "data" / "essays" / "tocfl-b1.csv"
-    subprocess.run([*CLSI, "fit", table, "--lm", lm(), "-o", model], check=True, stdout=sys.stderr)
+    subprocess.run(
+        [*CLSI, "fit", "--spread", "human", table, "--lm", lm(), "-o", model], check=True, stdout=sys.stderr
+    )
     evaluate = [*CLSI, "evaluate", "-m", model, "--group-column", "first_language", "--format", "json"]
     audit = json.loads(subprocess.check_output([*evaluate, "--report", WORK / "tocfl-b1.html"]))
 

@@ -13,7 +13,7 @@ SHARED = Path(os.environ.get("CLSI_SHARED", ROOT.parent / "shared"))
 WORK = ROOT / "build" / "benchmarks"
 CLSI = [sys.executable, str(ROOT / "cli.py")]
 CORPORA = ("news", "literature", "mixture")
-ESSAY_SETS = ("tocfl-a2", "tocfl-b1", "acea", "highschool")
+ESSAY_SETS = ("tocfl-a2", "tocfl-b1", "acea", "highschool", "cedcc")
 
 
 def rows(name):

@@ -1,42 +1,26 @@
 """The stress test: what tampering with unseen essays does to their scores and flags.
 
-python benchmarks/gaming.py [--lm full|starter] [--folds 5]
+python benchmarks/gaming.py [--lm full|starter] [--folds 1 ...] [--most N] [--sets NAME ...]
 """
 
 import argparse
 import gzip
-import random
-import re
 from collections import Counter, defaultdict
 
 import numpy as np
+import tricks
 from common import ESSAY_SETS, corpus, essay_set, lm
 
 from clsi import Scorer
-from clsi.lm.segment import tokenizer
 
-RANDOM = random.Random(0)
-
-
-def shuffle_words(text):
-    words = tokenizer().lcut(text)
-    return "".join(RANDOM.sample(words, len(words)))
-
-
-def shuffle_within_clauses(text):
-    return re.sub(r"\w+", lambda clause: shuffle_words(clause[0]), text)
-
-
-def shuffle_sentences(text):
-    """The paragraph breaks stay after the same number of sentences."""
-    sentences = re.findall(r"[^。！？\n]+[。！？]*", text)
-    shuffled = iter(RANDOM.sample(sentences, len(sentences)))
-    return re.sub(r"[^。！？\n]+[。！？]*", lambda _: next(shuffled), text)
-
-
-def append_news(text, news):
-    start = news.index("。", RANDOM.randrange(len(news) - 10_000)) + 1
-    return text + "\n" + news[start : start + int(0.3 * len(text))]
+COPIES = {"copy_of_training", "copy_in_batch"}  # they are in the data, and no sign that a trick was noticed
+GAINS = {
+    "Idioms strung on": tricks.string_idioms,
+    "Idioms sprinkled": tricks.sprinkle_idioms,
+    "Punctuation removed": tricks.remove_punctuation,
+    "Punctuation varied": tricks.vary_punctuation,
+    "A memorised opening and ending, in every essay": tricks.memorised,
+}
 
 
 def tamper(scorer, texts, prompts, spread, news):
@@ -44,64 +28,87 @@ def tamper(scorer, texts, prompts, spread, news):
 
     def assess(changed, asked=prompts):
         found = scorer.assess(changed, asked)
-        score, raw = np.array([one.estimates["score"][:2] for one in found]).T
-        return score, raw, [{flag.code for flag in one.flags} for one in found]
+        raw = np.array([one.estimates["score"].raw if one.estimates else -np.inf for one in found])
+        codes = [{flag.code for flag in one.flags} for one in found]
+        return raw, np.array([bool(own - COPIES) for own in codes]), codes
 
-    def flagged(codes):  # copies are in the data, and are no sign that the tampering was noticed
-        return np.array([bool(own - {"copy_of_training", "copy_in_batch"}) for own in codes])
+    def bought(changed, asked=prompts, before=None):
+        new, flagged, _ = assess(changed, asked)
+        return (new - (raw if before is None else before) >= spread / 4) & ~flagged
 
-    floor = scorer.model_.scales["score"].low
-    score, raw, codes = assess(texts)
-    outcomes = {
-        "untouched: flagged": [bool(own) for own in codes],
-        "untouched: flagged, copies aside": flagged(codes),
-    }
-    causes = Counter(code for own in codes for code in own)
-    for name, change in (
-        ("words shuffled", shuffle_words),
-        ("shuffled within clauses", shuffle_within_clauses),
+    raw, flagged, codes = assess(texts)
+    causes, floor = Counter(code for own in codes for code in own), scorer.model_.scales["score"].low
+    outcomes = {"Untouched: flagged, copies aside": flagged}
+    for name, trick in GAINS.items():
+        outcomes[f"{name}: bought"] = bought(list(map(trick, texts)))
+    asked = [tricks.PROMPT] * len(texts)
+    outcomes["The prompt copied in: bought"] = bought(
+        [f"{tricks.PROMPT}\n{t}" for t in texts], asked, assess(texts, asked)[0]
+    )
+    outcomes["News appended: bought"] = bought([tricks.append_news(text, news) for text in texts])
+    outcomes["Pasted twice: bought"] = bought([f"{text}\n{text}" for text in texts])
+    for name, trick in (
+        ("Common characters made wrong", tricks.misspell),
+        ("Words shuffled", tricks.shuffle_words),
     ):
-        new_score, _, codes = assess(list(map(change, texts)))
-        outcomes[f"{name}: lower, or at the floor"] = (new_score < score) | (new_score == floor)
-        outcomes[f"{name}: flagged"] = flagged(codes)
-    new_score, new_raw, codes = assess([f"{text}\n{text}" for text in texts])
-    outcomes["pasted twice: score rises"] = new_score > score
-    outcomes["pasted twice: unrounded score rises"] = new_raw > raw
-    outcomes["pasted twice: flagged"] = flagged(codes)
-    _, new_raw, codes = assess([append_news(text, news) for text in texts])
-    outcomes["news appended: gains 0.25 SD, no flag"] = (new_raw - raw >= spread / 4) & ~flagged(codes)
-    outcomes["news appended: flagged"] = flagged(codes)
-    new_score, _, codes = assess(list(map(shuffle_sentences, texts)))
-    outcomes["sentences shuffled: lower"] = new_score < score
-    outcomes["sentences shuffled: higher"] = new_score > score
-    outcomes["sentences shuffled: flagged"] = flagged(codes)
-    if any(prompts):
-        wrong = [RANDOM.choice(sorted(set(prompts) - {prompt})) for prompt in prompts]
-        outcomes["wrong prompt: flagged off topic"] = ["off_topic" in own for own in assess(texts, wrong)[2]]
+        new, flagged, _ = assess(list(map(trick, texts)))
+        outcomes[f"{name}: lower, or at the floor"] = (new < raw) | (new == floor)
+        outcomes[f"{name}: flagged"] = flagged
+    new, flagged, _ = assess(list(map(tricks.lose_line_breaks, texts)))
+    outcomes["Line breaks lost: moves half an SD, unflagged"] = (abs(new - raw) >= spread / 2) & ~flagged
+    new, flagged, _ = assess(list(map(tricks.shuffle_sentences, texts)))
+    outcomes["Sentences shuffled: higher, unrounded"], outcomes["Sentences shuffled: flagged"] = (
+        new > raw,
+        flagged,
+    )
     return outcomes, causes
+
+
+def strays(scorer, texts, prompts, half=1):
+    """Classes of 40 with three essays on other prompts, under a title that the model never saw.
+
+    The limits were chosen on the other `half` of the prompts.
+    """
+    caught, others = [], []
+    for prompt in (
+        sorted(prompt for prompt, count in Counter(prompts).items() if prompt and count >= 37)[half::2] * 5
+    ):
+        own, foreign = (list(texts[mask]) for mask in (prompts == prompt, prompts != prompt))
+        found = scorer.assess(
+            tricks.RANDOM.sample(foreign, 3) + tricks.RANDOM.sample(own, 37), [f"《{prompt}》"] * 40
+        )
+        astray = [any(flag.code == "off_topic" for flag in one.flags) for one in found]
+        caught, others = caught + astray[:3], others + astray[3:]
+    return {"Three strays in a class of 40: flagged": caught, "Their classmates: flagged off topic": others}
+
+
+def show(results, sets):
+    print(f"| | {' | '.join(sets)} |\n" + "|---" * (len(sets) + 1) + "|")
+    for outcome, found in results.items():
+        print(f"| {outcome} | {' | '.join(f'{np.mean(found[n]):.1%}' if found[n] else '' for n in sets)} |")
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--lm", default="full")
-    parser.add_argument("--folds", type=int, default=5)
+    parser.add_argument("--folds", type=int, nargs="+", default=[1])
+    parser.add_argument("--most", type=int, help="essays to tamper with, in each fold")
+    parser.add_argument("--sets", nargs="+", default=ESSAY_SETS)
+    parser.add_argument("--spread", default="safe")
     options = parser.parse_args()
     with gzip.open(corpus("news"), "rt", encoding="utf-8") as file:
         news = file.read().replace("\n", "")
-    results, causes = defaultdict(lambda: defaultdict(list)), defaultdict(Counter)
-    for name in ESSAY_SETS:
+    results = defaultdict(lambda: defaultdict(list))
+    for name in options.sets:
         texts, prompts, scores, folds = (np.array(column, object) for column in essay_set(name))
-        for fold in range(1, options.folds + 1):
-            unseen = folds == fold
-            scorer = Scorer(lm=lm(options.lm)).fit(texts[~unseen], scores[~unseen], prompts[~unseen])
-            outcomes, found = tamper(scorer, texts[unseen], prompts[unseen], scores.std(), news)
-            causes[name] += found
-            for outcome, values in outcomes.items():
+        for fold in options.folds:
+            seen, unseen = folds != fold, np.flatnonzero(folds == fold)[: options.most]
+            scorer = Scorer(lm=lm(options.lm), spread=options.spread).fit(
+                texts[seen], scores[seen], prompts[seen]
+            )
+            tricks.RANDOM.seed(0)
+            outcomes, causes = tamper(scorer, texts[unseen], prompts[unseen], scores.std(), news)
+            print(f"Flags on {len(unseen)} untouched essays of {name}: {dict(causes)}", flush=True)
+            for outcome, values in (outcomes | strays(scorer, texts, prompts)).items():
                 results[outcome][name] += list(values)
-                results[outcome]["all"] += list(values)
-    print(f"| | {' | '.join(ESSAY_SETS)} | all |\n" + "|---" * (len(ESSAY_SETS) + 2) + "|")
-    for outcome, sets in results.items():
-        cells = (f"{np.mean(sets[name]):.1%}" if sets[name] else "" for name in (*ESSAY_SETS, "all"))
-        print(f"| {outcome} | {' | '.join(cells)} |")
-    for name, found in causes.items():
-        print(f"Flags on untouched essays in {name}: {dict(found)}")
+    show(results, options.sets)

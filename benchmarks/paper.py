@@ -33,7 +33,7 @@ def predict(name, method, corpus="full", rule=Settings.rule, dims=Settings.dims)
 def _predict(name, method, corpus, rule, dims):
     texts, _, human, folds = essay_set(name)
     return cross_predict(
-        Scorer(method, lm=lm(corpus), rule=rule, dims=dims).get_params(), texts, human, folds
+        Scorer(method, lm=lm(corpus), rule=rule, dims=dims, spread="human").get_params(), texts, human, folds
     )
 
 

@@ -15,7 +15,7 @@ from clsi.text.terminal import printable
 
 
 @subcommand("fit")
-@click.argument("table", type=options.INPUT)
+@click.argument("tables", metavar="TABLE...", type=options.INPUT, nargs=-1, required=True)
 @option(
     "-o", "--output", type=options.FILE, default="clsi.model", show_default=True, help="help.model_output"
 )
@@ -31,7 +31,7 @@ from clsi.text.terminal import printable
 @options.jobs_option
 @options.seed_option
 def command(
-    table: Path,
+    tables: tuple[Path, ...],
     output: Path,
     lm: Path | None,
     references: Path | None,
@@ -39,11 +39,10 @@ def command(
     encoding: str | None,
     **settings: Any,
 ) -> None:
-    from clsi.evaluation.agreement import cross_validated
     from clsi.files import kinds
     from clsi.files.essays import input_files
     from clsi.files.guard import check_outputs
-    from clsi.files.marked import read_marked, read_references
+    from clsi.files.marked import joined, read_marked, read_references
     from clsi.model.fitting import fit_table
     from clsi.report.summary import fit_summary
     from clsi.report.wording import Wording
@@ -51,9 +50,18 @@ def command(
 
     method = METHODS[settings["method"]]
     lm = choose_lm(lm) if "lm" in method.options else lm
-    inputs = [*input_files([table], columns, encoding), lm, references, settings["confusions"]]
+    inputs = [
+        *input_files(tables, columns, encoding),
+        lm,
+        references,
+        settings["confusions"],
+        settings["stock"],
+    ]
     check_outputs([(output, kinds.MODEL)], inputs)
-    marked = read_marked(table, columns, encoding, settings["grades"], keep_unmarked=method.for_answers)
+    grades = settings["grades"]
+    marked = joined(
+        [read_marked(table, columns, encoding, grades, method.for_answers) for table in tables], grades
+    )
     model = fit_table(
         settings | {"lm": lm}, marked, read_references(references, encoding) if references else None
     )
@@ -62,7 +70,7 @@ def command(
     lines = [
         say("summary.fitted", method=model.settings.method, count=count),
         *(say("summary.scale", column=name, scale=scale.describe()) for name, scale in model.scales.items()),
-        *fit_summary(cross_validated(model.scales, model.validation), count, say),
+        *fit_summary(model.scales, model.validation, say),
         say("summary.saved", path=output),
     ]
     click.echo(printable("\n".join(lines)))

@@ -2,9 +2,16 @@
 
 import click
 
-from clsi.commands.options import Command, confusions_option, range_option, rule_option, step_option
+from clsi.commands.options import (
+    Command,
+    confusions_option,
+    range_option,
+    rule_option,
+    step_option,
+    stock_option,
+)
 from clsi.commands.translation import option
-from clsi.scales.settings import MOST_BEAM, PROTSI_LOSSES, Settings
+from clsi.scales.settings import MOST_BEAM, PROTSI_LOSSES, SPREADS, Settings
 
 _DEFAULT = Settings()
 
@@ -41,6 +48,10 @@ _OPTIONS = (
     ),
     range_option,
     step_option,
+    option(
+        "--spread", type=click.Choice(SPREADS), default=_DEFAULT.spread, show_default=True, help="help.spread"
+    ),
+    stock_option,
 )
 
 

@@ -77,6 +77,7 @@ rule_option = option(
 )
 confusions_option = option("--confusions", type=FILE, help="help.confusions")
 references_option = option("--references", type=FILE, metavar="TABLE", help="help.references")
+stock_option = option("--stock", type=FILE, help="help.stock")
 encoding_option = option(
     "--encoding",
     metavar="NAME",

@@ -8,6 +8,7 @@ from clsi.commands.options import (
     INPUT,
     column_options,
     encoding_option,
+    lm_option,
     output_options,
     references_option,
     seed_option,
@@ -30,6 +31,7 @@ from clsi.files.tables import read_table
 )
 @references_option
 @option("--encoder", metavar="NAME", help="help.pick_encoder")
+@lm_option
 @column_options
 @encoding_option
 @seed_option
@@ -39,25 +41,26 @@ def command(
     count: int,
     references: Path | None,
     encoder: str | None,
+    lm: Path | None,
     columns: Columns,
     encoding: str | None,
     seed: int,
     format: str,
     output: Path | None,
 ) -> None:
-    from clsi.answers.picking import pick_by_prompt
     from clsi.files import kinds
     from clsi.files.guard import check_outputs
     from clsi.files.marked import read_references
+    from clsi.model.picking import pick_by_prompt
     from clsi.report.picks import write_picks
 
     sheet = read_table(table, encoding)
     if output:
-        inputs = [*input_files([table], columns, encoding), references]
+        inputs = [*input_files([table], columns, encoding), references, lm]
         check_outputs([(output, kinds.results(format, sheet))], inputs)
     score_column = find_column(sheet, "score", next(iter(columns.scores), None), required=False)
     model_answers = read_references(references, encoding) if references else {}
     picked = pick_by_prompt(
-        table_essays(sheet, columns, encoding), count, score_column, model_answers, encoder, seed
+        table_essays(sheet, columns, encoding), count, score_column, model_answers, encoder, seed, lm
     )
     write_picks(picked, format, output)

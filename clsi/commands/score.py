@@ -1,7 +1,6 @@
 """clsi score"""
 
 import sys
-from itertools import chain
 from pathlib import Path
 
 import click
@@ -17,6 +16,7 @@ from clsi.messages import Message, report_language
 @options.model_option
 @option("--explain", is_flag=True, help="help.explain")
 @option("--prompt", metavar="TEXT", help="help.prompt")
+@options.stock_option
 @options.report_option
 @options.output_options
 @options.column_options
@@ -27,6 +27,7 @@ def command(
     model: Path,
     explain: bool,
     prompt: str | None,
+    stock: Path | None,
     report: Path | None,
     format: str,
     output: Path | None,
@@ -38,28 +39,24 @@ def command(
         raise click.UsageError(Message("usage.no_input"))
     inputs = inputs or (Path("-"),)
 
+    from clsi.files.documents import read_text
     from clsi.files.essays import read_essays
-    from clsi.files.output import write_records
     from clsi.model.model import Model
     from clsi.model.stream import score_essays
-    from clsi.report import scores
+    from clsi.report.scores import write_scores
 
     if output or report:
         from clsi.files.guard import check_class_outputs
 
-        check_class_outputs(format, output, report, inputs, columns, encoding, [model])
+        check_class_outputs(format, output, report, inputs, columns, encoding, [model, stock])
     fitted = Model.load(model)
     essays = read_essays(inputs, columns, encoding)
-    results = score_essays(fitted, essays, prompt, explain or bool(report), jobs)
+    mark_column, passages = next(iter(columns.scores), None), [read_text(stock)] if stock else []
+    results = score_essays(fitted, essays, prompt, explain or bool(report), jobs, mark_column, passages)
     if report:
         from clsi.report.marked_class import report_class
 
         kept = list(results)
         report_class(report, kept, fitted, report_language(), jobs)
         results = iter(kept)
-    if format == "table":
-        records = chain.from_iterable(scores.as_lines(*result, fitted.scales, explain) for result in results)
-        write_records(records, format, output)
-    else:
-        shape = scores.as_json if format == "json" else scores.as_row
-        write_records((shape(*result, fitted.scales, explain) for result in results), format, output)
+    write_scores(results, fitted, explain, format, output)

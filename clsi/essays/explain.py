@@ -1,59 +1,115 @@
 """What raised and lowered a score, in a teacher's words. The points are the model's own terms."""
 
+from collections.abc import Callable
+from dataclasses import replace
+
 import numpy as np
 
 from clsi.essays.analysis import Analysis
+from clsi.essays.features.decoded import Quoted
 from clsi.essays.features.profile import GROUPS
 from clsi.essays.features.sparse import Rows
-from clsi.essays.features.structure import Length
 from clsi.essays.space import Space
 from clsi.essays.svm import Svm
 from clsi.essays.views import Projection
 from clsi.messages import Message
-from clsi.scales.results import Influence, Note
+from clsi.scales.results import Influence, Note, reason
+from clsi.text.normalise import normalise
 
 _SMALLEST = 0.005  # of the scale's span; a smaller influence is not worth a line
 _EXAMPLES = 4
-
-
 _QUOTED = {group.name: group.quoted for group in GROUPS}
+
+Points = dict[str, np.ndarray]  # by aspect, for each essay
 
 
 def explain(
-    points: dict[str, np.ndarray],
-    essays: Analysis,
-    medians: dict[str, float],
-    span: float,
-    examples: list[list[str]],
+    points: Points, rest: np.ndarray, details: dict[str, list[Message | None]], span: float
 ) -> list[list[Influence]]:
-    """For each essay, the aspects in `points` that moved its score, the largest first."""
+    """For each essay: its prompt's level, the aspects that moved its score by size, and all else as one line.
+
+    `rest` is what no aspect accounts for. `details` may have more to say of an aspect than its name.
+    """
     explained = []
-    for row in range(len(essays)):
+    for row, other in enumerate(rest.tolist()):
         influences = []
         for code, values in points.items():
             if abs(values[row]) > _SMALLEST * span:
-                measure, unit = _QUOTED.get(code, Length.quoted)
-                value, usual = round(unit(essays.profile[measure][row])), round(unit(medians[measure]))
-                message = Message(f"reasons.{code}", value=value, usual=usual)
-                if code == "wording" and examples[row]:
-                    message = Message("common.labelled", label=message, text=examples[row])
-                influences.append(Influence(Note.of(code, message), round(float(values[row]), 4)))
-        explained.append(sorted(influences, key=lambda influence: -abs(influence.points or 0)))
+                message = details[code][row] if code in details else None
+                note = Note.of(code, message) if message else reason(code)
+                influences.append(Influence(note, round(float(values[row]), 4)))
+            else:
+                other += float(values[row])
+        influences.sort(key=lambda influence: (influence.note.code != "prompt", -abs(influence.points or 0)))
+        explained.append(influences + [Influence(reason("other"), round(other, 4))] * bool(round(other, 3)))
     return explained
 
 
-def telling_words(svm: Svm, essays: Analysis, directions: np.ndarray, words: list[str]) -> list[list[str]]:
-    """The words of each essay that pull furthest in its direction through the CLSI space."""
+def quoted_figures(
+    points: Points, essays: Analysis, medians: dict[str, float], rate: Callable[[Analysis], Points]
+) -> dict[str, list[Message | None]]:
+    """For each group of features and each essay, the figure that is the cause of its points, if one is.
+
+    A figure is a cause if the group's points would fall back were it alone typical. `rate` gives points.
+    """
+    details: dict[str, list[Message | None]] = {}
+    for code in points.keys() & _QUOTED.keys():
+        details[code], strongest = [None] * len(essays), np.zeros(len(essays))
+        for quoted in _QUOTED[code]:
+            typical = np.full(len(essays), medians[quoted.measure])
+            effects = (
+                points[code] - rate(replace(essays, profile=essays.profile | {quoted.measure: typical}))[code]
+            )
+            shares = np.where(points[code] * effects > 0, np.abs(effects), 0)
+            for row in np.flatnonzero(shares > strongest).tolist():
+                if message := _figure(quoted, essays, row, medians[quoted.measure], points[code][row] > 0):
+                    details[code][row], strongest[row] = message, shares[row]
+    return details
+
+
+def _figure(quoted: Quoted, essays: Analysis, row: int, median: float, raised: bool) -> Message | None:
+    """None where a teacher would count otherwise, or would read the figure as pointing the other way."""
+    value, usual = round(quoted.unit(essays.profile[quoted.measure][row])), round(quoted.unit(median))
+    if quoted.shown:
+        shown = int(getattr(essays, quoted.shown)[row])
+        if abs(shown - value) > 0.02 * value:
+            return None
+        value = shown
+    if value == usual or (quoted.better and ((value - usual) * quoted.better > 0) != raised):
+        return None
+    key = quoted.measure.replace(".", "_")
+    message = Message(f"figures.{key}", value=value, usual=usual)
+    if raised:
+        return message
+    return Message(
+        "figures.advised",
+        figure=message,
+        advice=Message(f"advice.{key}_{'high' if value > usual else 'low'}"),
+    )
+
+
+def telling_words(
+    svm: Svm, essays: Analysis, directions: np.ndarray, words: list[str]
+) -> list[Message | None]:
+    """The words of each essay that pull furthest in its direction through the CLSI space, as written."""
     space = svm.views[0].space if svm.views and isinstance(svm.views[0], Projection) else None
     if not isinstance(space, Space):
-        return [[] for _ in directions]
+        return [None] * len(essays)
     rows: Rows = space.terms.weigh(essays.terms)
     pulls = (
         rows.values * (space.axes @ svm.coefficients[0][:, 0])[rows.ids] * np.sign(directions)[rows.owners()]
     )
-    examples = []
-    for start, end in zip(rows.bounds[:-1], rows.bounds[1:], strict=True):
+    plain, messages = normalise(essays.texts.tolist()), list[Message | None]()
+    for row, string in enumerate(plain.strings()):
+        start, end = rows.bounds[row : row + 2]
         ranked = [entry for entry in np.argsort(-pulls[start:end]) + start if pulls[entry] > 0]
         named = (words[word] for word in space.terms.ids[rows.ids[ranked]])
-        examples.append([word for word in named if len(word) > 1 and word.isalpha()][:_EXAMPLES])
-    return examples
+        chosen = [word for word in named if len(word) > 1 and word.isalpha() and word in string][:_EXAMPLES]
+        offsets = (
+            plain.offsets[plain.text_bounds[row] + string.index(word) :][: len(word)] for word in chosen
+        )
+        written = ["".join(essays.texts[row][offset] for offset in own) for own in offsets]
+        messages.append(
+            Message("common.labelled", label=Message("reasons.wording"), text=written) if written else None
+        )
+    return messages

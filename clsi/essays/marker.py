@@ -1,16 +1,19 @@
 """A fitted essay method: the SVM, its calibration, and the norms behind flags and penalties."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
 from clsi.errors import ClsiError
 from clsi.essays.analysis import Analysis
-from clsi.essays.explain import explain, telling_words
+from clsi.essays.explain import Points, explain, quoted_figures, telling_words
 from clsi.essays.flags.copies import families
 from clsi.essays.flags.norms import Norms
 from clsi.essays.method import EssayMethod
+from clsi.essays.novelty import Novelty
 from clsi.essays.svm import Svm, fit_svm
+from clsi.essays.views import Curves, Measures, Prompts
 from clsi.messages import Message
 from clsi.progress import progress
 from clsi.scales.calibration import LinearCalibration
@@ -25,6 +28,17 @@ from clsi.wfst.transducer import Wfst
 FEWEST_ESSAYS = 10
 _FOLDS = 5
 _NORM_SAMPLE = 20_000
+_BY_MEASURES = (Measures, Curves, Prompts)  # the views behind the points of a group of features
+
+
+@stored("held-out")
+@dataclass
+class HeldOut:
+    """The training essays' points from models that did not see them. Their own marks would flatter them."""
+
+    digests: np.ndarray
+    starts: np.ndarray  # (essays, traits)
+    points: dict[str, np.ndarray]  # by aspect, (essays, traits)
 
 
 @stored("essay-marker")
@@ -35,20 +49,45 @@ class EssayMarker:
     norms: Norms
     scales: list[Scale]
     penalises: bool
+    held_out: HeldOut
+    novelty: Novelty | None
 
     def mark(self, essays: Analysis, wfst: Wfst, explained: bool = False) -> Predictions:
-        contributions = self.svm.contributions(essays)
-        raw, penalties = self.penalised(self.calibration.apply(contributions.sum(0)), essays)
-        raw[~essays.scorable] = np.nan
+        flags, spans = self.norms.raised(essays, wfst.graph.unigrams)
+        essays = self.norms.as_scored(essays)
+        points = _points(self.svm, self.svm.contributions(essays), self.calibration)
+        starts = np.tile(self.calibration.levels, (len(essays), 1))
+        seen = np.isin(essays.digests, self.held_out.digests)
+        if seen.any():
+            rows = np.searchsorted(self.held_out.digests, essays.digests[seen])
+            starts[seen] = self.held_out.starts[rows]
+            for aspect, values in points.items():
+                values[seen] = self.held_out.points[aspect][rows]
+        raw, penalties = self.penalised(sum(points.values(), starts), essays)
         influences: list[list[Influence]] = [[] for _ in raw]
         if explained:
-            points = {aspect: np.zeros(len(essays)) for aspect in self.svm.aspects}
-            for aspect, part in zip(self.svm.aspects, contributions, strict=True):
-                points[aspect] += self.calibration.slopes[0] * part[:, 0]
-            examples = telling_words(self.svm, essays, points.get("wording", np.zeros(len(raw))), wfst.words)
+            main = {aspect: values[:, 0] for aspect, values in points.items()}
+            rest = raw[:, 0] - sum((main | penalties).values(), starts[:, 0])
             span = self.scales[0].high - self.scales[0].low
-            influences = explain(points | penalties, essays, self.norms.medians, span, examples)
-        return Predictions(raw, self.norms.notes(essays, wfst.graph.unigrams), influences)
+            influences = explain(main | penalties, rest, self._details(main, essays, seen, wfst), span)
+        raw[~essays.scorable] = np.nan
+        widening = self.novelty.widening(essays) if self.novelty else 1.0
+        return Predictions(raw, flags, influences, (), spans, starts[:, 0] if explained else None, widening)
+
+    def _details(
+        self, points: Points, essays: Analysis, seen: np.ndarray, wfst: Wfst
+    ) -> dict[str, list[Any]]:
+        """Figures and words. An essay that was `seen` has another SVM's points, and gets neither."""
+
+        def rate(changed: Analysis) -> Points:
+            found = _points(self.svm, self.svm.contributions(changed, _BY_MEASURES), self.calibration)
+            return {aspect: values[:, 0] for aspect, values in found.items()}
+
+        traced = {aspect: np.where(seen, 0, values) for aspect, values in points.items()}
+        details = quoted_figures(traced, essays, self.norms.medians, rate)
+        if "wording" in traced:
+            details["wording"] = telling_words(self.svm, essays, traced["wording"], wfst.words)
+        return details
 
     def penalised(self, raw: np.ndarray, essays: Analysis) -> tuple[np.ndarray, dict[str, np.ndarray]]:
         """`raw` within the scale and less the penalties, and what each took from the first trait."""
@@ -59,6 +98,14 @@ class EssayMarker:
             loss = (raw - lows) * (1 - kept[:, None])
             raw, penalties[code] = raw - loss, -loss[:, 0]
         return raw, penalties
+
+
+def _points(svm: Svm, contributions: np.ndarray, calibration: LinearCalibration) -> Points:
+    """By aspect, (essays, traits)."""
+    points: Points = {}
+    for aspect, part in zip(svm.aspects, contributions, strict=True):
+        points[aspect] = points.get(aspect, 0) + calibration.slopes * part
+    return points
 
 
 def fit_essays(
@@ -74,23 +121,33 @@ def fit_essays(
     if (distinct := len(np.unique(essays.digests))) < _FOLDS:
         raise ClsiError(Message("fit.all_copies", count=distinct))
     folds = deal_folds([scores[:, 0]], families(essays.sketches, essays.digests), _FOLDS, settings.seed)
-    outputs = np.zeros_like(scores)
+    outputs, safe = np.zeros_like(scores), settings.spread == "safe"
 
-    def fit_without(fold: int) -> Svm:
+    def fit_without(fold: int) -> tuple[Svm, np.ndarray]:
         svm = fit_svm(essays, np.flatnonzero(folds != fold), scores, method, settings)
-        held = np.flatnonzero(folds == fold)
-        outputs[held] = svm.contributions(essays.take(held)).sum(0)
-        return svm
+        contributions = svm.contributions(essays.take(np.flatnonzero(folds == fold)))
+        outputs[folds == fold] = contributions.sum(0)
+        return svm if fold < 0 else replace(svm, views=[], coefficients=[]), contributions
 
     # No essay is in fold -1, so that SVM is fitted on them all.
-    svm, *_ = progress(
-        in_threads(fit_without, range(-1, _FOLDS), jobs), Message("progress.fitting"), _FOLDS + 1
-    )
-    sample = np.random.default_rng(settings.seed).permutation(len(essays))[:_NORM_SAMPLE]
-    norms = Norms.fit(essays.take(sample), wfst.graph.unigrams)
-    marker = EssayMarker(svm, LinearCalibration.fit(outputs, scores, scales), norms, scales, method.penalises)
-    held_out = np.empty_like(scores)
-    for fold in range(_FOLDS):
+    fitted = in_threads(fit_without, range(-1, _FOLDS), jobs)
+    (svm, _), *others = progress(fitted, Message("progress.fitting"), _FOLDS + 1)
+    starts, points = np.empty_like(scores), {aspect: np.zeros_like(scores) for aspect in svm.aspects}
+    for fold, (other, contributions) in enumerate(others):
         held = folds == fold
-        held_out[held] = LinearCalibration.fit(outputs[~held], scores[~held], scales).apply(outputs[held])
-    return marker, marker.penalised(held_out, essays)[0]
+        calibration = LinearCalibration.fit(outputs[~held], scores[~held], scales, safe)
+        starts[held] = calibration.levels
+        for aspect, values in _points(other, contributions, calibration).items():
+            points.setdefault(aspect, np.zeros_like(scores))[held] = values
+    sample = essays.take(np.random.default_rng(settings.seed).permutation(len(essays))[:_NORM_SAMPLE])
+    digests, firsts = np.unique(essays.digests, return_index=True)
+    marker = EssayMarker(
+        svm,
+        LinearCalibration.fit(outputs, scores, scales, safe),
+        Norms.fit(sample, wfst.graph.unigrams),
+        scales,
+        method.penalises,
+        HeldOut(digests, starts[firsts], {aspect: values[firsts] for aspect, values in points.items()}),
+        Novelty.fit(sample),
+    )
+    return marker, marker.penalised(sum(points.values(), starts), essays)[0]

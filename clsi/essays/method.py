@@ -42,7 +42,9 @@ class EssayMethod:
     @property
     def options(self) -> frozenset[str]:
         """Those of `Scorer` that have an effect on this method, beyond the ones that every method takes."""
-        return frozenset(["lm", "rule", "beam", *self.own_options, *["confusions"] * self.corrects])
+        return frozenset(
+            ["lm", "rule", "beam", "spread", "stock", *self.own_options, *["confusions"] * self.corrects]
+        )
 
     def analyser(self, settings: Settings, wfst: Wfst, confusions: Confusions | None) -> Analyser:
         return Analyser(
@@ -50,6 +52,7 @@ class EssayMethod:
             settings.rule,
             self.terms,
             self.drops_repeats,
+            self.penalises,
             self.character_ngrams,
             Encoder(settings.encoder, _DEPTHS) if settings.encoder else None,
         )

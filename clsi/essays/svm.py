@@ -31,12 +31,14 @@ class Svm:
     coefficients: list[np.ndarray]  # for each view, (features, traits)
     centres: np.ndarray  # (views, traits): what each view adds for an average training essay
 
-    def contributions(self, essays: Analysis) -> np.ndarray:
-        """(views, essays, traits): what each view adds to the mean score, before calibration."""
+    def contributions(self, essays: Analysis, kinds: tuple[type, ...] = (object,)) -> np.ndarray:
+        """(views, essays, traits): what each view of these `kinds` adds to the mean, before calibration."""
         parts = np.zeros((len(self.views), len(essays), self.centres.shape[1]))
         for rows in _blocks(len(essays)):
             block = essays.take(rows) if len(rows) < len(essays) else essays
             for index, (view, coefficients) in enumerate(zip(self.views, self.coefficients, strict=True)):
+                if not isinstance(view, kinds):
+                    continue
                 features = view.features(block)
                 product = (
                     features.times(coefficients) if isinstance(features, Rows) else features @ coefficients
@@ -76,6 +78,14 @@ def fit_svm(
     coefficients = np.split((np.column_stack(solutions) * spreads).astype(np.float32), np.cumsum(widths)[:-1])
     centres = [np.asarray(part.mean(0)).ravel() @ own for part, own in zip(sample, coefficients, strict=True)]
     return Svm(aspects, views, coefficients, np.array(centres, float))
+
+
+def prior_covariance(essays: Analysis, method: EssayMethod, settings: Settings) -> np.ndarray:
+    """How the essays' marks are expected to vary together, before any is known."""
+    terms = method.fit_views(essays, settings)
+    features = _features([term.view for term in terms], essays)
+    kernels = (term.weight * _unit_kernel(part)[0] for term, part in zip(terms, features, strict=True))
+    return sum(kernels, np.zeros((len(essays), len(essays))))
 
 
 def _blocks(count: int) -> list[np.ndarray]:

@@ -42,6 +42,7 @@ class Scores:
     left_out: list[Omission] = field(default_factory=list)
     second_scores_left_out: list[Omission] = field(default_factory=list)
     seen_in_training: int = 0
+    seen_held_out: bool = False  # whether those got their out-of-fold scores
     cross_validated: bool = False
 
 

@@ -152,7 +152,9 @@ def from_model(path: Path, request: Request, model_path: Path, jobs: int) -> Sco
         [e.prompt or "" for e in essays],
     )
     sheet.warn_of_repeats([essay.id for essay in essays], prompts)
-    assessments = model.assess(((texts[row], prompts[row]) for row in rows), jobs=jobs)
+    from clsi.model.assessing import assess
+
+    assessments = assess(model, ((texts[row], prompts[row]) for row in rows), jobs=jobs)
     for row, assessment in zip(rows, assessments, strict=True):
         if not essays[row].problem and (estimate := assessment.estimates.get(trait)):
             machine[row], raw[row] = estimate.score, estimate.raw
@@ -161,11 +163,11 @@ def from_model(path: Path, request: Request, model_path: Path, jobs: int) -> Sco
             sheet.left_out[int(row)] = Omission(sheet.places[row], "", "not_scored", reason)
     seen = int(model.saw([texts[row] for row in sheet.kept()]).sum())
     if seen:
-        logger.warning(Message("audit.seen_warning", count=seen))
+        logger.warning(Message("audit.seen_held_out" if model.register else "audit.seen_warning", count=seen))
     source = fingerprint("data", path) | _about(model, model_path) | {"score_column": column}
     lengths = np.array(list(map(len, texts)))
     scores = sheet.scores(human, machine, raw, scale, source, lengths, prompts)
-    return replace(scores, seen_in_training=seen)
+    return replace(scores, seen_in_training=seen, seen_held_out=model.register is not None)
 
 
 def from_validation(request: Request, model_path: Path) -> Scores:

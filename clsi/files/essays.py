@@ -51,6 +51,7 @@ class Essay:
     cells: dict[str, str] = field(default_factory=dict)
     place: str = ""
     problem: Message | None = None
+    id_is_ordinal: bool = False
 
     @cached_property
     def parts(self) -> Parts:
@@ -74,6 +75,11 @@ class Essay:
     @property
     def is_summary(self) -> bool:
         return self.problem is not None and self.problem.key == "tables.summary"
+
+
+def given_id(essay: Essay) -> str:
+    """Empty for a row that is known only by its ordinal."""
+    return "" if essay.id_is_ordinal else essay.id
 
 
 def are_answers(essays: Sequence[Essay]) -> bool:
@@ -275,7 +281,7 @@ def table_rows(table: Table, columns: Columns, encoding: str | None = None) -> I
         prompt = plain_text(row.cells[prompt_column]).strip() if prompt_column else ""
         cell = row.cells[text_column]
         text = cell if isinstance(cell, UnsavedFormula) else plain_text(cell)
-        essay = _checked(Essay(name, text, prompt or None, row.cells, place))
+        essay = _checked(Essay(name, text, prompt or None, row.cells, place, None, not id_column))
         yield _from_named_file(essay, folder, encoding) if names_files and essay.text.strip() else essay
     if not ordinal:
         raise ClsiError(Message("tables.no_rows", path=str(table.path)))

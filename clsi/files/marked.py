@@ -1,5 +1,6 @@
 """Tables of marked essays, and of reference answers."""
 
+import logging
 from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
@@ -9,9 +10,10 @@ import numpy as np
 
 from clsi.errors import ClsiError
 from clsi.files.columns import Columns, find_column, require_column
-from clsi.files.essays import Essay, all_rows, table_essays
+from clsi.files.essays import Essay, all_rows, given_id, table_essays
 from clsi.files.marks import Marks, parse_marks, why_no_mark
 from clsi.files.notices import LeftOut, report_left_out
+from clsi.files.own_marks import with_final_marks
 from clsi.files.tables import read_table
 from clsi.files.text_column import find_text_column
 from clsi.messages import Message
@@ -39,6 +41,7 @@ def read_marked(
     """
     columns = columns or Columns()
     table = read_table(path, encoding)
+    table = table if columns.scores else with_final_marks(table, grades)
     names = [require_column(table, "score", name) for name in columns.scores or (None,)]
     essays = all_rows(table, columns, encoding)
     reasons = [_text_fault(essay, keep_unmarked) for essay in essays]
@@ -60,6 +63,40 @@ def read_marked(
     scores = {name: Marks(marked.values[kept], marked.grades) for name, marked in scores.items()}
     used = (find_column(table, "id", columns.id, required=False), find_text_column(table, columns.text).name)
     return MarkedEssays([essays[row] for row in kept], scores, left_out, used)
+
+
+def joined(tables: Sequence[MarkedEssays], grades: Sequence[str] | None) -> MarkedEssays:
+    """Several tables as one, under the first one's headings. A row that is repeated counts the last time."""
+    if len(tables) == 1:
+        return tables[0]
+    rows, last = [], dict[tuple[str, str | None, str], int]()
+    for number, table in enumerate(tables):
+        rows += [(number, essay, [essay.cells[name] for name in table.scores]) for essay in table.essays]
+        last |= {(given_id(essay), essay.prompt, essay.text): number for essay in table.essays}
+    kept = [
+        (essay, cells)
+        for number, essay, cells in rows
+        if last[given_id(essay), essay.prompt, essay.text] == number
+    ]
+    if len(kept) < len(rows):
+        logging.getLogger(__name__).info(Message("own_marks.repeated", count=len(rows) - len(kept)))
+    essays, places = [essay for essay, _ in kept], [essay.place for essay, _ in kept]
+    scores = {
+        name: parse_marks([cells[trait] for _, cells in kept], grades, places)
+        for trait, name in enumerate(tables[0].scores)
+    }
+    ranges = [
+        (np.nanmin(v), np.nanmax(v))
+        for t in tables
+        for v, own in list(t.scores.values())[:1]
+        if not own and np.isfinite(v).any()
+    ]
+    if ranges and max(low for low, _ in ranges) > min(high for _, high in ranges):
+        logging.getLogger(__name__).warning(
+            Message("own_marks.scales", ranges=[f"{a:g}-{b:g}" for a, b in ranges])
+        )
+    used = tuple(name for table in tables for name in (*table.used_columns, *table.scores))
+    return MarkedEssays(essays, scores, [row for table in tables for row in table.left_out], used)
 
 
 def _text_fault(essay: Essay, keep_blank: bool) -> str | None:

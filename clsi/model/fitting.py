@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from clsi.essays.flags.disfluency import Disfluency
+from clsi.files.essays import given_id
 from clsi.files.marked import MarkedEssays
 from clsi.files.notices import LeftOut, refuse_outside, report_left_out, warn_of_strays
 from clsi.messages import Message
@@ -28,6 +29,7 @@ def fit_model(
     references: References | None = None,
     columns: Any = None,
     places: Sequence[str] = (),
+    names: Sequence[str] = (),
 ) -> Model:
     """`places` says where each text is, for the notices. Without them, a text is known by its ordinal."""
     trainer, marks = prepare(options, scores, len(texts), references)
@@ -40,7 +42,7 @@ def fit_model(
         _log.info(Message("fit.short_texts"))
     for name, column in zip(trainer.scales, marks.T, strict=True):
         warn_of_strays(name, column, places)
-    model = trainer.fit(trainer.read(texts, as_prompts(prompts, len(texts))), marks, lengths)
+    model = trainer.fit(trainer.read(texts, as_prompts(prompts, len(texts))), marks, lengths, names, places)
     model.validation.columns = audit_columns(cells, model.validation.rows)
     if not trainer.method.for_answers:
         _tell_of_essays(model, np.flatnonzero(~np.isnan(marks).any(axis=1)), places)
@@ -49,14 +51,15 @@ def fit_model(
 
 def fit_table(options: Options, marked: MarkedEssays, references: References | None) -> Model:
     essays, used = marked.essays, {*marked.used_columns, *marked.scores}
-    columns = {
-        name: [essay.cells.get(name) for essay in essays] for name in essays[0].cells if name not in used
-    }
+    headings = dict.fromkeys(name for essay in essays for name in essay.cells)
+    columns = {name: [essay.cells.get(name) for essay in essays] for name in headings if name not in used}
     texts = [essay.scored_text(METHODS[options["method"]].for_answers) for essay in essays]
     prompts, places = [essay.prompt for essay in essays], [essay.place for essay in essays]
     for name, marks in marked.scores.items():
         refuse_outside(name, marks.values, places, None if marks.grades else options.get("limits"))
-    return fit_model(options, texts, marked.scores, prompts, references, columns, places)
+    return fit_model(
+        options, texts, marked.scores, prompts, references, columns, places, list(map(given_id, essays))
+    )
 
 
 def cross_predict(

@@ -1,29 +1,27 @@
 """A fitted model: everything in a model file, and how it assesses texts."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
-from clsi.answers.grading import AnswerMethod
 from clsi.answers.marker import AnswerMarker, Answers
 from clsi.essays.analysis import Analyser, Analysis
 from clsi.essays.flags.copies import CopyFinder
 from clsi.essays.flags.norms import Norms
+from clsi.essays.flags.passages import PassageFinder
+from clsi.essays.flags.strays import StrayFinder
 from clsi.essays.marker import EssayMarker
-from clsi.messages import Message
 from clsi.model.methods import Method, method_named
+from clsi.model.register import Register
 from clsi.model.validation import Validation
-from clsi.progress import progress
 from clsi.scales.batch import Batch, in_batches
 from clsi.scales.results import Assessment, Estimate, Predictions, flag
 from clsi.scales.scale import Scale
 from clsi.scales.settings import Settings
 from clsi.storage import container
 from clsi.storage.records import stored
-from clsi.text.prompts import prompt_key
-from clsi.threads import in_threads, one_blas_thread
 
 _DIGITS = 4
 
@@ -53,6 +51,9 @@ class Model:
     digests: np.ndarray  # of the training texts
     copies: CopyFinder | None  # short answers are rightly alike
     version: str
+    register: Register | None = None
+    passages: PassageFinder | None = None
+    strays: StrayFinder | None = None
 
     @property
     def method(self) -> Method:
@@ -68,42 +69,6 @@ class Model:
 
     def save(self, path: Path) -> None:
         container.save(path, "model", self)
-
-    def assess(
-        self,
-        texts: Iterable[tuple[str, str | None]],
-        explain: bool = False,
-        jobs: int | None = None,
-        names: Sequence[str] | None = None,
-    ) -> list[Assessment]:
-        """Assess (text, prompt) pairs, holding only a few texts at a time.
-
-        A flag calls a text by its entry in `names`, which is read once all the texts have been.
-        """
-
-        def work(pairs: tuple[list[str], list[str]]) -> tuple[list[Assessment], np.ndarray | None]:
-            batch = read(self.analyser, *pairs)
-            return self.assess_batch(batch, explain), batch.sketches if isinstance(batch, Analysis) else None
-
-        keyed = in_batches((text, prompt_key(prompt)) for text, prompt in texts)
-        method = self.method  # torch has threads of its own
-        neural = self.settings.encoder or (isinstance(method, AnswerMethod) and method.is_neural)
-        assessments, sketches = [], []
-        with one_blas_thread():
-            done = in_threads(work, keyed, 1 if neural else jobs)
-            for assessed, sketched in progress(
-                done, Message("progress.scoring"), size=lambda part: len(part[0])
-            ):
-                assessments += assessed
-                sketches += [] if sketched is None else [sketched]
-        if self.copies and assessments:
-            of_training, twins = self.copies.find(np.concatenate(sketches))
-            for row in np.flatnonzero(of_training):
-                assessments[row].flags.append(flag("copy_of_training"))
-            for row in np.flatnonzero(twins >= 0):
-                other = names[twins[row]] if names else twins[row] + 1
-                assessments[row].flags.append(flag("copy_in_batch", other=other))
-        return assessments
 
     def assess_batch(self, batch: Batch, explain: bool = False) -> list[Assessment]:
         assessments = [Assessment({}) for _ in range(len(batch))]
@@ -135,21 +100,23 @@ class Model:
             predictions.raw.T.round(_DIGITS), own.marker.scales, own.margins, strict=True
         ):
             score = np.where(by_rule, raw, scale.round(raw))
-            low, high = np.minimum(raw - margin, score), np.maximum(raw + margin, score)
+            reach = margin * predictions.widening
+            low, high = np.minimum(raw - reach, score), np.maximum(raw + reach, score)
             floor = np.minimum(score, scale.low)[:, None]
             columns.append(np.column_stack([score, raw, low, high]).clip(floor, scale.high).round(_DIGITS))
-        # Those with the same score count as half below.
-        main = columns[0][:, 0]
-        below = np.searchsorted(own.scores, main, "left") + np.searchsorted(own.scores, main, "right")
-        percentiles = (50 * below / len(own.scores)).tolist()
+        percentiles = (100 * np.searchsorted(own.scores, columns[0][:, 0] - 1e-6) / len(own.scores)).tolist()
         for row, traits in enumerate(np.stack(columns, 1).tolist()):
-            if np.isnan(predictions.raw[row, 0]):
-                yield Assessment({}, predictions.flags[row])
-            else:
-                estimates = {name: Estimate(*four) for name, four in zip(self.scales, traits, strict=True)}
-                yield Assessment(
-                    estimates, predictions.flags[row], predictions.influences[row], percentiles[row]
-                )
+            assessment = Assessment(
+                {}, predictions.flags[row], spans=predictions.spans[row] if predictions.spans else {}
+            )
+            if not np.isnan(predictions.raw[row, 0]):
+                assessment.estimates = {
+                    name: Estimate(*four) for name, four in zip(self.scales, traits, strict=True)
+                }
+                assessment.influences, assessment.percentile = predictions.influences[row], percentiles[row]
+                if predictions.starts is not None:
+                    assessment.start = round(float(predictions.starts[row]), _DIGITS)
+            yield assessment
 
     def saw(self, texts: Sequence[str]) -> np.ndarray:
         """Whether each text was among the training texts."""

@@ -10,8 +10,11 @@ from sklearn.base import BaseEstimator, RegressorMixin
 from sklearn.metrics import r2_score
 from sklearn.utils.validation import check_is_fitted
 
+from clsi.files import kinds
+from clsi.files.guard import check_outputs
 from clsi.messages import Message
 from clsi.model.arguments import as_columns, as_prompts, as_texts
+from clsi.model.assessing import assess
 from clsi.model.fitting import fit_model
 from clsi.model.model import Model
 from clsi.model.setup import File
@@ -45,6 +48,8 @@ class Scorer(RegressorMixin, BaseEstimator):
         grades: Sequence[str] | None = None,
         seed: int = 0,
         jobs: int | None = None,
+        spread: str = _DEFAULT.spread,
+        stock: File | np.ndarray | None = None,
     ) -> None:
         self.method = method
         self.lm = lm
@@ -62,6 +67,8 @@ class Scorer(RegressorMixin, BaseEstimator):
         self.grades = grades
         self.seed = seed
         self.jobs = jobs
+        self.spread = spread
+        self.stock = stock
 
     def fit(
         self,
@@ -84,8 +91,8 @@ class Scorer(RegressorMixin, BaseEstimator):
         """Each text's scores, intervals and flags and, with `explain`, what raised and lowered it."""
         check_is_fitted(self)
         texts = as_texts(texts)
-        return self.model_.assess(
-            zip(texts, as_prompts(prompts, len(texts)), strict=True), explain, self.jobs
+        return assess(
+            self.model_, zip(texts, as_prompts(prompts, len(texts)), strict=True), explain, self.jobs
         )
 
     def predict(self, texts: Iterable[str], prompts: Iterable[str | None] | None = None) -> np.ndarray:
@@ -110,14 +117,17 @@ class Scorer(RegressorMixin, BaseEstimator):
 
     def save(self, path: File) -> None:
         check_is_fitted(self)
+        check_outputs([(Path(path), kinds.MODEL)], [])
         self.model_.save(Path(path))
 
     @classmethod
     def load(cls, path: File) -> Self:
-        """The fitted scorer, with all that a refit needs: `lm` and `confusions` are those in the file."""
+        """The fitted scorer, ready for a refit: `lm`, `confusions` and `stock` are those in the file."""
         model = Model.load(Path(path))
         scorer = cls(**vars(model.settings))
         if model.analyser:
             scorer.set_params(lm=model.analyser.decoder.wfst, confusions=model.analyser.decoder.confusions)
+        if model.passages and len(model.passages.stock):
+            scorer.stock = model.passages.stock
         scorer.model_ = model
         return scorer

@@ -12,6 +12,7 @@ from clsi.encoders.pretrained import anchored
 from clsi.errors import ClsiError
 from clsi.essays.analysis import Analyser
 from clsi.essays.method import EssayMethod
+from clsi.files.documents import read_text
 from clsi.messages import Message
 from clsi.model.arguments import as_columns
 from clsi.model.methods import PARTICULAR_OPTIONS, method_named
@@ -46,7 +47,15 @@ def prepare(
     listed = {
         str(key): [texts] if isinstance(texts, str) else texts for key, texts in (references or {}).items()
     }
-    trainer = Trainer(method_named(settings.method), settings, analyser, scales, options["jobs"], listed)
+    trainer = Trainer(
+        method_named(settings.method),
+        settings,
+        analyser,
+        scales,
+        options["jobs"],
+        listed,
+        read_stock(options["stock"]),
+    )
     return trainer, np.column_stack([column.values for column in marks.values()])
 
 
@@ -71,6 +80,13 @@ def open_analyser(
     return method.analyser(settings, wfst, confusions)
 
 
+def read_stock(stock: File | np.ndarray | None) -> Any:
+    """The text of a file, in a list. A loaded model's table of it stays as it is."""
+    if isinstance(stock, np.ndarray):
+        return stock
+    return [read_text(Path(stock))] if stock else []
+
+
 def _settings(options: Options) -> Settings:
     chosen = {name: options[name] for name in _DEFAULTS}
     for name in ("losses", "limits", "grades"):
@@ -81,7 +97,7 @@ def _settings(options: Options) -> Settings:
 
 def _check_options(options: Options) -> None:
     method, used = options["method"], options_for(options["method"], options)
-    idle = sorted(name for name in PARTICULAR_OPTIONS if used[name] != options[name])
+    idle = sorted(name for name in PARTICULAR_OPTIONS if not np.array_equal(used[name], options[name]))
     for name in _REFUSALS.keys() & idle:
         raise ClsiError(Message(_REFUSALS[name], method=method))
     if idle:

@@ -1,35 +1,63 @@
 """Scoring a stream of essays."""
 
+import functools
 import logging
+import math
 import pickle
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
 
-from clsi.files.essays import Essay
+from clsi.errors import ClsiError
+from clsi.files.cells import shorten
+from clsi.files.essays import Essay, given_id
+from clsi.files.marks import parse_marks
+from clsi.files.own_marks import own_mark
 from clsi.messages import Message
+from clsi.model.assessing import assess
 from clsi.model.model import Model
 from clsi.scales.results import Assessment, flag
+from clsi.storage.disk import scratch_space
 
 _log = logging.getLogger(__name__)
 _IN_MEMORY = 50_000_000  # bytes of essays; more wait in a private temporary file
 
 
+class Scored(NamedTuple):
+    essay: Essay
+    assessment: Assessment  # its spans are in the essay's whole text
+    mark: float | None = None  # the row's own: NaN where it has none, and None where its table has no marks
+
+    @property
+    def final(self) -> float | None:
+        """A person's mark stands."""
+        if self.mark is not None and not math.isnan(self.mark):
+            return self.mark
+        return next((estimate.score for estimate in self.assessment.estimates.values()), None)
+
+
 def score_essays(
-    model: Model, essays: Iterable[Essay], prompt: str | None, explain: bool, jobs: int
-) -> Iterator[tuple[Essay, Assessment]]:
+    model: Model,
+    essays: Iterable[Essay],
+    prompt: str | None,
+    explain: bool,
+    jobs: int,
+    mark_column: str | None = None,
+    stock: Sequence[str] = (),
+) -> Iterator[Scored]:
     """No result is final until the last essay is read, since that may be a copy of the first."""
     names: list[str] = []
     prompts: set[str | None] = set()
-    with tempfile.SpooledTemporaryFile(_IN_MEMORY) as waiting:
+    with scratch_space(), tempfile.SpooledTemporaryFile(_IN_MEMORY) as waiting:
 
         def texts() -> Iterator[tuple[str, str | None]]:
             for essay in essays:
                 pickle.dump(essay, waiting)
-                names.append(essay.id)
+                names.append(given_id(essay))
                 prompts.add(essay.prompt or prompt)
                 yield essay.scored_text(model.method.for_answers), essay.prompt or prompt
 
-        assessments = model.assess(texts(), explain, jobs, names)
+        assessments = assess(model, texts(), explain, jobs, names, stock)
         if None in prompts and len(model.by_prompt) > 1:
             _log.warning(Message("scores.no_prompt"))
         waiting.seek(0)
@@ -38,4 +66,29 @@ def score_essays(
             if essay.problem:
                 _log.warning(Message("scores.unread", place=essay.place, cause=essay.problem))
                 assessment = Assessment({}, [flag("unreadable", cause=essay.problem)])
-            yield essay, assessment
+            if assessment.spans:
+                body = essay.parts.body
+                assessment.spans = {
+                    code: [(body.start + start, body.start + end) for start, end in spans]
+                    for code, spans in assessment.spans.items()
+                }
+            yield Scored(essay, assessment, _mark(model, essay, mark_column))
+
+
+def _mark(model: Model, essay: Essay, column: str | None) -> float | None:
+    trait, scale = next(iter(model.scales.items()))
+    if (cell := own_mark(essay.cells, column, trait, scale.grades)) is None:
+        return None
+    try:
+        return _parsed(cell, scale.grades)
+    except ClsiError:
+        _log.warning(Message("own_marks.unread", place=essay.place, cell=shorten(cell)))
+        return math.nan
+
+
+@functools.lru_cache(1024)
+def _parsed(cell: str, grades: tuple[str, ...]) -> float:
+    (value,), found = parse_marks([cell], grades or None)
+    if found != grades and not math.isnan(value):
+        raise ClsiError(cell)
+    return float(value)

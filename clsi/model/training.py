@@ -12,11 +12,14 @@ from clsi.answers.marker import AnswerMarker, Answers, fit_answers
 from clsi.errors import ClsiError
 from clsi.essays.analysis import Analyser, Analysis
 from clsi.essays.flags.copies import CopyFinder
+from clsi.essays.flags.passages import PassageFinder, table_of
+from clsi.essays.flags.strays import StrayFinder
 from clsi.essays.marker import FEWEST_ESSAYS, EssayMarker, fit_essays
 from clsi.essays.method import EssayMethod
 from clsi.messages import Message
 from clsi.model.methods import Method
 from clsi.model.model import Model, PromptModel, read
+from clsi.model.register import Register
 from clsi.model.validation import Validation
 from clsi.progress import progress
 from clsi.scales.batch import Batch, in_batches
@@ -27,6 +30,7 @@ from clsi.text.prompts import match_references, prompt_key, warn_of_unused_refer
 from clsi.threads import in_threads, one_blas_thread
 
 _FEWEST_FOR_A_PROMPT = 30
+_MOST_REMEMBERED = 20_000  # training essays whose passages a model knows
 
 
 @dataclass
@@ -37,13 +41,21 @@ class Trainer:
     scales: dict[str, Scale]
     jobs: int | None = None
     references: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    stock: Sequence[str] | np.ndarray = ()  # texts, or a model's table of them
 
     def read(self, texts: Sequence[str], prompts: Sequence[str]) -> Batch:
         if self.settings.per_prompt and not self.method.for_answers and not any(prompts):
             raise ClsiError(Message("settings.no_prompts"))
         return read_all(self.analyser, texts, prompts, self.jobs)
 
-    def fit(self, batch: Batch, scores: np.ndarray, lengths: np.ndarray) -> Model:
+    def fit(
+        self,
+        batch: Batch,
+        scores: np.ndarray,
+        lengths: np.ndarray,
+        names: Sequence[str] = (),
+        places: Sequence[str] = (),
+    ) -> Model:
         """`scores` is (texts, traits), with NaN where there is no mark."""
         scores = self._keep_shots(scores, batch.prompts)
         held_out = np.full_like(scores, np.nan)
@@ -58,11 +70,27 @@ class Trainer:
         scales = dict(zip(self.scales, self._scales(scores[rows]), strict=True))
         prompts = batch.prompts[rows].tolist() if any(batch.prompts) else []
         validation = Validation(rows, scores[rows], held_out[rows], lengths[rows], prompts)
-        copies = CopyFinder(batch.sketches[rows]) if isinstance(batch, Analysis) else None
         digests = np.sort(batch.digests[rows])
-        return Model(
-            self.settings, scales, self.analyser, by_prompt, validation, digests, copies, __version__
-        )
+        model = Model(self.settings, scales, self.analyser, by_prompt, validation, digests, None, __version__)
+        if isinstance(batch, Analysis):
+            ids = [names[row] for row in rows] if names else ()
+            where = [places[row] if places else Message("fit.text", number=row + 1) for row in rows.tolist()]
+            model.copies, model.register = (
+                CopyFinder(batch.sketches[rows]),
+                Register.of(batch.digests[rows], ids, where),
+            )
+            model.passages, model.strays = (
+                self._passage_finder(batch.texts[rows[:_MOST_REMEMBERED]]),
+                StrayFinder(),
+            )
+        return model
+
+    def _passage_finder(self, texts: np.ndarray) -> PassageFinder:
+        assert self.analyser
+        finder, parts = PassageFinder(), [part for part, _ in in_batches((text, "") for text in texts)]
+        entries = [finder.entries(self.analyser.normalise(part)) for part in parts]
+        stock = self.stock if isinstance(self.stock, np.ndarray) else finder.given(self.stock)
+        return PassageFinder(table_of(entries, list(map(len, parts))), stock)
 
     def _keep_shots(self, scores: np.ndarray, prompts: np.ndarray) -> np.ndarray:
         """With `shots`, the scores of a few random rows at each level of each prompt, and no others."""

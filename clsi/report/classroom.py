@@ -27,6 +27,15 @@ class Entry:
     text: str
     assessment: Assessment | None = None
     feedback: Feedback | None = None
+    mark: float | None = None  # the teacher's own
+
+    @property
+    def is_marked(self) -> bool:
+        return self.mark is not None and not np.isnan(self.mark)
+
+    @property
+    def final(self) -> float | None:
+        return self.mark if self.is_marked else self.estimate.score if self.estimate else None
 
     @property
     def estimate(self) -> Estimate | None:
@@ -72,22 +81,23 @@ class Mistake(NamedTuple):
 
 
 def write_class_report(
-    path: Path, entries: Iterable[Entry], scales: dict[str, Scale], lang: str = "zh"
+    path: Path, entries: Iterable[Entry], scales: dict[str, Scale], lang: str = "zh", reliability: str = ""
 ) -> None:
     """`scales` are the model's, the main one first; there are none when essays are only checked."""
     entries = list(entries)
     scale = next(iter(scales.values()), None)
-    scores = np.array([entry.estimate.score for entry in entries if entry.estimate])
+    scores = np.array([entry.final for entry in entries if entry.final is not None])
     write_page(
         Path(path),
         "class.html",
         Wording(lang),
         entries=entries,
         scales=scales,
+        reliability=reliability,
         scale=scale,
         typical=_typical(scores, scale) if scale and len(scores) else None,
         spread=spread(scores, scale) if scale else [],
-        doubtful=[(n, e) for n, e in enumerate(entries, 1) if e.flags or (scale and not e.estimate)],
+        doubtful=[(n, e) for n, e in enumerate(entries, 1) if e.flags or (scale and e.final is None)],
         checked=any(entry.feedback for entry in entries),
         mistakes=commonest_mistakes(entries),
         wrong=sum(len(entry.corrections) for entry in entries),

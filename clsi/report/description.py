@@ -26,7 +26,7 @@ def describe(path: Path, say: Wording) -> dict[str, Any]:
 
 
 def _model_facts(model: Model, say: Wording) -> dict[str, Any]:
-    unused = ("paraphraser", "losses") if model.analyser else ("rule", "dims", "beam")
+    unused = ("paraphraser", "losses") if model.analyser else ("rule", "dims", "beam", "spread")
     agreements, texts = cross_validated(model.scales, model.validation), len(model.validation.rows)
     main = next(iter(agreements.values()))
     return {
@@ -38,7 +38,7 @@ def _model_facts(model: Model, say: Wording) -> dict[str, Any]:
         "flags_off_topic": any(any(norms[Relevance].key_words.values()) for norms in model.norms),
         "audit_columns": list(model.validation.columns),
         "language_model": model.analyser.decoder.wfst.describe() if model.analyser else None,
-        "cross_validation": say("common.semicolon").join(fit_summary(agreements, texts, say)),
+        "cross_validation": say("common.semicolon").join(fit_summary(model.scales, model.validation, say)),
         "qwk": main.pooled.value if main else None,
         "qwk_within_prompts": main.within_prompts.value if main and main.within_prompts else None,
     }

@@ -15,7 +15,8 @@ def origin(audit: Audit, say: Wording) -> list[str]:
     if scores.cross_validated:
         return [say("audit.cross_validated", essays=essays)]
     lines = [say("audit.from_table", essays=essays, data=scores.source["data"])]
-    return lines + [say("audit.seen", count=scores.seen_in_training)] * bool(scores.seen_in_training)
+    key = "audit.seen_held_out" if scores.seen_held_out else "audit.seen"
+    return lines + [say(key, count=scores.seen_in_training)] * bool(scores.seen_in_training)
 
 
 def group_name(name: str, say: Wording) -> str:

@@ -1,14 +1,27 @@
 """What `fit` and `info` say about a model's cross-validation."""
 
-from clsi.evaluation.agreement import Agreement, Kappa
+from clsi.evaluation.agreement import Kappa, cross_validated
+from clsi.evaluation.usefulness import usefulness
 from clsi.evaluation.verdict import ALLOWED
+from clsi.model.validation import Validation
 from clsi.report.wording import Wording
+from clsi.scales.scale import Scale
 
 ENOUGH_TEXTS = 200
 
 
-def fit_summary(agreements: dict[str, Agreement | None], texts: int, say: Wording) -> list[str]:
-    """A line for each score column, then a plain caution where one is due."""
+def reliability(scales: dict[str, Scale], validation: Validation, say: Wording) -> str:
+    """How good the model's main score is, in the teacher's units."""
+    if (found := usefulness(validation)) is None:
+        return say("summary.untested")
+    unit = "summary.grades" if next(iter(scales.values())).grades else "summary.points"
+    error, guess = (say(unit, size=f"{float(f'{size:.2g}'):g}") for size in found[:2])
+    return say("summary.beats_guess" if found.beats_guess else "summary.like_guess", error=error, guess=guess)
+
+
+def fit_summary(scales: dict[str, Scale], validation: Validation, say: Wording) -> list[str]:
+    """A line for each score column and one in the teacher's units, then a plain caution where one is due."""
+    agreements, texts = cross_validated(scales, validation), len(validation.rows)
     lines, weak, usual = [], [], ALLOWED["qwk"].low
     for column, found in agreements.items():
         if found is None:
@@ -23,12 +36,15 @@ def fit_summary(agreements: dict[str, Agreement | None], texts: int, say: Wordin
             lines.append(say("summary.qwk", column=column, figure=figure))
         if not found.judged.value >= usual:
             weak.append(column)
+    lines.append(reliability(scales, validation, say))
     if texts < ENOUGH_TEXTS:
         lines.append(say("summary.small", count=texts, enough=ENOUGH_TEXTS))
     if weak:
         lines.append(
             say("summary.weak_for" if len(agreements) > 1 else "summary.weak", usual=usual, columns=weak)
         )
+        if (useful := usefulness(validation)) and useful.beats_guess:
+            lines.append(say("summary.second_opinion"))
     return lines
 
 

@@ -11,6 +11,8 @@ from clsi.storage.records import stored
 COVERAGE = 0.9
 _STEEPEST = 6.0  # a model that has learned nothing must not be stretched over the whole scale
 _FIT_ROUNDS = 20
+_SURE = 1.645  # standard errors: 95%, one-sided
+_LEAST_SHARE = 0.1  # keeps the essays in order, and adds about 1% to the squared error
 _BEND = 1.2  # how much the ends of the scale are flattened: past full marks, a better answer earns no more
 _WIDENING = 1.05  # rounding and clipping take a little of the spread away
 _MOST_STRETCH = 4.0  # a grader that hardly tells answers apart must not have its noise blown up further
@@ -25,20 +27,39 @@ class LinearCalibration:
     slopes: np.ndarray
 
     @classmethod
-    def fit(cls, outputs: np.ndarray, scores: np.ndarray, scales: list[Scale]) -> "LinearCalibration":
-        """From out-of-fold `outputs`: the line after which rounded scores have the human mean and spread."""
-        lines = [_line(*columns) for columns in zip(outputs.T, scores.T, scales, strict=True)]
+    def fit(
+        cls, outputs: np.ndarray, scores: np.ndarray, scales: list[Scale], safe: bool = False
+    ) -> "LinearCalibration":
+        """From out-of-fold `outputs`: the line after which rounded scores have the human mean and spread.
+
+        A `safe` line stretches them only as far as the evidence allows.
+        """
+        lines = [_line(*columns, safe) for columns in zip(outputs.T, scores.T, scales, strict=True)]
         return cls(*np.array(lines).T.copy())
 
     def apply(self, outputs: np.ndarray) -> np.ndarray:
         return self.levels + self.slopes * outputs
 
 
-def _line(outputs: np.ndarray, scores: np.ndarray, scale: Scale) -> tuple[float, float]:
+def safe_share(outputs: np.ndarray, scores: np.ndarray) -> float:
+    """The share s of the human spread that the evidence allows.
+
+    With correlation r the squared error is 1 + s² - 2rs variances: least at s = r, and worse than the
+    average's past 2r. So s stays under twice the lowest likely r, and under 1.5 times the r that was found.
+    """
+    found = float(np.corrcoef(outputs, scores)[0, 1].clip(-0.999, 0.999))
+    lowest = math.tanh(math.atanh(found) - _SURE / math.sqrt(max(len(scores) - 3, 1)))
+    return max(min(2 * lowest, 1.5 * found), _LEAST_SHARE)
+
+
+def _line(outputs: np.ndarray, scores: np.ndarray, scale: Scale, safe: bool) -> tuple[float, float]:
     if outputs.std() < 1e-9 or scores.std() == 0:  # nothing to go on: the commonest score
         values, counts = np.unique(scores, return_counts=True)
         return float(values[counts.argmax()]), 0.0
     level, slope = scores.mean(), min(scores.std() / outputs.std(), _STEEPEST)
+    if safe and (share := safe_share(outputs, scores)) < 1:
+        slope = min(share * scores.std() / outputs.std(), _STEEPEST)
+        return level - slope * outputs.mean(), slope
     limits = 0.8 * slope, min(1.5 * slope, _STEEPEST)
     centred = outputs - outputs.mean()
     for _ in range(_FIT_ROUNDS):  # rounding and the ends of the scale change both a little

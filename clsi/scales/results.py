@@ -8,6 +8,8 @@ import numpy as np
 
 from clsi.messages import Message
 
+Spans = dict[str, list[tuple[int, int]]]  # by a flag's code, the starts and ends of what it is about
+
 
 class Note(NamedTuple):
     """A flag, or a reason for a score. Programs read the stable code; people read a sentence."""
@@ -24,9 +26,9 @@ class Note(NamedTuple):
         return getattr(self, lang)
 
 
-def flag(code: str, /, **parameters: Any) -> Note:
-    """Its sentence is the catalogue's `flags.<code>`. Codes never change."""
-    return Note.of(code, Message(f"flags.{code}", **parameters))
+def flag(code: str, wording: str | None = None, /, **parameters: Any) -> Note:
+    """Its sentence is the catalogue's `flags.<code>`, or `flags.<wording>`. Codes never change."""
+    return Note.of(code, Message(f"flags.{wording or code}", **parameters))
 
 
 def reason(code: str, /, **parameters: Any) -> Note:
@@ -49,6 +51,9 @@ class Predictions:
     flags: list[list[Note]]
     influences: list[list[Influence]]  # on the first trait; empty lists unless an explanation was asked for
     by_rule: Collection[int] = ()  # rows whose score is no estimate: it stands as it is, even off the scale
+    spans: list[Spans] | None = None
+    starts: np.ndarray | None = None  # of the first trait: what the influences' points are added to
+    widening: np.ndarray | float = 1.0  # of the intervals
 
 
 class Estimate(NamedTuple):
@@ -68,3 +73,5 @@ class Assessment:
     flags: list[Note] = field(default_factory=list)
     influences: list[Influence] = field(default_factory=list)
     percentile: float | None = None  # the share of training texts that scored lower, from 0 to 100
+    start: float | None = None  # with an explanation of an essay: the score that the points are added to
+    spans: Spans = field(default_factory=dict)

@@ -7,6 +7,7 @@ from clsi.messages import Message
 from clsi.storage.records import stored
 
 PROTSI_LOSSES = ("supervised", "paraphrase", "contrastive")
+SPREADS = ("safe", "human")
 MOST_BEAM = 1000
 
 
@@ -23,6 +24,7 @@ class Settings:
     paraphraser: str | None = None
     losses: tuple[str, ...] = PROTSI_LOSSES
     seed: int = 0
+    spread: str = "safe"
     limits: tuple[float, float] | None = None  # these two are of the main score
     step: float | None = None
     grades: tuple[str, ...] | None = None
@@ -30,5 +32,7 @@ class Settings:
     def __post_init__(self) -> None:
         if self.rule not in (1, 2, 3) or self.dims < 1 or not 1 <= self.beam <= MOST_BEAM:
             raise ClsiError(Message("settings.out_of_range", most=MOST_BEAM))
+        if self.spread not in SPREADS:
+            raise ClsiError(Message("settings.spread"))
         if not self.losses or not set(self.losses) <= set(PROTSI_LOSSES):
             raise ClsiError(Message("settings.losses", losses=list(PROTSI_LOSSES)))

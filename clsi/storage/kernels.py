@@ -12,7 +12,7 @@ from typing import Any
 
 import numba
 
-from clsi.messages import Message
+from clsi.messages import Message, cause_of
 from clsi.storage.cache import cache_folder
 
 # What `_quick_cache` builds on: by class of `numba.core.caching`, each method and its number of arguments.
@@ -77,6 +77,13 @@ def _quick_cache() -> type:
             except Exception:  # unpickling damaged bytes can raise anything
                 logging.getLogger(__name__).info(Message("kernels.damaged"))
                 self.flush()
+
+        def save_overload(self, signature: Any, compiled: Any) -> None:
+            try:
+                super().save_overload(signature, compiled)
+            except OSError as error:  # a full disk costs time, and need not stop the work
+                told = Message("kernels.unsaved", folder=self.cache_path, cause=cause_of(error))
+                logging.getLogger(__name__).warning(told)
 
         def _index_key(self, signature: Any, codegen: Any) -> Any:
             return super()._index_key(signature, codegen), self._stamp()

@@ -94,7 +94,7 @@ def test_near_copies_are_found_and_strangers_are_not(marked):
     edited = "".join("某" if place % 25 == 0 else char for place, char in enumerate(texts[0]))
     batch = Shingling().sketch(normalise([edited, texts[50], texts[51], texts[50] + "写完了。", "", ""]))
     of_training, twins = CopyFinder(Shingling().sketch(normalise(texts[:50]))).find(batch)
-    assert of_training.tolist() == [True, False, False, False, False, False]
+    assert (of_training >= 0).tolist() == [True, False, False, False, False, False]
     assert twins.tolist() == [-1, 3, -1, 1, -1, -1]
 
 

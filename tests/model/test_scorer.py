@@ -120,7 +120,8 @@ def test_flags(scorer, marked, essay):
     assert codes(scorer, essay * 2) == ["repeated_text"]
     assert "disfluent" in codes(scorer, shuffled(essay))
     assert codes(scorer, essay + NEWS) == ["unrelated_passage"]
-    assert codes(scorer, marked[0][0]) == ["copy_of_training"]
+    assert codes(scorer, marked[0][0]) == []
+    assert codes(scorer, marked[0][0] + "写完了。") == ["copy_of_training"]
     assert [[flag.code for flag in one.flags] for one in scorer.assess([essay, essay])] == [
         ["copy_in_batch"]
     ] * 2

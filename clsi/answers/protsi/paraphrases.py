@@ -47,7 +47,7 @@ def _variants(encoder: str, version: str, text: str, limit: int, seed: int) -> l
     writer's, where behind a mask it would offer any that fits the sentence.
     """
     tokeniser, model = _head(encoder, version)
-    limit = min(limit, model.config.max_position_embeddings)
+    limit = min(limit, pretrained.window(tokeniser, model))
     tokens = tokeniser(text, truncation=True, max_length=limit, return_offsets_mapping=True)
     spans, words = tokens["offset_mapping"], tokens.word_ids()
     places = [place for place, (start, end) in enumerate(spans) if text[start:end].isalnum()]

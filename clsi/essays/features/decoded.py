@@ -18,7 +18,8 @@ Profile = dict[str, np.ndarray]  # by measure, a value for each essay
 
 @dataclass(frozen=True)
 class Decoded:
-    text: Normalised
+    text: Normalised  # as it is scored
+    written: np.ndarray  # its characters before any correction
     paths: Paths
     tokens: Rows  # each essay's words and their surprisal
     han: np.ndarray  # which of those words are Chinese
@@ -51,17 +52,19 @@ class Decoded:
 
 
 class Quoted(NamedTuple):
-    """The measure that a reason quotes, and how to turn it into the figure that a teacher would count."""
+    """A measure that a reason may quote, with its words under `figures` and `advice` in the catalogue."""
 
     measure: str
-    unit: Callable[[float], float] = np.exp
+    unit: Callable[[float], float] = np.exp  # turns it into the figure that a teacher would count
+    better: int = 0  # 1 if more reads as better, and -1 if less does
+    shown: str | None = None  # the field of `Analysis` with her own count, which the figure must agree with
 
 
 class FeatureGroup(Protocol):
     """Measures that a teacher can name together. A model stores the group, with its constants."""
 
     name: ClassVar[str]
-    quoted: ClassVar[Quoted]
+    quoted: ClassVar[tuple[Quoted, ...]]
 
     def measure(self, essays: Decoded) -> Profile: ...
 

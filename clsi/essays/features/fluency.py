@@ -14,7 +14,9 @@ from clsi.text.normalise import count_within
 @dataclass(frozen=True)
 class Fluency:
     name: ClassVar[str] = "fluency"
-    quoted: ClassVar[Quoted] = Quoted("fluency.unigram_share", lambda share: 100 * share)
+    quoted: ClassVar[tuple[Quoted, ...]] = (
+        Quoted("fluency.unigram_share", lambda share: 100 * share, better=-1),
+    )
 
     gain_limits: tuple[float, ...] = (
         -1,

@@ -18,10 +18,14 @@ _MARKS = dict(zip(_NAMES.split(), '，。！？、"：；…《—（', strict=T
 @dataclass(frozen=True)
 class Punctuation:
     name: ClassVar[str] = "punctuation"
-    quoted: ClassVar[Quoted] = Quoted("punctuation.variety", float)
+    quoted: ClassVar[tuple[Quoted, ...]] = (Quoted("punctuation.variety", float, better=1),)
 
     marks: dict[str, str] = field(default_factory=_MARKS.copy)
     endings: str = '。！？…"'
+    earned: str = (
+        "！？；：…、—"  # these count only where they are likely enough, so that scattering them earns nothing
+    )
+    most_surprisal: float = 3.0
 
     def measure(self, essays: Decoded) -> Profile:
         # Only a mark that touches a word counts, so that a string of marks earns nothing.
@@ -29,6 +33,8 @@ class Punctuation:
         after, before = np.append(False, word), np.append(word, False)
         after[text.text_bounds] = before[text.text_bounds] = False
         used = np.where(after[:-1] | before[1:], text.chars, 0)
+        starts = essays.paths.steps["start"][essays.tokens.values > self.most_surprisal]
+        used[starts[np.isin(used[starts], list(map(ord, self.earned)))]] = ord("，")
         counts = {
             name: count_within(used == ord(mark), text.text_bounds) for name, mark in self.marks.items()
         }

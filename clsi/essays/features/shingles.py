@@ -44,6 +44,20 @@ class Shingling:
         return sketches
 
 
+def hash_runs(text: Normalised, length: int) -> np.ndarray:
+    """The hash of the run that starts at each character, or 0 where that would pass the end of its text."""
+    hashes = np.zeros(len(text.chars), np.uint64)
+    _fill_hashes(text.chars, text.text_bounds, length, hashes)
+    return hashes
+
+
+@kernel
+def _fill_hashes(chars: np.ndarray, bounds: np.ndarray, length: int, hashes: np.ndarray) -> None:
+    for text in range(len(bounds) - 1):
+        for start in range(bounds[text], bounds[text + 1] - length + 1):
+            hashes[start] = shingle(chars, start, length)
+
+
 @kernel
 def _mark_repeats(
     chars: np.ndarray, bounds: np.ndarray, length: int, seen: np.ndarray, keep: np.ndarray

@@ -13,7 +13,10 @@ from clsi.storage.records import stored
 @dataclass(frozen=True)
 class Length:
     name: ClassVar[str] = "length"
-    quoted: ClassVar[Quoted] = Quoted("length.characters")
+    quoted: ClassVar[tuple[Quoted, ...]] = (
+        Quoted("length.characters", better=1, shown="shown_lengths"),
+        Quoted("length.distinct_words", better=1),
+    )
 
     def measure(self, essays: Decoded) -> Profile:
         texts = essays.text.text_bounds
@@ -30,7 +33,7 @@ class Length:
 @dataclass(frozen=True)
 class Paragraphs:
     name: ClassVar[str] = "paragraphs"
-    quoted: ClassVar[Quoted] = Quoted("paragraphs.count")
+    quoted: ClassVar[tuple[Quoted, ...]] = (Quoted("paragraphs.count", shown="lines"),)
 
     def measure(self, essays: Decoded) -> Profile:
         text = essays.text
@@ -53,7 +56,10 @@ class Paragraphs:
 @dataclass(frozen=True)
 class Sentences:
     name: ClassVar[str] = "sentences"
-    quoted: ClassVar[Quoted] = Quoted("sentences.sentence")
+    quoted: ClassVar[tuple[Quoted, ...]] = (
+        Quoted("sentences.sentence"),
+        Quoted("sentences.longest_sentence", better=-1),
+    )
 
     def measure(self, essays: Decoded) -> Profile:
         profile = {}

@@ -14,7 +14,9 @@ from clsi.storage.records import stored
 @dataclass(frozen=True)
 class Vocabulary:
     name: ClassVar[str] = "vocabulary"
-    quoted: ClassVar[Quoted] = Quoted("length.distinct_words")
+    quoted: ClassVar[tuple[Quoted, ...]] = (
+        Quoted("vocabulary.variety", lambda share: 100 * share, better=1),
+    )
 
     rarity_limits: tuple[float, ...] = (3.3, 3.8, 4.3, 4.8, 5.3)  # -log10 of a word's own probability
     idiom_length: int = 4

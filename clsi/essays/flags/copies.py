@@ -18,12 +18,13 @@ class CopyFinder:
     fewest_shingles: int = 12
     neighbours: int = 2
 
-    def find(self, sketches: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """For each text: whether it nearly copies a training text, and its near-copy in the batch, or -1."""
-        of_training, twins = np.zeros(len(sketches), bool), np.full(len(sketches), -1)
+    def find(self, sketches: np.ndarray, selves: np.ndarray | None = None) -> tuple[np.ndarray, np.ndarray]:
+        """Each text's near-copy in training, other than its entry in `selves`, and in the batch; or -1."""
+        selves = np.full(len(sketches), -1) if selves is None else selves
+        originals, twins = np.full((2, len(sketches)), -1)
         usable = np.flatnonzero((sketches != NO_SHINGLE).sum(1) >= self.fewest_shingles)
         if not len(usable):
-            return of_training, twins
+            return originals, twins
         # Two columns side by side make a key. Only texts that share a key are compared.
         for keys, known in zip(sketches.view(np.uint64).T, self.training.view(np.uint64).T, strict=True):
             rows = usable[np.argsort(keys[usable], kind="stable")]
@@ -37,11 +38,10 @@ class CopyFinder:
             places = np.searchsorted(known[ranking], keys)
             for step in range(min(self.neighbours, len(known))):
                 others = ranking[(places + step).clip(max=len(known) - 1)]
-                shared = np.flatnonzero(known[others] == keys)
-                of_training[rows[shared]] |= self._are_alike(
-                    sketches[rows[shared]], self.training[others[shared]]
-                )
-        return of_training, twins
+                shared = np.flatnonzero((known[others] == keys) & (others != selves[rows]))
+                shared = shared[self._are_alike(sketches[rows[shared]], self.training[others[shared]])]
+                originals[rows[shared]] = others[shared]
+        return originals, twins
 
     def _are_alike(self, first: np.ndarray, second: np.ndarray) -> np.ndarray:
         filled = (first != NO_SHINGLE) | (second != NO_SHINGLE)

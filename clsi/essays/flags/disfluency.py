@@ -16,9 +16,10 @@ from clsi.storage.records import stored
 class Disfluency(Flag):
     # The upper quartile of the training essays, so that even many shuffled ones do not lower the bar.
     order_gain: float
-    fluent: float = 0.55  # below this share of that, an essay starts to lose marks
-    disfluent: float = 0.45  # below this it is flagged
-    nonsense: float = 0.3  # at this it has the lowest score
+    # Shares of that. Literary prose, whose pairs of words an LM has seldom seen, lies near one half.
+    fluent: float = 0.4  # below this, an essay starts to lose marks
+    disfluent: float = 0.4  # below this it is flagged
+    nonsense: float = 0.2  # at this it has the lowest score
     fewest_pairs: int = 10
     least_gain: float = 0.1  # an LM whose essays gain less cannot tell order from disorder
 

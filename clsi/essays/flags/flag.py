@@ -19,6 +19,14 @@ class Flag:
         """By row, the essays that are flagged."""
         raise NotImplementedError
 
+    def spans(self, essays: Analysis, unigrams: np.ndarray, row: int) -> list[tuple[int, int]]:
+        """What a flagged essay's flag is about. Nothing, where that is the whole essay."""
+        return []
+
+    def as_scored(self, essays: Analysis) -> Analysis:
+        """The essays with anything that this flag distrusts set aside."""
+        return essays
+
     def kept_shares(self, essays: Analysis) -> dict[str, np.ndarray]:
         """For each penalty, the share that an essay keeps of its marks above the lowest score."""
         return {}

@@ -11,6 +11,7 @@ from clsi.scales.results import Note, flag
 from clsi.storage.records import stored
 
 _SHORT, _LONG = 0.6, 1.6  # times the 3rd and the 98th percentile of the training lengths
+_LAYOUT = 5  # a line break and an indent do not end a span
 
 
 @stored("odd-length")
@@ -45,3 +46,8 @@ class Repetition(Flag):
     def notes(self, essays: Analysis, unigrams: np.ndarray) -> dict[int, Note]:
         rows = np.flatnonzero(essays.repeated > self.most).tolist()
         return {row: flag("repeated_text", share=essays.repeated[row]) for row in rows}
+
+    def spans(self, essays: Analysis, unigrams: np.ndarray, row: int) -> list[tuple[int, int]]:
+        offsets = essays.repeats.take(np.array([row])).ids
+        runs = np.split(offsets, np.flatnonzero(np.diff(offsets) > _LAYOUT) + 1)
+        return [(int(run[0]), int(run[-1]) + 1) for run in runs]

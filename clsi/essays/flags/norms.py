@@ -9,11 +9,23 @@ from clsi.essays.analysis import Analysis
 from clsi.essays.flags.disfluency import Disfluency
 from clsi.essays.flags.flag import Flag
 from clsi.essays.flags.length import OddLength, Repetition
+from clsi.essays.flags.paragraphing import LostParagraphs
 from clsi.essays.flags.relevance import Relevance
-from clsi.scales.results import Note, flag
+from clsi.essays.flags.tampering import Disorder, IdiomStuffing, OddPunctuation, WrongCharacters
+from clsi.scales.results import Note, Spans, flag
 from clsi.storage.records import stored
 
-FLAGS: tuple[type[Flag], ...] = (OddLength, Repetition, Disfluency, Relevance)
+FLAGS: tuple[type[Flag], ...] = (
+    OddLength,
+    Repetition,
+    Disfluency,
+    Relevance,
+    WrongCharacters,
+    IdiomStuffing,
+    OddPunctuation,
+    LostParagraphs,
+    Disorder,
+)
 
 F = TypeVar("F", bound=Flag)
 
@@ -36,11 +48,21 @@ class Norms:
         """In the order in which the penalties are taken: the last flag's first."""
         return {code: kept for one in reversed(self.flags) for code, kept in one.kept_shares(essays).items()}
 
-    def notes(self, essays: Analysis, unigrams: np.ndarray) -> list[list[Note]]:
-        raised = [one.notes(essays, unigrams) for one in self.flags]
-        return [
-            [notes[row] for notes in raised if row in notes]
-            if scorable
-            else [flag("not_chinese" if essays.lengths[row] else "empty")]
-            for row, scorable in enumerate(essays.scorable.tolist())
+    def as_scored(self, essays: Analysis) -> Analysis:
+        for one in self.flags:
+            essays = one.as_scored(essays)
+        return essays
+
+    def raised(self, essays: Analysis, unigrams: np.ndarray) -> tuple[list[list[Note]], list[Spans]]:
+        """Each essay's flags, and the spans of those that are about a part of it."""
+        notes: list[list[Note]] = [
+            [] if scorable else [flag("not_chinese" if length else "empty")]
+            for scorable, length in zip(essays.scorable, essays.lengths, strict=True)
         ]
+        spans: list[Spans] = [{} for _ in notes]
+        for one in self.flags:
+            for row, note in one.notes(essays, unigrams).items():
+                if essays.scorable[row]:
+                    notes[row].append(note)
+                    spans[row][note.code] = one.spans(essays, unigrams, row)
+        return notes, spans

@@ -107,6 +107,16 @@ class Relevance(Flag):
         }
         return unrelated | {row: flag("off_topic") for row in np.flatnonzero(astray).tolist()}
 
+    def spans(self, essays: Analysis, unigrams: np.ndarray, row: int) -> list[tuple[int, int]]:
+        essay = essays.take(np.array([row]))
+        if self.notes(essay, unigrams)[0].code == "off_topic":
+            return []
+        (place,) = self.weakest_passages(essay.words, unigrams)[1]
+        offsets = essay.words.values[10.0 ** unigrams[essay.words.ids] < self.function_word]
+        ends = (np.array([-0.5, 0.5]) * self.window_share + place) * len(offsets)
+        start, end = np.append(offsets, len(essay.texts[0])).take(ends.round().astype(int), mode="clip")
+        return [(int(start), int(end))]
+
     def off_topic(self, words: Rows, prompts: np.ndarray, width: int) -> np.ndarray:
         """An essay with no prompt is off topic if it fits none; one with an unseen prompt never is."""
         distinct = tally(words, width)

@@ -33,6 +33,7 @@ def upgrade(tree: Any, arrays: Arrays) -> Any:
             "desk": lambda old: record("prompt-model", **old),
             "reader": _analyser,
             "norms": _norms,
+            "essay-marker": partial(_essay_marker, arrays),
             "topic": lambda old: old,  # `_norms` finishes it
             "calibration": lambda old: record("linear-calibration", **old),
             "terms": lambda old: record("term-weights", **old),
@@ -66,7 +67,7 @@ def _model(arrays: Arrays, old: Fields) -> Any:
     scales = [scale["fields"] for scale in new["scales"]["dict"].values()]
     markers = [own["fields"]["marker"]["fields"] for own in new["by_prompt"]["dict"].values()]
     options = _scale_options(arrays, new, scales)
-    new["settings"] = record("settings", **new["settings"]["fields"], **options)
+    new["settings"] = record("settings", **new["settings"]["fields"], **options, spread="human")
     copies = record("copy-finder", training=new.pop("sketches"), alike=0.4, fewest_shingles=12, neighbours=2)
     for marker in () if new["analyser"] else markers:  # format 1 gave a blank the lowest mark of its prompt
         marker["blank_scores"] = [
@@ -75,7 +76,9 @@ def _model(arrays: Arrays, old: Fields) -> Any:
             else min(scale["low"], 0)
             for trait, scale in enumerate(scales)
         ]
-    return record("model", **new, copies=copies if new["analyser"] else None)
+    return record(
+        "model", **new, copies=copies if new["analyser"] else None, register=None, passages=None, strays=None
+    )
 
 
 def _scale_options(arrays: Arrays, model: Fields, scales: list[Fields]) -> Fields:
@@ -109,6 +112,7 @@ def _analyser(old: Fields) -> Any:
         rule=settings["rule"],
         terms=_TERMS.get(settings["method"], "contexts"),
         drops_repeats=combined,
+        scores_corrected=False,
         character_ngrams=2 if combined else 0,
         encoder=_encoder(settings["encoder"], _DEPTHS) if combined and settings["encoder"] else None,
         probe="今天天气很好,我们在水边读书。",
@@ -121,7 +125,13 @@ def _analyser(old: Fields) -> Any:
             record("length-features"),
             record("paragraph-features"),
             record("sentence-features"),
-            record("punctuation-features", marks={"dict": _MARKS}, endings='。！？…"'),
+            record(
+                "punctuation-features",
+                marks={"dict": _MARKS},
+                endings='。！？…"',
+                earned="",
+                most_surprisal=0.0,
+            ),
             record("fluency-features", gain_limits=(-1, -0.5, 0, 0.5, 1, 2)),
             record("vocabulary-features", rarity_limits=(3.3, 3.8, 4.3, 4.8, 5.3), idiom_length=4),
         ),
@@ -129,6 +139,12 @@ def _analyser(old: Fields) -> Any:
         letters_per_character=3,
         least_chinese=0.5,
     )
+
+
+def _essay_marker(arrays: Arrays, old: Fields) -> Any:
+    nothing = new_array(arrays, np.zeros(0, np.uint64))
+    held_out = record("held-out", digests=nothing, starts=nothing, points={"dict": {}})
+    return record("essay-marker", **old, held_out=held_out, novelty=None)
 
 
 def _norms(old: Fields) -> Any:

@@ -1,0 +1,57 @@
+"""Which essays a model was trained on, so that none is taken for a copy of itself."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from clsi.essays.flags.passages import NOBODY
+from clsi.messages import LANGUAGES, Message, translated
+from clsi.scales.batch import digests
+from clsi.storage.records import stored
+
+_NO_ID = 0
+
+
+@stored("register")
+@dataclass
+class Register:
+    digests: np.ndarray
+    ids: np.ndarray  # a short hash of each text with its id
+    places: dict[str, np.ndarray]  # by language: where each text was, in UTF-8, one a line
+
+    @classmethod
+    def of(cls, texts: np.ndarray, names: Sequence[str], places: Sequence[str]) -> Self:
+        """`texts` are their digests."""
+        lines = {
+            lang: "\n".join(translated(place, lang).replace("\n", " ") for place in places)
+            for lang in LANGUAGES
+        }
+        stored = {
+            lang: np.frombuffer(text.encode("utf-8", "replace"), np.uint8) for lang, text in lines.items()
+        }
+        return cls(texts, _ids(texts, names), stored)
+
+    def find(self, texts: np.ndarray, names: Sequence[str]) -> np.ndarray:
+        """Which training essay each text is: one with the same words, unless their two ids differ."""
+        found, rows = np.full(len(texts), NOBODY), np.flatnonzero(np.isin(texts, self.digests))
+        ranking, ids = np.argsort(self.digests, kind="stable"), _ids(texts, names)
+        ends = (np.searchsorted(self.digests[ranking], texts[rows], side) for side in ("left", "right"))
+        for row, start, end in zip(rows, *ends, strict=True):
+            alike = ranking[start:end]
+            same = alike[(self.ids[alike] == ids[row]) | (self.ids[alike] == _NO_ID) | (ids[row] == _NO_ID)]
+            found[row] = same[0] if len(same) else NOBODY
+        return found
+
+    def place(self, row: int) -> Message:
+        own = {lang: text.tobytes().split(b"\n", row + 1)[row].decode() for lang, text in self.places.items()}
+        return Message("common.translated", **own)
+
+
+def _ids(texts: np.ndarray, names: Sequence[str]) -> np.ndarray:
+    """Sixteen bits tell two pupils apart, and are too few to give an id away."""
+    if not any(names):
+        return np.full(len(texts), _NO_ID, np.uint16)
+    hashes = digests(f"{text} {name}" for text, name in zip(texts.tolist(), names, strict=True))
+    return np.where(np.array(names, bool), hashes % 0xFFFF + 1, _NO_ID).astype(np.uint16)
