@@ -18,21 +18,21 @@ from clsi.text.normalise import normalise
 
 _SMALLEST = 0.005  # of the scale's span; a smaller influence is not worth a line
 _EXAMPLES = 4
+_LEAST_PART = 0.1  # of a group's points, that a figure must cause to be quoted
+_LEAST_GAP = 0.1  # between that figure and the typical one, as a share
 _QUOTED = {group.name: group.quoted for group in GROUPS}
 
 Points = dict[str, np.ndarray]  # by aspect, for each essay
 
 
-def explain(
-    points: Points, rest: np.ndarray, details: dict[str, list[Message | None]], span: float
-) -> list[list[Influence]]:
+def explain(points: Points, details: dict[str, list[Message | None]], span: float) -> list[list[Influence]]:
     """For each essay: its prompt's level, the aspects that moved its score by size, and all else as one line.
 
-    `rest` is what no aspect accounts for. `details` may have more to say of an aspect than its name.
+    `details` may have more to say of an aspect than its name.
     """
     explained = []
-    for row, other in enumerate(rest.tolist()):
-        influences = []
+    for row in range(len(points["scale_end"])):
+        influences, other = [], 0.0
         for code, values in points.items():
             if abs(values[row]) > _SMALLEST * span:
                 message = details[code][row] if code in details else None
@@ -60,7 +60,7 @@ def quoted_figures(
             effects = (
                 points[code] - rate(replace(essays, profile=essays.profile | {quoted.measure: typical}))[code]
             )
-            shares = np.where(points[code] * effects > 0, np.abs(effects), 0)
+            shares = np.where(points[code] * effects > _LEAST_PART * points[code] ** 2, np.abs(effects), 0)
             for row in np.flatnonzero(shares > strongest).tolist():
                 if message := _figure(quoted, essays, row, medians[quoted.measure], points[code][row] > 0):
                     details[code][row], strongest[row] = message, shares[row]
@@ -75,7 +75,9 @@ def _figure(quoted: Quoted, essays: Analysis, row: int, median: float, raised: b
         if abs(shown - value) > 0.02 * value:
             return None
         value = shown
-    if value == usual or (quoted.better and ((value - usual) * quoted.better > 0) != raised):
+    if abs(value - usual) <= _LEAST_GAP * usual or (
+        quoted.better and ((value - usual) * quoted.better > 0) != raised
+    ):
         return None
     key = quoted.measure.replace(".", "_")
     message = Message(f"figures.{key}", value=value, usual=usual)

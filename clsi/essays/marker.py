@@ -67,9 +67,9 @@ class EssayMarker:
         influences: list[list[Influence]] = [[] for _ in raw]
         if explained:
             main = {aspect: values[:, 0] for aspect, values in points.items()}
-            rest = raw[:, 0] - sum((main | penalties).values(), starts[:, 0])
+            penalties["scale_end"] = raw[:, 0] - sum((main | penalties).values(), starts[:, 0])
             span = self.scales[0].high - self.scales[0].low
-            influences = explain(main | penalties, rest, self._details(main, essays, seen, wfst), span)
+            influences = explain(main | penalties, self._details(main, essays, seen, wfst), span)
         raw[~essays.scorable] = np.nan
         widening = self.novelty.widening(essays) if self.novelty else 1.0
         return Predictions(raw, flags, influences, (), spans, starts[:, 0] if explained else None, widening)

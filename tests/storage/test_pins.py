@@ -30,7 +30,9 @@ def results(scorer, with_profile):
             "estimates": {name: list(estimate) for name, estimate in assessment.estimates.items()},
             "flags": [note.code for note in assessment.flags],
             "influences": [
-                [note.code, points] for note, points in assessment.influences if note.code != "other"
+                [note.code, points]
+                for note, points in assessment.influences
+                if note.code not in ("other", "scale_end")
             ],
         }
         for assessment in scorer.assess(texts, prompts, explain=True)
@@ -75,7 +77,18 @@ def test_a_stored_model_gives_its_pinned_results_and_does_so_once_saved_again(na
 
 
 # These lay out arrays and files, or say how much is shown. A model cannot hold them.
-STRUCTURE = {"SKETCH_SIZE", "NO_SHINGLE", "_DIGITS", "_SMALLEST", "_EXAMPLES", "_NEAREST", "NOBODY", "_NO_ID"}
+STRUCTURE = {
+    "SKETCH_SIZE",
+    "NO_SHINGLE",
+    "_DIGITS",
+    "_SMALLEST",
+    "_EXAMPLES",
+    "_NEAREST",
+    "_LEAST_PART",
+    "_LEAST_GAP",
+    "NOBODY",
+    "_NO_ID",
+}
 SCORING = re.compile(r"clsi\.(essays|answers|scales|model|encoders|text\.(sent|norm)|wfst\.decoder)")
 
 

@@ -14,9 +14,7 @@ from clsi.storage.records import stored
 @dataclass(frozen=True)
 class Vocabulary:
     name: ClassVar[str] = "vocabulary"
-    quoted: ClassVar[tuple[Quoted, ...]] = (
-        Quoted("vocabulary.variety", lambda share: 100 * share, better=1),
-    )
+    quoted: ClassVar[tuple[Quoted, ...]] = ()  # every count of words mostly reflects the length
 
     rarity_limits: tuple[float, ...] = (3.3, 3.8, 4.3, 4.8, 5.3)  # -log10 of a word's own probability
     idiom_length: int = 4
