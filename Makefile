@@ -4,7 +4,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 TORCH := torch==2.13.0
 
-.PHONY: setup demo test test-neural test-wheel lint
+.PHONY: setup demo test test-neural test-wheel test-windows lint
 
 setup: $(VENV)/.base
 
@@ -39,6 +39,10 @@ test-neural: $(VENV)/.neural
 
 test-wheel: $(VENV)/.dev
 	bash .ci/wheel $(abspath $(BIN))/python
+
+# Not part of .ci/run. It needs micromamba, and Debian's wine, wine64, locales and binutils.
+test-windows: $(VENV)/.base
+	bash tests/windows/wine $(abspath $(BIN))/python
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .

@@ -1,0 +1,4 @@
+import sys
+
+# `make test-windows` runs these under Wine, against the installed wheel.
+collect_ignore_glob = [] if sys.platform == "win32" else ["test_*.py"]
