@@ -109,3 +109,7 @@ def test_a_run_on_sentence_is_marked_where_a_new_thought_starts():
     assert finding.parameters == {"commas": 11}
     assert found(text.replace("很少，", "很少。")) == []
     assert found("园子里种着" + "又香又甜的大苹果，" * 12 + "好看极了。") == []
+
+
+def test_the_same_word_twice_is_not_called_a_synonym():
+    assert [finding.message for finding in found("下雨了，所以所以我没去。")] == ["faults.typed_twice"]
