@@ -1,6 +1,6 @@
 """What a model of a few marks is worth: its error over the plain average's, and how often its intervals hold.
 
-python benchmarks/few_marks.py [--lm full|starter] [--draws 6] [--spread human] [--pick]
+python benchmarks/few_marks.py [--lm full|starter] [--draws 4] [--spread human] [--pick]
 
 The marks are drawn from folds 2 to 5, and every model is measured on fold 1. With --pick, `clsi pick` chooses
 them from a class of 120.
@@ -44,7 +44,7 @@ def measure(name, scorer, counts, draws, pick):
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--lm", default="full")
-    parser.add_argument("--draws", type=int, default=6)
+    parser.add_argument("--draws", type=int, default=4)
     parser.add_argument("--counts", type=int, nargs="+", default=[20, 30, 40, 200])
     parser.add_argument("--spread", default="safe")
     parser.add_argument("--pick", action="store_true")

@@ -1,6 +1,6 @@
 """The stress test: what tampering with unseen essays does to their scores and flags.
 
-python benchmarks/gaming.py [--lm full|starter] [--folds 1 ...] [--most N] [--sets NAME ...]
+python benchmarks/gaming.py [--lm full|starter] [--folds 4 ...] [--most N] [--sets NAME ...]
 """
 
 import argparse
@@ -91,7 +91,7 @@ def show(results, sets):
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--lm", default="full")
-    parser.add_argument("--folds", type=int, nargs="+", default=[1])
+    parser.add_argument("--folds", type=int, nargs="+", default=[4])
     parser.add_argument("--most", type=int, help="essays to tamper with, in each fold")
     parser.add_argument("--sets", nargs="+", default=ESSAY_SETS)
     parser.add_argument("--spread", default="safe")

@@ -7,7 +7,7 @@ import functools
 import sys
 
 import numpy as np
-from common import CORPORA, ESSAY_SETS, essay_set, lm
+from common import CORPORA, ESSAY_SETS[:4], essay_set, lm
 
 from clsi import Scorer
 from clsi.evaluation.metrics import criteria, qwk
@@ -39,7 +39,7 @@ def _predict(name, method, corpus, rule, dims):
 
 def show(label, raw_scores):
     figures, kappas = [], []
-    for name, raw in zip(ESSAY_SETS, raw_scores, strict=True):
+    for name, raw in zip(ESSAY_SETS[:4], raw_scores, strict=True):
         human = essay_set(name)[2]
         scale = Scale.infer(human)
         figures.append(criteria(human, scale.round(raw), scale.bias))
@@ -51,10 +51,10 @@ def show(label, raw_scores):
 if __name__ == "__main__":
     for study in sys.argv[1:] or STUDIES:
         for settings in STUDIES[study]:
-            show(settings, [predict(name, **settings) for name in ESSAY_SETS])
+            show(settings, [predict(name, **settings) for name in ESSAY_SETS[:4]])
         if study == "rules":
             runs = [{"method": "modified"}, *STUDIES[study]]
             show(
                 "the three rules averaged",
-                [np.mean([predict(name, **run) for run in runs], 0) for name in ESSAY_SETS],
+                [np.mean([predict(name, **run) for run in runs], 0) for name in ESSAY_SETS[:4]],
             )

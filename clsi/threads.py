@@ -4,7 +4,7 @@ import os
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from typing import TypeVar
 
@@ -23,12 +23,16 @@ def in_threads(work: Callable[[T], R], items: Iterable[T], jobs: int | None) -> 
     if workers == 1:
         yield from map(work, items)
         return
+    yield from mapped_ahead(ThreadPoolExecutor(workers), work, items, 2 * workers)
+
+
+def mapped_ahead(pool: Executor, work: Callable[[T], R], items: Iterable[T], ahead: int) -> Iterator[R]:
+    """`pool.map`, but for reading only so far `ahead`. The pool is shut down at the end."""
     pending: deque[Future[R]] = deque()
-    pool = ThreadPoolExecutor(workers)
     try:
         for item in items:
             pending.append(pool.submit(work, item))
-            if len(pending) > 2 * workers:
+            if len(pending) > ahead:
                 yield pending.popleft().result()
         while pending:
             yield pending.popleft().result()

@@ -14,6 +14,7 @@ from pathlib import Path
 
 from clsi.files.headings import HEADINGS, heading_key
 from clsi.files.output import heading
+from clsi.files.own_marks import is_corrected
 from clsi.files.source import ZIP_SIGNATURE
 from clsi.files.tables import MAX_CELL_LENGTH, Table
 from clsi.messages import LANGUAGES, render
@@ -94,6 +95,8 @@ def _is_sheet(lines: Iterable[list[str]], answers: Table | None) -> bool:
     last = next((name for name, cell in zip(header[::-1], rows[0][::-1], strict=True) if cell), "")
     for lang in LANGUAGES:
         if any({heading(key, lang) for key in keys} <= set(header) for keys in _COLUMNS):
+            if any(is_corrected(dict(zip(header, row, strict=True))) for row in rows):
+                return False
             names = table(lang, "headings").values()
             return any(last == name or last.endswith(f"_{name}") for name in names)  # a trait's: 内容_high
         if header[-1] == heading("rank", lang):

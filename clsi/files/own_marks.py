@@ -81,6 +81,25 @@ def _settled(cells: Mapping[str, str], results: _Results, grades: Sequence[str])
     return own if own.strip() and final == cells[results.score] else final
 
 
+def is_corrected(cells: Mapping[str, str]) -> bool:
+    """Whether a row of clsi's own has a `final` that is neither the machine's nor a mark of the input."""
+    results = _results(tuple(cells))
+    if not results or not results.final:
+        return False
+    final, others = cells[results.final], [cell for name, cell in cells.items() if name not in results.all]
+    return final != cells[results.score] and not any(
+        _same_mark(final, cell) for cell in others if len(cell) < 20
+    )
+
+
+def _same_mark(first: str, second: str) -> bool:
+    try:
+        values = parse_marks([first, second]).values
+    except ClsiError:
+        return fold(first) == fold(second)
+    return bool(values[0] == values[1])
+
+
 def with_final_marks(table: Table, grades: Sequence[str] | None) -> Table:
     """A sheet that clsi wrote, with one column of marks in place of the results. Any other, as it is."""
     results = _results(tuple(table.header))

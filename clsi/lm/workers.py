@@ -4,14 +4,14 @@ import multiprocessing
 import os
 import signal
 import threading
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from typing import TypeVar
 
 from clsi.errors import ClsiError
 from clsi.messages import Message
+from clsi.threads import mapped_ahead
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -24,21 +24,13 @@ def in_processes(work: Callable[[T], R], items: Iterable[T], workers: int) -> It
     if workers == 1:
         yield from map(work, items)
         return
-    pending: deque[Future[R]] = deque()
     pool = ProcessPoolExecutor(
         min(workers, _MOST_WORKERS), multiprocessing.get_context("spawn"), _end_with_parent
     )
     try:
-        for item in items:
-            pending.append(pool.submit(work, item))
-            if len(pending) > 2 * workers:
-                yield pending.popleft().result()
-        while pending:
-            yield pending.popleft().result()
+        yield from mapped_ahead(pool, work, items, 2 * workers)
     except BrokenProcessPool as error:
         raise ClsiError(Message("lm.worker_lost")) from error
-    finally:
-        pool.shutdown(cancel_futures=True)
 
 
 def _end_with_parent() -> None:

@@ -75,6 +75,8 @@ def test_a_corrected_sheet_goes_back_into_fit(clsi, sheet, lang, column):
         Scorer.load("new.model").model_.validation.human[:, 0].tolist()
         == [row[2] for row in sheet[:20]] + machine
     )
+    clsi("score", "class.csv", "-o", "corrected.csv", status=1)  # her corrections are not replaced
+    clsi("score", "class.csv", "-o", "out.csv")
     assert scored(clsi, "corrected.csv")[21]["final"] == machine[1]
 
 

@@ -84,7 +84,7 @@ class OddPunctuation(Flag):
     @classmethod
     def fit(cls, essays: Analysis, unigrams: np.ndarray) -> Self:
         clause = np.median(essays.lengths / (essays.profile["signs.pauses"] + 1))
-        return cls(float(max(3 * clause, 30)), _far_above(_odd_share(essays), 3.0, 0.11))
+        return cls(float(max(3 * clause, 30)), _far_above(_odd_share(essays), 3.5, 0.14))
 
     def notes(self, essays: Analysis, unigrams: np.ndarray) -> dict[int, Note]:
         pauses = essays.profile["signs.pauses"]
