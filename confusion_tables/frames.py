@@ -3,14 +3,14 @@
 python confusion_tables/frames.py CORPUS...
 """
 
+import json
 import sys
 from collections import Counter
 from pathlib import Path
 
-from train import save
-
+from clsi.feedback.spelling.frames import FRAMES, framed
 from clsi.feedback.spelling.guards import working_copy
-from clsi.feedback.spelling.particles import FRAMES, PARTICLES, framed
+from clsi.feedback.spelling.particles import PARTICLES
 from clsi.files.documents import read_text
 from clsi.wfst.confusions import read_confusions
 from clsi.wfst.decoder import Decoder
@@ -30,7 +30,7 @@ def main(*corpora: Path) -> None:
         print(name, {particle: counts[name, particle] for particle in PARTICLES})
         slips = counts[name, frame.particle] * 10 ** -costs[frame.particle]
         confidences[name] = round(slips / (slips + counts[name, "的"] + UNSEEN), 3)
-    save(confidences, "frames.json")
+    Path(__file__).with_name("frames.json").write_text(json.dumps(confidences) + "\n", encoding="utf-8")
 
 
 if __name__ == "__main__":

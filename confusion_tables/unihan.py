@@ -39,11 +39,11 @@ class Unihan:
         return self.values("kMandarin", char)[:1]
 
     def sound(self, char: str) -> list[str]:
-        return [_toneless(reading) for reading in self.toned(char)]
+        return [toneless(reading) for reading in self.toned(char)]
 
     def readings(self, char: str) -> list[str]:
         listed = [entry.partition(":")[2] for entry in self.values("kTGHZ2013", char)]
-        return [_toneless(reading) for reading in listed + self.values("kMandarin", char)]
+        return [toneless(reading) for reading in listed + self.values("kMandarin", char)]
 
     def near_sounds(self, char: str) -> list[str]:
         return [_merge(sound, _NEAR) for sound in self.sound(char)]
@@ -86,7 +86,7 @@ def _char(code: str) -> str:
     return chr(int(code[2:], 16))
 
 
-def _toneless(reading: str) -> str:
+def toneless(reading: str) -> str:
     return re.sub("[^a-z]", "", unicodedata.normalize("NFD", reading).replace("u\u0308", "v"))
 
 

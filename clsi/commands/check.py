@@ -63,7 +63,8 @@ def command(
         from clsi.files.guard import check_class_outputs
 
         check_class_outputs(format, output, report, inputs, columns, encoding, [lm, protect, confusions])
-    words, table = read_protected(protect) if protect else [], read_confusions(confusions)
+    words = read_protected(protect) if protect else []
+    table = read_confusions(confusions) if confusions else None
     checker = Checker(open_lm(lm), table, min_confidence, words, rule, jobs, writers, encoder)
     checked = check_essays(checker, read_essays(inputs, columns, encoding))
     if report:

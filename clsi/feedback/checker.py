@@ -48,7 +48,7 @@ class Checker:
         if encoder is not None and not characters.is_supported(encoder):
             raise ClsiError(Message("check.other_encoder", name=encoder, supported=characters.NAME))
         self.encoder = None if encoder is None else characters.CharacterEncoder(encoder)
-        self.wfst, self.spelling = wfst, SpellingFinder(wfst, confusions, min_confidence)
+        self.wfst, self.spelling = wfst, SpellingFinder(wfst, confusions, min_confidence, writers)
         self.min_confidence, self.rule, self.jobs, self.writers = min_confidence, rule, jobs, writers
         self.protected = [word for word in working_copy(list(protected)).strings() if word]
 
@@ -85,7 +85,8 @@ class Checker:
 
     def _find(self, written: Normalised, texts: list[str]) -> list[Finding]:
         surveyed = survey(self.wfst, written, self.protected)
-        findings = self.spelling.find(surveyed)
+        reading = self.encoder.read(written) if self.encoder else None
+        findings = self.spelling.find(surveyed, reading)
         if self.writers == "native":
             return findings + natives.find(written, texts, self.min_confidence)
         findings += LearnerFinder(self.wfst, self.min_confidence).find(surveyed)

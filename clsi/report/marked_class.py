@@ -4,6 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from clsi.feedback.checker import Checker
+from clsi.feedback.spelling.alike import users_own
 from clsi.model.model import Model
 from clsi.model.stream import Scored
 from clsi.report.classroom import Entry, write_class_report
@@ -15,7 +16,7 @@ def report_class(path: Path, results: list[Scored], model: Model, lang: str, job
     entries = [Entry(essay.id, essay.text, assessment, mark=mark) for essay, assessment, mark in results]
     if model.analyser:
         decoder = model.analyser.decoder
-        checker = Checker(decoder.wfst, decoder.confusions, rule=model.settings.rule, jobs=jobs)
+        checker = Checker(decoder.wfst, users_own(decoder.confusions), rule=model.settings.rule, jobs=jobs)
         feedback = checker.check(result.essay for result in results)
         entries = [replace(entry, feedback=own) for entry, own in zip(entries, feedback, strict=True)]
     write_class_report(

@@ -28,7 +28,7 @@ PHRASES = [
 
 
 def finding(start, end, suggested="", type="word", confidence=0.5):
-    return Finding(start, end, suggested, type, confidence, "spelling.wrong")
+    return Finding(start, end, suggested, type, confidence, "spelling_alone.sound")
 
 
 def revised(text, *findings):

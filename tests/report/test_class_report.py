@@ -13,7 +13,7 @@ from clsi.scales.scale import Scale
 SCALES = {"score": Scale(1, 12, 1), "logic": Scale.of_grades(("差", "中", "良"))}
 MARKUP = '<script>alert(1)</script><img src="x">'
 TEXT = "😀 𠮷我们在见，高心极了。"
-WRONG = Message("spelling.wrong", found="在", suggested="再")
+WRONG = Message("spelling_alone.homophone", found="在", suggested="再")
 EDITS = [
     Edit(3, 3, "和", "missing", 0.7, Message("faults.typed_twice", found=MARKUP)),
     Edit(5, 6, "再", "character", 0.9, WRONG),

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from clsi.compiled import inlined, kernel
+from clsi.feedback.spelling.alike import Alike
 from clsi.text.normalise import Normalised
 from clsi.wfst.arcs import EMPTY, TARGET, VALUE, find_arc
 from clsi.wfst.confusions import Confusions
@@ -12,9 +13,12 @@ from clsi.wfst.decoder import Paths
 from clsi.wfst.transducer import EPSILON, INITIAL, Graph, Wfst, advance
 
 PER_CHARACTER = 3
-FLOOR = -3.0  # the lowest estimate, net of its cost, that is looked at more closely
+FLOOR = -2.5  # the lowest estimate, net of its cost, that is looked at more closely
 _LONGEST_WORD = 4
 _DEAREST_PAIR = 6.5  # the highest cost of two substitutions in one word
+_USUAL_SURPRISE = 2.0
+_LIFT = 2.0  # what a fitting context adds to a word's unigram weight
+_ALWAYS = 2.5  # a cost up to which every substitution is tried
 _CUT = 1.5  # charged for each written word that a candidate's word would cut into
 
 
@@ -23,6 +27,23 @@ class Candidates(NamedTuple):
     meant: np.ndarray
     seconds: np.ndarray  # where the next character is wrong too, what it was meant as; otherwise 0
     costs: np.ndarray
+
+    @classmethod
+    def single(cls, alike: Alike, text: Normalised, places: np.ndarray, meant: np.ndarray) -> "Candidates":
+        """Those of these substitutions that `alike` lists."""
+        costs, _ = alike.look_up(text.chars[places], meant)
+        return cls(places, meant, np.zeros_like(meant), costs).where(np.isfinite(costs))
+
+    @classmethod
+    def merged(cls, *parts: "Candidates") -> "Candidates":
+        """Each substitution once, in order of place."""
+        whole = cls(*map(np.concatenate, zip(*parts, strict=True)))
+        return whole.where(np.unique(whole.keys, return_index=True)[1])
+
+    @property
+    def keys(self) -> np.ndarray:
+        """A number for each, which ascends with its place."""
+        return (self.places.astype(np.int64) << 18 | self.meant) << 18 | self.seconds
 
     @property
     def widths(self) -> np.ndarray:
@@ -95,29 +116,40 @@ def _by_character(text: Normalised, paths: Paths) -> _Written:
 
 
 @inlined
-def _gain(graph: Graph, written: _Written, word: int, start: int, end: int, limit: int) -> float:
-    """Roughly what reading `start:end` as `word` adds to the log10 probability."""
-    state, weight, backoff, _ = advance(graph, written.states[start], word)
-    gain = weight + backoff - (written.totals[end] - written.totals[start])
-    if written.states[start] == EPSILON:
+def _gain(
+    graph: Graph, written: _Written, word: int, start: int, end: int, limit: int, least: float
+) -> float:
+    """Roughly what reading `start:end` as `word` adds to the log10 probability, if it may reach `least`."""
+    gain = written.totals[start] - written.totals[end] - _CUT * (written.states[start] == EPSILON)
+    following = EMPTY if end == limit else written.next_words[end - 1]
+    if following == EMPTY and end < limit:
         gain -= _CUT
-    if end == limit:
-        return gain
-    if written.next_words[end - 1] == EMPTY:
-        return gain - _CUT
-    _, weight, backoff, _ = advance(graph, state, written.next_words[end - 1])
+    hope = 0.0 if following == EMPTY else _hope(graph, following) - written.next_weights[end - 1]
+    if gain + _hope(graph, word) + hope < least:
+        return -np.inf
+    state, weight, backoff, _ = advance(graph, written.states[start], word)
+    gain += weight + backoff
+    if following == EMPTY or gain + hope < least:
+        return gain + hope
+    _, weight, backoff, _ = advance(graph, state, following)
     return gain + weight + backoff - written.next_weights[end - 1]
 
 
 @inlined
+def _hope(graph: Graph, word: int) -> float:
+    """The best weight that a word is likely to get, known without a look at any arc."""
+    return min(graph.unigrams[word] + _LIFT, -0.5)
+
+
+@inlined
 def _best_gain(
-    graph: Graph, written: _Written, slot: int, place: int, end: int, first: int, limit: int
+    graph: Graph, written: _Written, slot: int, place: int, end: int, first: int, limit: int, least: float
 ) -> float:
     """The best gain among the words that end at `end` and have the trie arc `slot` at `place`."""
     best, start = -np.inf, place
     while slot != EMPTY:
         if graph.trie[slot, VALUE] != EMPTY:
-            best = max(best, _gain(graph, written, graph.trie[slot, VALUE], start, end, limit))
+            best = max(best, _gain(graph, written, graph.trie[slot, VALUE], start, end, limit, least))
         if start == first:
             break
         start -= 1
@@ -155,17 +187,26 @@ def _keep(best: _Best, place: int, entry: int, second: int, estimate: float) -> 
 
 
 @inlined
+def _dearest(written: _Written, start: int, end: int, first: int, limit: int) -> float:
+    """The highest cost worth trying: where the LM is little surprised, there is little to gain."""
+    surprise = written.totals[max(start - 1, first)] - written.totals[min(end + 1, limit)]
+    return max(surprise - _USUAL_SURPRISE * (end - start), _ALWAYS)
+
+
+@inlined
 def _try_one(
     graph: Graph, written: _Written, table: _Table, best: _Best, place: int, first: int, limit: int
 ) -> None:
-    char = written.chars[place]
+    char, dearest = written.chars[place], _dearest(written, place, place + 1, first, limit)
     for end in range(place + 1, min(place + _LONGEST_WORD, limit) + 1):
         node = _suffix_node(graph, written.chars, place + 1, end)
         if node == EMPTY:
             continue
         for entry in range(table.bounds[char], table.bounds[char + 1]):
+            if table.costs[entry] > dearest:
+                break
             slot = find_arc(graph.trie, graph.trie_bloom, node, table.meant[entry])
-            gain = _best_gain(graph, written, slot, place, end, first, limit)
+            gain = _best_gain(graph, written, slot, place, end, first, limit, FLOOR + table.costs[entry])
             _keep(best, place, entry, EMPTY, gain - table.costs[entry])
 
 
@@ -175,16 +216,19 @@ def _try_two(
 ) -> None:
     """Words that end in substitutes for this character and the next."""
     char, following = written.chars[place], written.chars[place + 1]
+    dearest = min(_dearest(written, place, place + 2, first, limit), _DEAREST_PAIR)
     for second in range(table.bounds[following], table.bounds[following + 1]):
+        if table.costs[second] + table.costs[table.bounds[char]] > dearest:
+            break
         last = find_arc(graph.trie, graph.trie_bloom, 0, table.meant[second])
         if last == EMPTY:
             continue
         for entry in range(table.bounds[char], table.bounds[char + 1]):
             cost = table.costs[entry] + table.costs[second]
-            if cost > _DEAREST_PAIR:
+            if cost > dearest:
                 break
             slot = find_arc(graph.trie, graph.trie_bloom, graph.trie[last, TARGET], table.meant[entry])
-            gain = _best_gain(graph, written, slot, place, place + 2, first, limit)
+            gain = _best_gain(graph, written, slot, place, place + 2, first, limit, FLOOR + cost)
             _keep(best, place, entry, second, gain - cost)
 
 

@@ -2,15 +2,18 @@
 
 import numpy as np
 
+from clsi.feedback.spelling.alike import LOOK, SAME_SOUND, SOUND, Alike
 from clsi.feedback.spelling.candidates import Candidates, propose
+from clsi.feedback.spelling.cloze import SIDE, cloze
 from clsi.feedback.spelling.grams import LONGEST
 from clsi.feedback.spelling.guards import Survey, permitted
 from clsi.feedback.spelling.lexicon import lexicon
-from clsi.feedback.spelling.particles import PARTICLES
+from clsi.feedback.spelling.names import name_leads
+from clsi.feedback.spelling.particles import PARTICLES, doubtful_particles
+from clsi.feedback.spelling.set_words import near_words
 from clsi.feedback.spelling.usage import Usage
 from clsi.text.characters import HAN, code_points, kinds_of
 from clsi.text.normalise import Normalised, bounds_of, count_within
-from clsi.wfst.confusions import Confusions
 from clsi.wfst.decoder import Decoder, Paths
 from clsi.wfst.transducer import Wfst
 
@@ -18,35 +21,56 @@ Evidence = dict[str, np.ndarray]
 
 REACH = 4  # characters on each side that the dictionary and the counts see
 _WORDS_AROUND = 3  # words on each side that are decoded again
-_HOPELESS = -1.5  # a blend of gains below which next to no candidate is accepted
+_HOPELESS = -1.9  # a blend of gains below which next to no candidate is accepted
 _NO_RIVAL = -8.0
-_TERM_USES = 3
 _RARE = 10  # uses of a character in learners' sentences
 
 
-def examine(wfst: Wfst, confusions: Confusions, usage: Usage, survey: Survey) -> tuple[Candidates, Evidence]:
-    """Every substitution that is allowed and has a chance, and what speaks for it."""
-    text, paths, free = survey
-    candidates = propose(wfst, confusions, text, paths, free)
+def examine(
+    wfst: Wfst, alike: Alike, usage: Usage, survey: Survey, *others: Candidates
+) -> tuple[Candidates, Evidence]:
+    """Every substitution that is allowed and has a chance, and what speaks for it. `others` all have one."""
+    text, paths, free, _ = survey
+    trusted = Candidates.merged(
+        near_words(alike, text, paths, free), doubtful_particles(alike, survey), *others
+    )
+    candidates = Candidates.merged(propose(wfst, alike.confusions, text, paths, free), trusted)
     candidates = candidates.where(permitted(text, candidates))
     if not len(candidates.places):
         return candidates, {}
     evidence = _gather(wfst, usage, text, paths, candidates)
-    kept = (evidence["blend"] > _HOPELESS) & ~_own_terms(text, candidates.places, evidence)
-    return candidates.where(kept), {
-        name: column[kept].astype(np.float32) for name, column in evidence.items()
+    kept = (evidence["blend"] > _HOPELESS) | np.isin(candidates.keys, trusted.keys)
+    candidates, evidence = candidates.where(kept), {name: column[kept] for name, column in evidence.items()}
+    evidence |= _from_likeness(alike, text, candidates) | _from_cloze(text, candidates)
+    evidence["name lead"] = name_leads(text, paths)[candidates.places] - evidence["net gain"]
+    evidence["merit"] = 0.6 * evidence["blend"] + 0.5 * (evidence["cloze gain"] - candidates.costs)
+    evidence |= rivalry("merit", candidates.spaced(text), evidence["merit"])
+    return candidates, {name: column.astype(np.float32) for name, column in evidence.items()}
+
+
+def _from_likeness(alike: Alike, text: Normalised, candidates: Candidates) -> Evidence:
+    _, kinds = alike.look_up(text.chars[candidates.places], candidates.meant)
+    kinds = np.where(kinds, kinds, SAME_SOUND)  # what a user's table adds counts as an ordinary slip
+    sounds = kinds & SOUND
+    return {"sound": np.where(sounds, sounds & -sounds, 0xFF), "look": kinds & LOOK}
+
+
+def _from_cloze(text: Normalised, candidates: Candidates) -> Evidence:
+    """A second wrong character is weighed first, and then the first beside its mended neighbour."""
+    network, (places, meant, seconds, _) = cloze(), candidates
+    double = np.flatnonzero(seconds)
+    around = network.around(text, np.append(places, places[double] + 1))
+    around[double, SIDE] = network.tokens(seconds[double])
+    states = network.states(around)
+    written = network.scores(states, text.chars[np.append(places, places[double] + 1)])
+    mended, size = network.scores(states, np.append(meant, seconds[double])), len(places)
+    gains, totals = (mended - written)[:size], network.totals(states[:size])
+    gains[double] += (mended - written)[size:]
+    return {
+        "cloze gain": gains,
+        "written cloze": written[:size] - totals,
+        "meant cloze": mended[:size] - totals,
     }
-
-
-def _own_terms(text: Normalised, places: np.ndarray, evidence: Evidence) -> np.ndarray:
-    """A nickname or slang: a pair of characters that the writer keeps using, and that is no known slip."""
-    owners = np.repeat(np.arange(len(text.traditional)), np.diff(text.text_bounds))
-    pairs = owners[:-1] << 42 | text.chars[:-1].astype(np.int64) << 21 | text.chars[1:]
-    pairs[owners[:-1] != owners[1:]] = 0
-    _, kinds, counts = np.unique(pairs, return_inverse=True, return_counts=True)
-    repeated = np.pad(counts[kinds] >= _TERM_USES, 1)  # at each place, the pair that ends there
-    left, right = (evidence[f"meant word with {side}"] > 0 for side in ("left", "right"))
-    return (left & repeated[places] | right & repeated[places + 1]) & (evidence["slips beside 1"] == 0)
 
 
 def _gather(wfst: Wfst, usage: Usage, text: Normalised, paths: Paths, candidates: Candidates) -> Evidence:
@@ -72,7 +96,7 @@ def _gather(wfst: Wfst, usage: Usage, text: Normalised, paths: Paths, candidates
     evidence["net gain"] = evidence["gain"] - candidates.costs
     blend = 0.6 * evidence["gain"] + 0.2 * evidence["split gain"] + 0.4 * evidence["character model gain"]
     evidence["blend"] = blend - candidates.costs
-    return evidence | _from_rivals(candidates.spaced(text), evidence["blend"])
+    return evidence
 
 
 def _windows(text: Normalised, places: np.ndarray) -> np.ndarray:
@@ -188,13 +212,13 @@ def _from_slips(usage: Usage, written: np.ndarray, meant: np.ndarray) -> Evidenc
     return evidence
 
 
-def _from_rivals(places: np.ndarray, merits: np.ndarray) -> Evidence:
+def rivalry(name: str, places: np.ndarray, merits: np.ndarray) -> Evidence:
     """How each candidate stands against the others at its place, and against those next to it."""
     best, second = np.full((2, places.max(initial=0) + 2), _NO_RIVAL)
     np.maximum.at(best, places, merits)
     leads = merits == best[places]
     np.maximum.at(second, places[~leads], merits[~leads])
     return {
-        "lead here": merits - np.where(leads, second[places], best[places]),
-        "lead nearby": merits - np.maximum(best[places - 1], best[places + 1]),
+        f"lead here in {name}": merits - np.where(leads, second[places], best[places]),
+        f"lead nearby in {name}": merits - np.maximum(best[places - 1], best[places + 1]),
     }

@@ -1,67 +1,99 @@
 """Finding wrong characters."""
 
-import functools
-import json
-
-import numpy as np
+from dataclasses import replace
+from typing import TYPE_CHECKING, NamedTuple
 
 from clsi.feedback.results import Finding
+from clsi.feedback.spelling.alike import shipped_alike
 from clsi.feedback.spelling.candidates import winners
-from clsi.feedback.spelling.evidence import examine
+from clsi.feedback.spelling.cloze import cloze
+from clsi.feedback.spelling.confidence import learned, weigh
+from clsi.feedback.spelling.explain import explanation, word_at
+from clsi.feedback.spelling.frames import FRAMES, framed
 from clsi.feedback.spelling.guards import Survey
 from clsi.feedback.spelling.lexicon import lexicon
-from clsi.feedback.spelling.particles import FRAMES, framed
-from clsi.feedback.spelling.trees import Trees, temper
-from clsi.feedback.spelling.usage import Usage
-from clsi.wfst.confusions import TABLES, Confusions, read_confusions
+from clsi.feedback.spelling.taught import taught_slips
+from clsi.text.characters import code_points
+from clsi.wfst.confusions import Confusions
+from clsi.wfst.decoder import Decoder
 from clsi.wfst.transducer import Wfst
 
+if TYPE_CHECKING:
+    from clsi.encoders.characters import Reading
 
-@functools.cache
-def _learned() -> tuple[Usage, Trees, dict[str, float]]:
-    names = "usage", "confidence", "frames"
-    usage, trees, frames = (json.loads((TABLES / f"{name}.json").read_bytes()) for name in names)
-    return Usage(usage), Trees(trees), frames
+
+class _Mend(NamedTuple):
+    char: int
+    confidence: float
+    word: str | None = None  # where it is known already
+
+
+def _overrule(mends: dict[int, _Mend], place: int, mend: _Mend) -> None:
+    """A rule's mend replaces the trees', and takes their confidence if they agree and are surer."""
+    rival = mends.get(place, mend)
+    mends[place] = mend._replace(
+        confidence=max(mend.confidence, rival.confidence * (rival.char == mend.char))
+    )
 
 
 class SpellingFinder:
-    def __init__(self, wfst: Wfst, confusions: Confusions | None, min_confidence: float) -> None:
-        self.wfst, self.confusions, self.min_confidence = (
-            wfst,
-            confusions or read_confusions(),
-            min_confidence,
-        )
-        self.usage, self.trees, self.frames = _learned()
-        lexicon()  # read once, before any thread wants it
+    """A table of `confusions` replaces the shipped candidates. `writers` are native or learner."""
 
-    def find(self, surveyed: Survey) -> list[Finding]:
+    def __init__(
+        self, wfst: Wfst, confusions: Confusions | None, min_confidence: float, writers: str = "native"
+    ) -> None:
+        self.wfst, self.min_confidence, self.native = wfst, min_confidence, writers == "native"
+        self.alike = shipped_alike() if confusions is None else shipped_alike().replaced_by(confusions)
+        for read in (lexicon, cloze, learned):
+            read()  # once, before any thread wants it
+
+    def find(self, surveyed: Survey, reading: "Reading | None" = None) -> list[Finding]:
         """A finding for each wrong character, in order of place."""
-        text = surveyed.text
-        chars, by_place = text.chars.copy(), np.zeros(len(text.chars))
-        candidates, evidence = examine(self.wfst, self.confusions, self.usage, surveyed)
-        if len(candidates.places):
-            confidences = temper(text, candidates.places, self.trees.probabilities(evidence))
-            confidences = np.clip(confidences.round(3), 0.001, 0.999)
-            accepted = winners(text, candidates, confidences, self.min_confidence)
-            chosen = candidates.where(accepted)
-            chosen.write(chars, chosen.places)
-            by_place[chosen.places] = by_place[chosen.places + chosen.widths - 1] = confidences[accepted]
-        self._settle_particles(surveyed, chars, by_place)
-        return [
-            Finding(
-                place, place + 1, chr(chars[place]), "character", float(by_place[place]), "spelling.wrong"
-            )
-            for place in np.flatnonzero(chars != text.chars).tolist()
-        ]
+        mends = self._weighed(surveyed, reading)
+        self._settle_particles(surveyed, mends)
+        for start, word, confidence in taught_slips(self.alike, surveyed, self.native):
+            for place, char in enumerate(code_points(word).tolist(), start):
+                if char == surveyed.text.chars[place]:
+                    mends.pop(place, None)
+                else:
+                    _overrule(mends, place, _Mend(char, confidence, word))
+        sure = {
+            place: mends[place] for place in sorted(mends) if mends[place].confidence >= self.min_confidence
+        }
+        return self._explained(surveyed, sure) if sure else []
 
-    def _settle_particles(self, surveyed: Survey, chars: np.ndarray, confidences: np.ndarray) -> None:
+    def _weighed(self, surveyed: Survey, reading: "Reading | None") -> dict[int, _Mend]:
+        candidates, confidences = weigh(self.wfst, self.alike, surveyed, reading, self.native)
+        mends = {}
+        for index in winners(surveyed.text, candidates, confidences, self.min_confidence):
+            chars = [char for char in (candidates.meant[index], candidates.seconds[index]) if char]
+            for place, char in enumerate(chars, int(candidates.places[index])):
+                mends[place] = _Mend(int(char), float(confidences[index]))
+        return mends
+
+    def _settle_particles(self, surveyed: Survey, mends: dict[int, _Mend]) -> None:
         """Where grammar calls for a particle, keep it if it is written, and suggest it for 的."""
-        listed = self.confusions.candidates("的")
+        listed = self.alike.confusions.candidates("的")
         for place, name in framed(surveyed.text, surveyed.paths):
             written, meant = chr(surveyed.text.chars[place]), FRAMES[name].particle
             if written == meant:
-                chars[place] = ord(written)
+                mends.pop(place, None)
             elif written == "的" and meant in listed and surveyed.free[place]:
-                confidence = max(self.frames[name], confidences[place] if chars[place] == ord(meant) else 0)
-                chars[place] = ord(meant if confidence >= self.min_confidence else written)
-                confidences[place] = confidence
+                _overrule(mends, place, _Mend(ord(meant), learned().frames[name]))
+
+    def _explained(self, surveyed: Survey, mends: dict[int, _Mend]) -> list[Finding]:
+        written, places = surveyed.text.chars, list(mends)
+        mended = replace(surveyed.text, chars=written.copy())
+        mended.chars[places] = [mend.char for mend in mends.values()]
+        paths = Decoder(self.wfst).decode(mended)
+        _, kinds = self.alike.look_up(written[places], mended.chars[places])
+        findings = []
+        for (place, mend), kind in zip(mends.items(), kinds.tolist(), strict=True):
+            word, before = word_at(mended, paths, place)
+            key, parameters = explanation(
+                chr(written[place]), chr(mend.char), kind, mend.word or word, before
+            )
+            findings.append(
+                Finding(place, place + 1, chr(mend.char), "character", mend.confidence, key, parameters)
+            )
+        return findings

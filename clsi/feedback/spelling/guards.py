@@ -55,6 +55,7 @@ _PRONOUNS = "他她它"
 _WOMAN = re.compile("她|妈|母亲|姐|妹|奶奶|外婆|阿姨|姑|女(?!们)|太太|妻|老婆")
 _MAN = re.compile("他(?!们)|爸|父亲|哥|弟|爷|外公|叔|舅|男|先生|丈夫|老公|儿子")
 _ANTECEDENT_REACH = 40
+_STRAY = 0.7  # log10 of a frequency up to which one of jieba's names may be a misspelt word
 
 
 def working_copy(texts: Sequence[str]) -> Normalised:
@@ -74,26 +75,23 @@ class Survey(NamedTuple):
     text: Normalised
     paths: Paths  # Genuine
     free: np.ndarray  # whether each character may be changed
+    fixed: np.ndarray  # whether it is in a number, a title or a protected word, and not merely in a name
 
 
 def survey(wfst: Wfst, text: Normalised, protected: Sequence[str] = ()) -> Survey:
     paths = Decoder(wfst).decode(text)
-    return Survey(text, paths, _free_places(text, paths, protected))
-
-
-def _free_places(text: Normalised, paths: Paths, protected: Sequence[str]) -> np.ndarray:
-    """Chinese characters outside names, numbers, titles and `protected` words."""
-    free = ((kinds_of(text.chars) & HAN) > 0) & ~_dictionary_names(text)
-    word_ends = np.zeros(len(free), int)  # of the word that starts at each place
+    named, fixed = _dictionary_names(text), (kinds_of(text.chars) & HAN) == 0
+    word_ends = np.zeros(len(fixed), int)  # of the word that starts at each place
     word_ends[paths.steps["start"]] = paths.steps["end"]
     for start, sentence in zip(text.sentence_bounds.tolist(), text.sentences(), strict=False):
         place = slice(start, start + len(sentence))
         spans = [match.span() for match in _FIXED.finditer(sentence)]
-        spans += _new_names(sentence, word_ends[place] - start)
         spans += [span for word in protected if word in sentence for span in _occurrences(word, sentence)]
         for first, last in spans:
-            free[place][first:last] = False
-    return free
+            fixed[place][first:last] = True
+        for first, last in _new_names(sentence, word_ends[place] - start):
+            named[place][first:last] = True
+    return Survey(text, paths, ~(named | fixed), fixed)
 
 
 def _occurrences(word: str, sentence: str) -> list[tuple[int, int]]:
@@ -106,9 +104,12 @@ def _dictionary_names(text: Normalised) -> np.ndarray:
     sentences = np.repeat(np.arange(len(text.sentence_bounds) - 1), np.diff(text.sentence_bounds))
     for length in (3, 4):
         if len(chars) >= length:
-            parts = lexicon().part(np.lib.stride_tricks.sliding_window_view(chars, length))
+            windows = np.lib.stride_tricks.sliding_window_view(chars, length)
+            parts = lexicon().part(windows)
             whole = sentences[: len(parts)] == sentences[length - 1 :]
-            named[np.flatnonzero(np.isin(parts, (PERSON, PLACE)) & whole)[:, None] + np.arange(length)] = True
+            starts = np.flatnonzero(np.isin(parts, (PERSON, PLACE)) & whole)
+            starts = starts[lexicon().frequency(windows[starts]) > _STRAY]
+            named[starts[:, None] + np.arange(length)] = True
     return named
 
 

@@ -1,31 +1,32 @@
 """Boosted decision trees, stored as plain numbers, that turn evidence into a probability."""
 
-from typing import Any
-
 import numpy as np
 
 from clsi.compiled import kernel
 from clsi.text.normalise import Normalised
 
 LEAF = -1
-_USUAL_SLIPS = 0.01  # for each character, in the learners' sentences that the trees were grown on
+_USUAL_SLIPS = 0.012  # for each character, in the learners' sentences that the trees were grown on
 _DOUBT = 6.0  # how many slips that usual rate is worth, against the count in one text
 
 
 class Trees:
     """A node goes `left` if `feature <= value`, else `right`. A leaf adds its value to the log odds."""
 
-    def __init__(self, stored: dict[str, Any]) -> None:
-        self.names: list[str] = stored["names"]
-        self.baseline: float = stored["baseline"]
-        self.roots, self.values = np.array(stored["roots"]), np.array(stored["values"])
+    def __init__(self, stored: dict[str, np.ndarray]) -> None:
+        self.names: list[str] = stored["names"].tolist()
+        self.baseline, self.roots, self.values = float(stored["baseline"]), stored["roots"], stored["values"]
         self.nodes = np.column_stack([stored["features"], stored["left"], stored["right"]])
 
-    def probabilities(self, evidence: dict[str, np.ndarray]) -> np.ndarray:
+    def log_odds(self, evidence: dict[str, np.ndarray]) -> np.ndarray:
         rows = np.column_stack([evidence[name] for name in self.names]).astype(np.float32)
         log_odds = np.full(len(rows), self.baseline)
         _add_leaves(self.roots, self.nodes, self.values, rows, log_odds)
-        return 1 / (1 + np.exp(-log_odds))
+        return log_odds
+
+
+def chance(log_odds: np.ndarray) -> np.ndarray:
+    return 1 / (1 + np.exp(-np.clip(log_odds, -30, 30)))
 
 
 def temper(text: Normalised, places: np.ndarray, probabilities: np.ndarray) -> np.ndarray:
