@@ -26,6 +26,9 @@ if TYPE_CHECKING:
 _SURE = 0.8  # from which the trees are heard on a native writer's particle: they learnt it from learners
 # An idiom that would mend a run of stray characters. The trees have met few rare ones, and doubt them.
 _IN_PIECES, _IDIOM_CONFIDENCE = 7.0, 0.75
+# Taken from the log odds, since a wrong suggestion costs more than a missing one.
+_NATIVE_CAUTION, _LEARNER_CAUTION = 0.35, 0.2
+_ENCODER_CAUTION = 0.4  # more, so that its trees make no more false suggestions than the first ones
 _NAME_LEAD = -0.5  # from which a name is about as good a reading as the mended words
 
 
@@ -64,7 +67,7 @@ def weigh(
     log_odds = trees.log_odds(evidence)
     if reading is not None:
         evidence |= from_reading(reading, suspicion, survey.text, candidates) | {"first odds": log_odds}
-        log_odds = encoder_trees.log_odds(evidence)
+        log_odds = encoder_trees.log_odds(evidence) - _ENCODER_CAUTION
     return candidates, confidences(survey.text, candidates, evidence, log_odds, native)
 
 
@@ -72,11 +75,14 @@ def confidences(
     text: Normalised, candidates: Candidates, evidence: Evidence, log_odds: np.ndarray, native: bool
 ) -> np.ndarray:
     particles = between_particles(evidence)
-    chances = temper(text, candidates.places, chance(log_odds) * (evidence["name lead"] < _NAME_LEAD))
+    caution = _NATIVE_CAUTION if native else _LEARNER_CAUTION
+    chances = temper(
+        text, candidates.places, chance(log_odds - caution) * (evidence["name lead"] < _NAME_LEAD)
+    )
     idioms = (evidence["meant word of four"] > 0) & (evidence["written word of four"] == 0)
     idioms &= (evidence["split gain"] > _IN_PIECES) & (evidence["lead here in merit"] > 0)
     chances[idioms] = np.maximum(chances[idioms], _IDIOM_CONFIDENCE)
     if native:
-        own = chance(particle_rows(evidence) @ learned().particle_weights)
+        own = chance(particle_rows(evidence) @ learned().particle_weights - caution)
         chances = np.where(particles, np.maximum(own, chances * (chances > _SURE)), chances)
     return np.minimum(chances.round(3), 0.999)

@@ -22,7 +22,7 @@ _NUMERALS = "〇零一二两三四五六七八九十百千万亿"
 _FIXED = re.compile(
     f"(?!一[一两])[{_NUMERALS}]{{2,}}|第[{_NUMERALS}]"
     "|[二两三四五六七八九十](?=[个年月日天岁点次位元块名本])"
-    "|《[^《》]{1,30}》|其[他它]|.·."
+    "|《[^《》]{1,30}》|其[他它]|.·.|老班(?![子底])"
 )
 # Surnames that are seldom words by themselves, unless they count things (一张) or are slips (太杨, 课陈).
 _SURNAME = re.compile(
@@ -30,7 +30,9 @@ _SURNAME = re.compile(
     "[王李张刘陈杨黄赵吴徐孙胡朱林郭罗郑梁"
     "宋唐韩冯邓曹彭肖董袁潘蒋蔡杜苏魏吕丁沈姚卢姜崔谭陆范汪廖贾韦邹孟秦邱尹薛]"
 )
-_BEFORE_NAME = re.compile("(?:名叫|名字叫|名字是|[我他她]叫|[我他她]姓)(?![我你他她了])")
+_BEFORE_NAME = re.compile(
+    "(?:，名(?![字为声气人次著单])|名叫|名字叫|名字是|[我他她]叫|[我他她]姓)(?![我你他她了])"
+)
 _BEFORE_TITLE = re.compile("[^的个位是和跟给对](?=先生|小姐|女士|教授)")
 
 # What is standard in traditional writing, then the form that simplified writing would want.
