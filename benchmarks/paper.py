@@ -7,7 +7,7 @@ import functools
 import sys
 
 import numpy as np
-from common import CORPORA, ESSAY_SETS[:4], essay_set, lm
+from common import CORPORA, ESSAY_SETS, essay_set, lm
 
 from clsi import Scorer
 from clsi.evaluation.metrics import criteria, qwk
