@@ -89,7 +89,7 @@ class Checker:
         findings = self.spelling.find(surveyed, reading)
         if self.writers == "native":
             return findings + natives.find(written, texts, self.min_confidence)
-        findings += LearnerFinder(self.wfst, self.min_confidence).find(surveyed)
+        findings += LearnerFinder(self.wfst, self.min_confidence).find(surveyed, reading)
         return findings + natives.find(written, texts, max(self.min_confidence, SURE))
 
 

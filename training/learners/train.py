@@ -25,7 +25,7 @@ from tagged import Essay, essays_of, joined, read_tocfl
 from clsi.encoders.characters import CharacterEncoder, Reading
 from clsi.feedback.grammar.learners.detector import WEIGHTS, Detector
 from clsi.feedback.grammar.learners.ranker import Ranker
-from clsi.feedback.grammar.learners.tagger import Tagger, Weights
+from clsi.feedback.grammar.learners.tagger import RIGHT, Tagger, Weights
 from clsi.feedback.grammar.learners.vocabulary import TaggerVocabulary
 from clsi.feedback.grammar.learners.weights import load_weights, save_weights
 from clsi.feedback.spelling.guards import survey, working_copy
@@ -36,6 +36,7 @@ from clsi.wfst.transducer import Wfst
 
 FOLDS = (1, 2, 3, 4, 5)
 PROJECTED = 128
+_HARD_PIECES = 50
 _SENTENCES_AN_ESSAY = 14
 _ENCODED_ONE_IN = 24  # of the edited texts: the encoder is slow
 
@@ -64,6 +65,12 @@ class Trainer:
     def spoiler(self) -> Spoiler:
         return Spoiler(self.wfst, self.vocabulary, self.taught, seed=1)
 
+    @functools.cached_property
+    def edited(self) -> list[Essay]:
+        """Edited text that neither the LM nor the tagger has seen, in pieces as long as essays."""
+        blocks = essays_of(working_copy(ranker_texts(self.shared)))
+        return [piece for block in blocks for piece in batches(block, _SENTENCES_AN_ESSAY)]
+
     def base(self) -> tuple[Detector, Detector]:
         """The trial detector, and the one to save."""
         first = self._kept("trial", lambda: self._tune(self.pretrained, lambda: self.taught, 3, 2e-3))
@@ -83,13 +90,28 @@ class Trainer:
         last = self._kept(
             f"head-{name}", lambda: self._tune_head(encoder, first.weights, self._revision(taught), 2, 1e-3)
         )
-        return replace(base, head=last, ranker=ranker)
+        return replace(base, head=self.calmed(encoder, base, last, taught, name), ranker=ranker)
+
+    def calmed(
+        self, encoder: CharacterEncoder, base: Detector, head: Tagger, taught: list[Essay], name: str
+    ) -> Tagger:
+        """The head has read nothing but learners. Show it the edited text that looks most like errors."""
+
+        def essays() -> list[Essay]:
+            pieces = [piece for number, piece in enumerate(self.edited) if number % _ENCODED_ONE_IN]
+            lessons, bounds = lessons_of(self.wfst, self.vocabulary, pieces), joined(pieces)[0].text_bounds
+            suspect = 1 - base.tagger.tag(lessons.inputs, lessons.passages).chances[:, RIGHT]
+            rates = np.add.reduceat(suspect, bounds[:-1]) / (np.diff(bounds) + 100)
+            hardest = [pieces[index] for index in np.argsort(-rates)[:_HARD_PIECES]]
+            return random.Random(0).sample(self.trial + taught, len(self.trial)) + 2 * hardest
+
+        return self._kept(
+            f"calm-head-{name}", lambda: self._tune_head(encoder, head.weights, essays, 1, 4e-4)
+        )
 
     def samples(self, trial: Detector, encoder: CharacterEncoder | None) -> list[Sample]:
         """The trial fold as essays, and as lone sentences under the starter LM; then edited text."""
-        blocks = essays_of(working_copy(ranker_texts(self.shared)))
-        edited = [list(piece) for block in blocks for piece in batches(block, _SENTENCES_AN_ESSAY)]
-        edited = edited[:: _ENCODED_ONE_IN if encoder else 1]
+        edited = self.edited[:: _ENCODED_ONE_IN if encoder else 1]
         sentences = [[sentence] for essay in self.trial for sentence in essay]
         essays_read, edited_read = (encoder and encoder.read(joined(own)[0]) for own in (self.trial, edited))
         return [

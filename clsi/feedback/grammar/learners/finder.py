@@ -7,7 +7,7 @@ import numpy as np
 from clsi.encoders.characters import Reading
 from clsi.feedback.grammar.learners.detector import WEIGHTS, load_detector
 from clsi.feedback.grammar.learners.proposals import Proposal
-from clsi.feedback.grammar.learners.ranker import Choice, choose
+from clsi.feedback.grammar.learners.ranker import Choice, choose, favour_sure_fix, temper
 from clsi.feedback.grammar.learners.reasons import EditContext, explain
 from clsi.feedback.grammar.learners.vocabulary import TaggerVocabulary, word_bounds
 from clsi.feedback.results import Finding
@@ -16,6 +16,7 @@ from clsi.text.characters import as_text
 from clsi.wfst.transducer import Wfst
 
 SURE_FIX = 0.3  # below this chance that a teacher would make the very same fix, the place is marked alone
+_WITNESSED = 0.2  # the least confidence at which an error counts towards its text's rate
 _REACH = 60  # characters on each side in which a reason is looked for
 
 
@@ -32,10 +33,16 @@ class LearnerFinder:
         proposals, evidence = detector.examine(self.wfst, surveyed, reading)
         if not proposals:
             return []
-        chances, words = detector.ranker.chances(evidence), word_bounds(surveyed.paths)
+        texts, words = surveyed.text.text_bounds, word_bounds(surveyed.paths)
+        least = self.min_confidence / 2  # a sure fix may yet nearly double the odds
+        choices = choose(proposals, detector.ranker.chances(evidence), least, texts.tolist())
+        if reading:  # the head knows little edited text, and the base weights know much
+            chances = load_detector(self.weights, False).ranker.chances(evidence)
+            choices = temper(choices, choose(proposals, chances, _WITNESSED, texts.tolist()), texts)
         return [
             _finding(choice, _context(choice.proposal, surveyed, words, detector.vocabulary))
-            for choice in choose(proposals, chances, self.min_confidence, surveyed.text.text_bounds.tolist())
+            for choice in map(favour_sure_fix, choices)
+            if choice.amiss >= self.min_confidence
         ]
 
 

@@ -13,6 +13,9 @@ from clsi.feedback.grammar.learners.proposals import Proposal
 from clsi.feedback.grammar.learners.tagger import Weights, linear, sigmoid
 
 _WORTH_A_LOOK = 0.1  # the least chance of being right at which a proposal takes a rival's place
+_WITHOUT_FIX, _WITH_FIX = 0.65, 1.85  # factors on the odds, which leave them about the same on average
+_USUAL_RATE = 0.008  # errors witnessed for each character of a learner's essay
+_DOUBT = 60  # how many characters that rate is worth, against those of one text
 
 
 class Choice(NamedTuple):
@@ -64,3 +67,23 @@ def choose(
             taken.update(gaps(index, 1), gaps(best, 1))
             chosen.append(Choice(proposals[best], float(amiss[index]), float(right[best] / amiss[index])))
     return sorted(chosen)
+
+
+def temper(choices: list[Choice], witnessed: list[Choice], texts: np.ndarray) -> list[Choice]:
+    """Lower the odds in each text that has fewer errors `witnessed` for its length than a learner makes."""
+
+    def owners(own: list[Choice]) -> np.ndarray:
+        return np.searchsorted(texts, [choice.proposal.start for choice in own], side="right") - 1
+
+    errors = np.bincount(owners(witnessed), [choice.amiss for choice in witnessed], len(texts) - 1)
+    ratios = np.minimum((errors / _USUAL_RATE + _DOUBT) / (np.diff(texts) + _DOUBT), 1)[owners(choices)]
+    return list(map(_with_odds_times, choices, ratios.tolist()))
+
+
+def favour_sure_fix(choice: Choice) -> Choice:
+    """Of two places that are as likely to be amiss, the one with a sure fix is the more worth showing."""
+    return _with_odds_times(choice, _WITHOUT_FIX + (_WITH_FIX - _WITHOUT_FIX) * choice.mends)
+
+
+def _with_odds_times(choice: Choice, ratio: float) -> Choice:
+    return choice._replace(amiss=min(max(round(ratio / (ratio + 1 / choice.amiss - 1), 3), 0.001), 0.999))

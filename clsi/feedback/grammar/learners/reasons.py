@@ -43,7 +43,7 @@ REASONS = {
     "missing": (
         _Reason("paired", fix="了", before=f"(?P<partner>太|快要|就要|已经){_IN_CLAUSE}+", after=_STOP),
         _Reason("le_change", fix="了", after=_STOP),
-        _Reason("le_completed", fix="了", parts=f"{_VERB}.."),
+        _Reason("le_completed", fix="了", before="^(?!.*(?:要|会|想|打算|明天|下次)).*", parts=f"{_VERB}.."),
         _Reason("guo", fix="过", parts=f"{_VERB}.."),
         _Reason("zhe", fix="着", parts=f"{_VERB}.."),
         _Reason(

@@ -52,6 +52,7 @@ CASES = [
     ("我们[去|一起]吧。", "rvm", "adverb_first"),
     ("我[起床|七点]。", "rvm", "time_first"),
     # The words around these do not bear a reason out.
+    ("明天我要带[>了]书。", "vnn", "missing"),
     ("我[>得]走了。", "rvv", "missing"),
     ("他[>会]说汉语。", "rvv", "missing"),
     ("他吃完饭[>就]走了。", "ndd", "missing"),
