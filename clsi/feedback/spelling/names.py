@@ -21,6 +21,7 @@ _LEADS = '，。！？；：、"…和跟与同给对向被让把叫是学桌友
 _MODIFIERS = "很太更最挺不没常别真好多么一"
 _COMPOUND, _NO_SURNAME, _ONE_GIVEN, _UNUSUAL_GIVEN = -3.0, -1.5, -0.5, -5.3
 _COMMON_SURNAME = -3.05
+_USUAL_GIVEN, _USES, _RECURRING = -3.0, 3, 2.5  # 祥子: a pair of such characters, so often, gains so much
 _CUT = 1.0  # charged for each written word that a name would cut into
 _SURE = 2.5  # a full name with this lead vouches for its given name throughout the text
 
@@ -52,6 +53,10 @@ def name_leads(text: Normalised, paths: Paths) -> np.ndarray:
         3: np.maximum(surnames[:size] + double[1 : size + 1], compound + single[2 : size + 2]),
         4: compound + double[2 : size + 2],
     }
+    owned = np.repeat(np.arange(len(text.traditional)), np.diff(text.text_bounds)) << 32 | pairs[:size]
+    _, kinds, counts = np.unique(owned, return_inverse=True, return_counts=True)
+    usual = np.minimum(given[:size], given[1 : size + 1]) > _USUAL_GIVEN
+    names[2] += _RECURRING * (usual & (counts[kinds] >= _USES))
     lengths, starts = steps["end"] - steps["start"], np.arange(size)
     totals = np.append(0, np.cumsum(np.repeat(paths.punished(2) / lengths, lengths), dtype=np.float64))
     cuts = np.full(size + 1, _CUT)
@@ -64,7 +69,6 @@ def name_leads(text: Normalised, paths: Paths) -> np.ndarray:
         by_length[length] = lead = np.where(starts + length <= limits, lead, NO_NAME)
         for shift in range(length):
             leads[shift : shift + size] = np.maximum(leads[shift : shift + size], lead)
-    owned = np.repeat(np.arange(len(text.traditional)), np.diff(text.text_bounds)) << 32 | pairs[:size]
     known = np.flatnonzero(np.isin(owned, owned[np.flatnonzero(by_length[3] > _SURE) + 1]))
     leads[known], leads[known + 1] = np.maximum(leads[known], _SURE), np.maximum(leads[known + 1], _SURE)
     titled = (

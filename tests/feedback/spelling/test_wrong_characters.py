@@ -70,6 +70,8 @@ def test_an_idiom_that_is_on_no_list_is_checked_as_a_whole(checker, written, sli
         "关键不在是否聪明，而在是否努力。",
         "听到这个消息，她激动得不能自已。",
         "我们要以经济建设为中心。",
+        "眼前是一条雪白的跑道。",
+        "老班对我们很好。",
         "I have 3 apples.",
         "",
         " \n",
@@ -97,6 +99,7 @@ def test_a_learner_may_write_the_variants_of_either_standard(checker):
 def test_a_repeated_slip_is_still_a_slip_but_a_repeated_name_is_not(checker):
     assert changes(checker, "我们要互相帮住。" * 4) == "住助" * 4
     assert changes(checker, "高心怡是我的同桌。" * 4) == ""
+    assert changes(checker, "我看到了祥子。我同情那时的祥子。这就是祥子。") == ""
 
 
 def test_a_slip_among_much_clean_text_gets_less_confidence(checker):
