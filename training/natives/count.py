@@ -2,7 +2,7 @@
 
 python training/natives/count.py
 
-- NaCGEC (Ma et al. 2022), folds 2-5: a match is right if it finds a gold edit.
+- NaCGEC (NLPCC 2023), folds 2-5: a match is right if it finds a gold edit.
 - Pupils' essays (cedcc folds 3-5, acea, highschool): labels.csv says whether a teacher would agree with a
   match. The labels are model-labelled. Matches that have none yet are printed, to be read.
 - A fifth of the edited corpora: every match counts as wrong, weighted to the size of the pupils' essays.

@@ -108,6 +108,8 @@ def test_a_run_on_sentence_is_marked_where_a_new_thought_starts():
     assert text[finding.start :].startswith("，后来")
     assert finding.parameters == {"commas": 11}
     assert found(text.replace("很少，", "很少。")) == []
+    bound = text.replace("路上的行人很少，后来", "因为行人很少，所以我见")
+    assert bound[found(bound, RUN_ON)[0].start :].startswith("，我没有带伞")
     assert found("园子里种着" + "又香又甜的大苹果，" * 12 + "好看极了。") == []
 
 
