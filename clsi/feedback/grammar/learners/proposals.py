@@ -59,7 +59,9 @@ class Proposer:
             yield from (Proposal(place, place, fix, "missing") for fix in fixes)
 
     def _deletions(self) -> Iterator[Proposal]:
-        return (Proposal(start, end, "", "redundant") for start, end in self._spans(REDUNDANT))
+        for start, end in self._spans(REDUNDANT):
+            if self.string[start - 1 : end] != "不了":  # in 去不了 it is no particle, and cannot go alone
+                yield Proposal(start, end, "", "redundant")
 
     def _substitutions(self) -> Iterator[Proposal]:
         spans = self._spans(WRONG)

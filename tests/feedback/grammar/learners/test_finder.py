@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from clsi.feedback.checker import Checker
+from clsi.feedback.grammar.learners.detector import WEIGHTS, load_detector
 from clsi.feedback.grammar.learners.finder import LearnerFinder
 from clsi.feedback.spelling.guards import survey, working_copy
 from clsi.wfst.files import open_lm
@@ -70,6 +71,13 @@ def test_a_protected_word_is_not_changed(wfst):
     text = "我昨天在商店买了一个衣服。"
     assert [f for f in found(wfst, [text]) if f.start < 12 and f.end > 8]
     assert not [f for f in found(wfst, [text], protected=["一个衣服"]) if f.start < 12 and f.end > 8]
+
+
+def test_the_end_of_a_potential_complement_is_not_deleted(wfst, monkeypatch):
+    monkeypatch.setattr("clsi.feedback.grammar.learners.proposals._FAINT", 0)
+    surveyed = survey(wfst, working_copy(["我等不了他了。"]))
+    proposals, _ = load_detector(WEIGHTS, False).examine(wfst, surveyed)
+    assert {p.start for p in proposals if p.type == "redundant" and p.end == p.start + 1} == {0, 1, 2, 4, 5}
 
 
 def test_spelling_is_not_judged(wfst):
