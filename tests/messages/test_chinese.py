@@ -14,9 +14,9 @@ from clsi.text.terminal import width
 NAMES = re.compile(
     r"clsi [^\n，。]*|`[^`]*`|-{1,2}[a-z][\w-]*|\[[a-z0-9|-]+\]|[\w./-]*\.[a-zA-Z]\w+"
     r"|“[^”]*”|'[^']*'|\b[A-Z][\w-]*"
-    r"|(?<![a-z])(clsi|combined|genuine|modified|lsi|length|majority|short-answer|protsi|table|csv|json|xlsx|zh"
+    r"|google-bert/[\w-]*|bert-[\w-]*|(?<![a-z])(clsi|combined|genuine|modified|lsi|length|majority|short-answer|protsi|table|csv|json|xlsx|zh"
     r"|id|text|score|prompt|title|gb|big|starter|native|learner|supervised|paraphrase|contrastive|utf|sample"
-    rf"|{'|'.join(COMMANDS)})(?![a-z])"
+    rf"|safe|human|{'|'.join(COMMANDS)})(?![a-z])"
 )
 
 
@@ -74,7 +74,7 @@ def test_help_is_chinese_and_fits_the_terminal(chinese, command):
         ("fit essays.csv --dims 三", 2),
         ("fit essays.csv --method 好", 2),
         ("fit essays.csv --range 1", 2),
-        ("fit essays.csv 多余", 2),
+        ("info clsi.model 多余", 2),
         ("score --explain=1", 2),
         ("score -m .", 2),
     ],
@@ -96,6 +96,7 @@ def test_files_for_programs_turn_chinese_only_when_asked(chinese, monkeypatch):
     monkeypatch.setenv("CLSI_LANG", "zh")
     (usual,), (asked,) = json.loads(scored("json")), json.loads(scored("json", "--lang", "zh"))
     assert usual["reasons"] == ["Most of the text is not Chinese."]
+    assert (usual.pop("reliability").isascii(), asked.pop("reliability").isascii()) == (True, False)
     assert asked == usual | {"reasons": ["大部分内容不是中文。"]}
     (usual,), (asked,) = (csv.DictReader(io.StringIO(scored("csv", *more))) for more in ([], ["--lang=zh"]))
     assert (usual["flags"], usual["reasons"]) == ("not_chinese", "Most of the text is not Chinese.")
