@@ -1,7 +1,7 @@
 """The working copy as a frozen masked language model reads it: one token a character."""
 
 import functools
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -15,10 +15,9 @@ from clsi.text.passages import passage_bounds
 
 NAME = "google-bert/bert-base-chinese"
 LAYERS = (6, 8, 10, 12)
-MASK = "\ue000"  # stands for [MASK] in a phrase
 
 _TOKENS_A_BATCH = 1024
-_SPELT = {"…": "⋯", "—": "-", MASK: "[MASK]"}  # marks that the vocabulary has in another form
+_SPELT = {"…": "⋯", "—": "-"}  # marks that the vocabulary has in another form
 _FINGERPRINT = 667_142.5  # the sum of the magnitudes in its embeddings
 
 
@@ -46,14 +45,6 @@ class CharacterEncoder:
         empty = np.zeros((0, len(LAYERS), self.width), np.float16)
         return Reading(self, np.concatenate([empty, *states]))
 
-    def fill(self, phrases: Sequence[str]) -> list[np.ndarray]:
-        """For each phrase, the natural log-probabilities of the tokens at each `MASK`: (masks, tokens)."""
-        states = cached_arrays(f"masks {self.version}", phrases, self._masked_states)
-        if not states:
-            return []
-        bounds = np.cumsum([len(own) for own in states])
-        return np.split(self.log_probabilities(np.concatenate(states)), bounds[:-1])
-
     def tokens(self, chars: str) -> np.ndarray:
         """Each character's column among the log-probabilities: that of [UNK], where it has none."""
         unknown = self.tokeniser.unk_token_id
@@ -76,10 +67,6 @@ class CharacterEncoder:
     def _states(self, passages: list[str]) -> list[np.ndarray]:
         found = dict(self._forward(passages))
         return [found[index] for index in range(len(passages))]
-
-    def _masked_states(self, phrases: list[str]) -> list[np.ndarray]:
-        pairs = zip(phrases, self._states(phrases), strict=True)
-        return [states[np.array([char == MASK for char in phrase], bool), -1] for phrase, states in pairs]
 
     def _forward(self, passages: list[str]) -> Iterator[tuple[int, np.ndarray]]:
         """Each passage's index, and its states as (characters, layers, hidden). Like lengths go together."""

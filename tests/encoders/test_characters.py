@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from clsi.encoders.characters import LAYERS, MASK, NAME, CharacterEncoder, is_supported
+from clsi.encoders.characters import LAYERS, NAME, CharacterEncoder, is_supported
 from clsi.text.normalise import normalise
 
 pytestmark = pytest.mark.neural
@@ -40,13 +40,6 @@ def test_states_are_those_of_a_plain_pass_whatever_else_is_in_the_batch(encoder)
 
 def test_each_character_is_one_token(encoder):
     assert [TOKENS[token] for token in encoder.tokens("A11龘…")] == ["a", "1", "1", "[UNK]", "⋯"]
-
-
-def test_masks_are_filled_as_in_a_plain_pass(encoder):
-    two, none = encoder.fill([f"我{MASK}学{MASK}", "你好"])
-    wanted = plain_pass(encoder, "我[MASK]学[MASK]").logits[0, [2, 4]].log_softmax(-1)
-    assert two == pytest.approx(wanted.numpy(), abs=0.02)
-    assert none.shape == (0, len(TOKENS))
 
 
 def test_a_text_is_read_once(encoder, monkeypatch):
