@@ -22,6 +22,5 @@ def table(lang: str, name: str) -> dict[str, Any]:
 
 @functools.cache
 def sources(lang: str) -> dict[str, str]:
-    text = "\n".join(path.read_text("utf-8") for path in sorted(Path(__file__).parent.glob(f"{lang}*.toml")))
-    parts = _TABLE.split(text)[1:]
+    parts = _TABLE.split(Path(__file__).with_name(f"{lang}.toml").read_text("utf-8"))[1:]
     return dict(zip(parts[::2], parts[1::2], strict=True))

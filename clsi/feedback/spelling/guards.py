@@ -53,6 +53,8 @@ _TRADITIONAL_USES = [
     "惟唯",
     "彷仿",
 ]
+# These combine freely, as in 想通 and 摘到, so an LM has seen few of the pairs.
+_PLAIN_VERBS, _RESULTS = "想看听读学找摘捡搬挖抓猜", "通透懂完到"
 _PRONOUNS = "他她它"
 _WOMAN = re.compile("她|妈|母亲|姐|妹|奶奶|外婆|阿姨|姑|女(?!们)|太太|妻|老婆")
 _MAN = re.compile("他(?!们)|爸|父亲|哥|弟|爷|外公|叔|舅|男|先生|丈夫|老公|儿子")
@@ -128,14 +130,16 @@ def _new_names(sentence: str, word_ends: np.ndarray) -> list[tuple[int, int]]:
 
 
 def permitted(text: Normalised, candidates: Candidates) -> np.ndarray:
-    """Rule out one number for another, traditional usage, and a change of pronoun with no antecedent."""
+    """Rule out numbers for numbers, traditional usage, a verb before its result, and unfounded pronouns."""
     pairs = np.stack([text.chars[candidates.places], candidates.meant])
     numbers, variants, pronouns = (
         np.isin(pairs, code_points(chars)).all(axis=0) for chars in (_NUMERALS, "著着", _PRONOUNS)
     )
     texts = np.searchsorted(text.text_bounds, candidates.places, side="right") - 1
     variants |= text.traditional[texts] & np.isin(keys_of(pairs.T), keys_of_strings(_TRADITIONAL_USES))
-    allowed = ~(numbers | variants)
+    following = text.chars.take(candidates.places + 1, mode="clip")
+    results = np.isin(pairs[0], code_points(_PLAIN_VERBS)) & np.isin(following, code_points(_RESULTS))
+    allowed = ~(numbers | variants | results)
     for index in np.flatnonzero(pronouns):
         place = candidates.places[index]
         first, last = text.text_bounds[texts[index] :][:2]

@@ -24,7 +24,7 @@ def expected(reading: Reading, places: np.ndarray, chars: np.ndarray) -> np.ndar
 
 def rivals(reading: Reading, places: np.ndarray, written: np.ndarray) -> dict[int, str]:
     """The likeliest other character at each place, where one is likely at all."""
-    found = {}
+    found: dict[int, str] = {}
     for first, logs in _in_parts(reading, places):
         own = places[first : first + len(logs)]
         logs[np.arange(len(own)), reading.encoder.tokens(as_text(written[own]))] = -np.inf
