@@ -6,14 +6,14 @@ import unicodedata
 from clsi.text.traditional import simplify
 
 _HAN = "\u3400-\u9fff"
-_SPACE_BESIDE_HAN = re.compile(f"(?<=[{_HAN}。、]) | (?=[{_HAN}。、])")
+_SPACE_BESIDE_HAN = f"(?<=[{_HAN}。、]) | (?=[{_HAN}。、])"
 
 
 def clean(text: str) -> str:
     """`text` without differences of width, case, spacing or script, and without invisible characters."""
     visible = "".join(char for char in text if char.isspace() or not _is_invisible(char))
     spaced = " ".join(unicodedata.normalize("NFKC", visible).lower().split())
-    joined = _SPACE_BESIDE_HAN.sub("", spaced)
+    joined = re.sub(_SPACE_BESIDE_HAN, "", spaced)
     return joined if joined.isascii() else simplify(joined, traditional=False)
 
 

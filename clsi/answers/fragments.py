@@ -10,8 +10,9 @@ import numpy as np
 
 from clsi.storage.records import stored
 
-_PAUSES = re.compile(r"(?:[\s,;:!?\"'“”‘’。、^]|\.(?!\d))+")
-_WORDS = re.compile(r"[\u3400-\u9fff]|\d+(?:\.\d+)?|[^\W\d\u3400-\u9fff]+|\S")
+# Compiled when first used: that is slow, and scoring an essay imports this file.
+_PAUSES = r"(?:[\s,;:!?\"'“”‘’。、^]|\.(?!\d))+"
+_WORDS = r"[\u3400-\u9fff]|\d+(?:\.\d+)?|[^\W\d\u3400-\u9fff]+|\S"
 _FEW_ANSWERS = 200  # above this many, a fragment of one answer alone is left out
 
 
@@ -26,7 +27,7 @@ class Runs:
 
     def __call__(self, text: str) -> set[str]:
         text, sizes = (
-            _PAUSES.sub(" ", f" {text} ") if self.spaced else text,
+            re.sub(_PAUSES, " ", f" {text} ") if self.spaced else text,
             range(self.shortest, self.longest + 1),
         )
         return {text[start : start + size] for size in sizes for start in range(len(text) - size + 1)}
@@ -42,7 +43,8 @@ class Pairs:
 
     def __call__(self, text: str) -> set[str]:
         words = [
-            word[: self.stem] if word.isalpha() else word for word in _WORDS.findall(_PAUSES.sub(" ", text))
+            word[: self.stem] if word.isalpha() else word
+            for word in re.findall(_WORDS, re.sub(_PAUSES, " ", text))
         ]
         near = (f"{word} {later}" for n, word in enumerate(words, 1) for later in words[n : n + self.reach])
         return {*words, *near}

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from clsi.commands import options
-from clsi.commands.method_options import method_options
+from clsi.commands.method_options import method_options, spread_option
 from clsi.commands.translation import option, subcommand
 from clsi.files.columns import Columns
 from clsi.messages import Message
@@ -45,6 +45,7 @@ def _check_picture(context: click.Context, parameter: click.Parameter, path: Pat
 @option("--plot", type=options.FILE, callback=_check_picture, help="help.plot")
 @options.bias_option
 @method_options
+@spread_option("human")  # QWK rewards spread, so every method gets the same
 @options.references_option
 @options.column_options
 @options.grades_option

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from clsi.commands import options
-from clsi.commands.method_options import method_options
+from clsi.commands.method_options import method_options, spread_option
 from clsi.commands.translation import option, subcommand
 from clsi.files.columns import Columns
 from clsi.model.methods import METHODS
@@ -24,6 +24,7 @@ from clsi.text.terminal import printable
 )
 @options.lm_option
 @method_options
+@spread_option(Settings.spread)
 @options.references_option
 @options.column_options
 @options.grades_option

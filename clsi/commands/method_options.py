@@ -1,5 +1,7 @@
 """The options that set up a scorer. Each has the name of one of `Scorer`'s arguments."""
 
+from collections.abc import Callable
+
 import click
 
 from clsi.commands.options import (
@@ -48,15 +50,18 @@ _OPTIONS = (
     ),
     range_option,
     step_option,
-    option(
-        "--spread", type=click.Choice(SPREADS), default=_DEFAULT.spread, show_default=True, help="help.spread"
-    ),
     stock_option,
 )
 
 
 def method_options(command: Command) -> Command:
-    """Gives every setting of `Scorer` but `method`, `lm`, `grades`, `seed` and `jobs`."""
+    """Gives every setting of `Scorer` but `method`, `lm`, `spread`, `grades`, `seed` and `jobs`."""
     for add in reversed(_OPTIONS):
         command = add(command)
     return command
+
+
+def spread_option(default: str) -> Callable[[Command], Command]:
+    return option(
+        "--spread", type=click.Choice(SPREADS), default=default, show_default=True, help="help.spread"
+    )

@@ -52,10 +52,11 @@ def score_essays(
 
         def texts() -> Iterator[tuple[str, str | None]]:
             for essay in essays:
+                text = essay.scored_text(model.method.for_answers)  # first, so that its parts are kept too
                 pickle.dump(essay, waiting)
                 names.append(given_id(essay))
                 prompts.add(essay.prompt or prompt)
-                yield essay.scored_text(model.method.for_answers), essay.prompt or prompt
+                yield text, essay.prompt or prompt
 
         assessments = assess(model, texts(), explain, jobs, names, stock)
         if None in prompts and len(model.by_prompt) > 1:

@@ -1,7 +1,7 @@
 """Folders that may be full, or closed to us."""
 
 import errno
-import secrets
+import os
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -13,7 +13,7 @@ from clsi.messages import Message
 
 def draft_in(folder: Path) -> Path:
     """A new name for a hidden file."""
-    return folder / f".clsi-{secrets.token_hex(6)}.tmp"
+    return folder / f".clsi-{os.urandom(6).hex()}.tmp"
 
 
 def try_writing(folder: Path, content: bytes = b"") -> None:
