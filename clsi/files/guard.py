@@ -1,5 +1,7 @@
 """Checking outputs before the long work, so that neither that work nor anybody's file is lost."""
 
+import errno
+import os
 import sys
 from collections.abc import Iterable, Sequence
 from itertools import islice
@@ -13,6 +15,8 @@ from clsi.files.source import OFFICE_97_SIGNATURE, ZIP_SIGNATURE, Source
 from clsi.messages import Message, cause_of
 from clsi.storage.atomic import is_stream, require_not_read_only, unwritable
 from clsi.storage.disk import is_full, try_writing
+
+_LONGEST_NAME = 255
 
 
 def check_outputs(outputs: Iterable[tuple[Path | None, kinds.Kind]], inputs: Iterable[Path | None]) -> None:
@@ -75,6 +79,8 @@ def _check_name(path: Path, kind: kinds.Kind) -> None:
         raise ClsiError(Message("output.other_suffix", path=path, suffix=suffix, usual=usual, **names))
     if sys.platform == "win32" and set(path.name) & set('<>:"|?*'):
         raise ClsiError(Message("output.bad_name", path=path))
+    if len(path.name) > _LONGEST_NAME:  # Windows would only say that there is no such file
+        raise OSError(errno.ENAMETOOLONG, os.strerror(errno.ENAMETOOLONG))
 
 
 def _check_folder(path: Path) -> None:
