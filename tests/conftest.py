@@ -1,6 +1,7 @@
 import csv
 import importlib
 import os
+import shutil
 from pathlib import Path
 
 import pytest
@@ -85,3 +86,14 @@ def model_file(scorer, tmp_path_factory):
 @pytest.fixture(scope="session")
 def essay(examples):
     return (examples / "essay.txt").read_text(encoding="utf-8")
+
+
+@pytest.fixture(scope="module")
+def browser():
+    program = shutil.which("chromium") or shutil.which("chromium-browser")
+    if not program:
+        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)("there is no chromium on the PATH")
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program)

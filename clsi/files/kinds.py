@@ -36,7 +36,7 @@ SUFFIXES = {
 
 @dataclass(frozen=True)
 class Kind:
-    name: str  # its entry among the catalogue's [kinds]
+    name: str  # its entry in the catalogue's kinds.toml
     suffixes: Collection[str]  # those of `SUFFIXES` that suit it, the usual one first
     recognises: Callable[[Path], bool]  # whether clsi wrote this file, in this release or an earlier one
 

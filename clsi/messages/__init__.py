@@ -1,10 +1,10 @@
 """Every text that a person reads, from a catalogue for each language.
 
-`Message("stored.damaged", path=path)` is the entry `damaged` of the table `[stored]` in en.toml and
-zh.toml, filled in by `str.format`. It is a string in the current language, so it serves as an error's text, a
-notice or a heading, and `.to("zh")` gives it in another. A parameter that is a message follows the language,
-and a list is joined with that language's commas. An entry with the forms `one` and `other` is chosen by the
-parameter `count`.
+`Message("stored.damaged", path=path)` is the entry `damaged` in en/stored.toml and zh/stored.toml, filled in
+by `str.format`. It is a string in the current language, so it serves as an error's text, a notice or a
+heading, and `.to("zh")` gives it in another. A parameter that is a message follows the language, and a list
+is joined with that language's commas. An entry with the forms `one` and `other` is chosen by the parameter
+`count`.
 """
 
 import errno

@@ -2,13 +2,10 @@ import ast
 import pickle
 import re
 import string
-import tomllib
 from pathlib import Path
 
-import pytest
-
 from clsi import ClsiError
-from clsi.messages import LANGUAGES, Message, catalogue
+from clsi.messages import Message, catalogue
 
 PACKAGE = Path(__file__).parents[2] / "clsi"
 SOURCES = {
@@ -18,7 +15,8 @@ SOURCES = {
 
 def entries(lang):
     """Each key with its forms."""
-    tables = {name: catalogue.table(lang, name) for name in catalogue.sources(lang) if name != "click"}
+    names = {path.stem for path in (PACKAGE / "messages" / lang).glob("*.toml")} - {"click"}
+    tables = {name: catalogue.table(lang, name) for name in names}
     return {
         f"{name}.{key}": list(entry.values()) if isinstance(entry, dict) else [entry]
         for name, table in tables.items()
@@ -28,12 +26,6 @@ def entries(lang):
 
 def parameters(forms):
     return {field for form in forms for _, field, _, _ in string.Formatter().parse(form) if field}
-
-
-@pytest.mark.parametrize("lang", LANGUAGES)
-def test_table_by_table_is_the_same_as_the_whole_file(lang):
-    whole = tomllib.loads((PACKAGE / "messages" / f"{lang}.toml").read_text("utf-8"))
-    assert whole == {name: catalogue.table(lang, name) for name in catalogue.sources(lang)}
 
 
 def test_both_languages_have_every_entry_and_ask_for_the_same_parameters():
