@@ -1,0 +1,1 @@
+"""What is served over HTTP: the marking pages, and the scoring service."""
