@@ -7,10 +7,12 @@ from dataclasses import replace
 from clsi.encoders import characters
 from clsi.errors import ClsiError
 from clsi.feedback import MIN_CONFIDENCE, WRITERS
+from clsi.feedback.comments.draft import draft_comment
 from clsi.feedback.edits import Manuscript, applied, corrections, settled
 from clsi.feedback.fluency import awkward_spans
 from clsi.feedback.grammar.learners.finder import LearnerFinder
 from clsi.feedback.grammar.natives import finder as natives
+from clsi.feedback.praise.choice import similes, unspoiled
 from clsi.feedback.results import AwkwardSpan, Edit, Feedback, Finding
 from clsi.feedback.spelling.finder import SpellingFinder
 from clsi.feedback.spelling.guards import survey, working_copy
@@ -109,4 +111,8 @@ def _feedback(given: str, checked: str, edits: list[Edit], awkward: list[Awkward
 
     edits, awkward = list(filter(within, edits)), list(filter(within, awkward))
     corrected = applied(given, (edit for edit in edits if edit.type == "character"))
-    return Feedback(corrected, corrections(given, edits), awkward, edits, applied(given, edits))
+    praise = unspoiled(given, similes(checked), edits)
+    comment = draft_comment(given, edits, praise)
+    return Feedback(
+        corrected, corrections(given, edits), awkward, edits, applied(given, edits), praise, comment
+    )

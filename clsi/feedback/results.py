@@ -1,12 +1,17 @@
 """What checking a text finds. Offsets count code points in the text as given."""
 
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
 from clsi.messages import Message
 
 TYPES = ("character", "missing", "redundant", "word", "order", "sentence", "punctuation")
+PRAISE_KINDS = ("simile", "parallelism", "idiom", "quotation")
+HSK_LEVELS = ("1", "2", "3", "4", "5", "6", "7-9")
+
+Vocabulary = dict[str, list[str]]  # for each of `HSK_LEVELS`, a text's different words as written
 
 
 @dataclass(frozen=True)
@@ -54,9 +59,26 @@ class AwkwardSpan:
 
 
 @dataclass(frozen=True)
+class Praise:
+    """A well-written passage: `text[start:end]`."""
+
+    start: int
+    end: int
+    kind: str  # one of `PRAISE_KINDS`
+
+
+@dataclass(frozen=True)
 class Feedback:
     corrected: str  # the text with the `corrections` alone
     corrections: list[Correction]
     awkward: list[AwkwardSpan]
     edits: list[Edit]  # every error, in order of place; no two overlap
     revised: str  # the text with every fix
+    praise: list[Praise] = field(default_factory=list)  # in order of place; no two overlap
+    comment: Message | None = None  # None where there is too little Chinese to comment on
+    vocabulary: Vocabulary | None = None  # learners' only
+
+
+def errors_by_type(edits: Iterable[Edit]) -> dict[str, int]:
+    """How many there are of each type that occurs, the commonest first."""
+    return dict(Counter(edit.type for edit in edits).most_common())

@@ -31,6 +31,9 @@ _UNCHECKED: dict[str, Any] = {
     "awkward": [],
     "edits": [],
     "revised": None,
+    "praise": [],
+    "comment": None,
+    "vocabulary": None,
 }
 
 Checked = tuple[Essay, Feedback | None]  # no feedback on an essay that could not be read

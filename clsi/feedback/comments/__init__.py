@@ -1,0 +1,1 @@
+"""The comment (评语) that a teacher signs."""

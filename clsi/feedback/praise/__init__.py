@@ -1,0 +1,1 @@
+"""What is well written in an essay."""
