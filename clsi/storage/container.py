@@ -4,6 +4,7 @@ import json
 import logging
 import math
 import mmap
+import os
 import struct
 import sys
 from collections.abc import Callable
@@ -38,13 +39,13 @@ def save(path: Path, kind: str, value: Any) -> None:
     header = json.dumps({"arrays": shapes, "value": tree}).encode()
     pieces: list[Any] = [_PREAMBLE.pack(_MAGIC, FORMAT, kind.encode(), len(header)) + header]
     pieces += [np.ascontiguousarray(array).reshape(-1).view(np.uint8).data for array in arrays]
-    checksum = xxhash.xxh3_64()
+    digest = xxhash.xxh3_64()
     with atomic_write(path) as file:
         for piece in pieces:
             for part in (piece, bytes(-len(piece) % _ALIGNMENT)):
                 file.write(part)
-                checksum.update(part)
-        file.write(checksum.digest())
+                digest.update(part)
+        file.write(digest.digest())
 
 
 def identify(path: Path) -> tuple[str, int]:
@@ -88,6 +89,13 @@ def load(path: Path, kind: str) -> Any:
         return restore(upgrade(header["value"], arrays, version), arrays)
     except (KeyError, IndexError, TypeError, ValueError) as error:
         raise ClsiError(Message("stored.unknown_parts", path=path)) from error
+
+
+def checksum(path: Path) -> str:
+    """The one that the file ends with, and that `load` verifies."""
+    with path.open("rb") as file:
+        file.seek(-_CHECKSUM_SIZE, os.SEEK_END)
+        return file.read().hex()
 
 
 def cached(path: Path, kind: str, make: Callable[[], Any]) -> Any:
