@@ -3,8 +3,9 @@
 import hashlib
 import io
 import sqlite3
-from collections.abc import Callable, Iterable, Sequence
-from contextlib import closing
+import threading
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
 
 import numpy as np
 
@@ -15,6 +16,17 @@ from clsi.storage.cache import cache_folder
 from clsi.text.batches import batches
 
 _LOCK_WAIT = 600  # seconds
+_unkept = threading.Event()
+
+
+@contextmanager
+def keeping_nothing() -> Iterator[None]:
+    """Meanwhile, in every thread, nothing that is made of a text is written to the disk."""
+    _unkept.set()
+    try:
+        yield
+    finally:
+        _unkept.clear()
 
 
 def cached_arrays(
@@ -30,7 +42,9 @@ def cached_arrays(
     path = cache_folder() / f"encoder-{_digest(recipe).hex()[:24]}.sqlite"
     found: dict[str, np.ndarray] = {}
     try:
-        with closing(sqlite3.connect(path, timeout=_LOCK_WAIT)) as database:
+        with closing(
+            sqlite3.connect(":memory:" if _unkept.is_set() else path, timeout=_LOCK_WAIT)
+        ) as database:
             database.execute("CREATE TABLE IF NOT EXISTS arrays (key BLOB PRIMARY KEY, array BLOB)")
             for text in set(texts):
                 for (blob,) in database.execute("SELECT array FROM arrays WHERE key = ?", [_digest(text)]):
