@@ -77,7 +77,7 @@ def write_records(records: Iterable[Record], format: str | None, path: Path | No
 
 
 def write_json(value: Any, path: Path | None) -> None:
-    _write([_json(value, indent=2), "\n"], path)
+    _write([json_text(value, indent=2), "\n"], path)
 
 
 def write_text(text: str, path: Path | None) -> None:
@@ -118,7 +118,7 @@ def _plain(value: Any) -> Any:
     return str(value) if isinstance(value, Path) else value
 
 
-def _json(value: Any, indent: int | None = None) -> str:
+def json_text(value: Any, indent: int | None = None) -> str:
     text = json.dumps(_plain(value), ensure_ascii=False, allow_nan=False, indent=indent)
     return _OBEYED_BY_TERMINALS.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
 
@@ -126,7 +126,7 @@ def _json(value: Any, indent: int | None = None) -> str:
 def _json_list(records: Iterable[Record]) -> Iterator[str]:
     empty = True
     for record in records:
-        yield ("[\n  " if empty else ",\n  ") + _json(record)
+        yield ("[\n  " if empty else ",\n  ") + json_text(record)
         empty = False
     yield "[]\n" if empty else "\n]\n"
 
