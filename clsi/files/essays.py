@@ -16,10 +16,12 @@ from clsi.files.documents import ESSAY_SUFFIXES, files_in, read_blocks
 from clsi.files.folders import ZipBudget, visible_files, zipped_files
 from clsi.files.formats import Format, format_of
 from clsi.files.grids import running_text
+from clsi.files.handed_back import is_handed_back
 from clsi.files.headings import TITLE_HEADINGS, asked_key, is_heading
 from clsi.files.markup import plain_text
 from clsi.files.notices import IdTally, LeftOut, listed, report_left_out
 from clsi.files.parts import Parts, find_parts, may_be_several, split_essays
+from clsi.files.pupils import Pupil, pupil_columns
 from clsi.files.score_sheets import SheetFolder
 from clsi.files.source import Source, Unreadable
 from clsi.files.summaries import Summaries
@@ -52,6 +54,17 @@ class Essay:
     place: str = ""
     problem: Message | None = None
     id_is_ordinal: bool = False
+    pupil: Pupil | None = None  # from a roster, or from a row that has a name
+
+    @property
+    def label(self) -> str:
+        """What people know it by."""
+        return self.pupil.label if self.pupil else self.id
+
+    @property
+    def names(self) -> dict[str, str]:
+        """The keys that follow `id` in JSON."""
+        return self.pupil._asdict() if self.pupil else {}
 
     @cached_property
     def parts(self) -> Parts:
@@ -75,6 +88,13 @@ class Essay:
     @property
     def is_summary(self) -> bool:
         return self.problem is not None and self.problem.key == "tables.summary"
+
+
+@dataclass
+class MarkSheet(Table):
+    """A table whose rows have been given their essays already."""
+
+    essays: Sequence[Essay] = ()
 
 
 def given_id(essay: Essay) -> str:
@@ -101,11 +121,19 @@ def read_essays(
         source = Source(path, encoding)
         if path.is_dir():
             return _folder_essays(source, (Source(file, encoding) for file in visible_files(path)), columns)
-        if _is_table(source, columns):
+        if is_table(source, columns):
             return _without_summaries(table_rows(table_from(source), columns, encoding))
         return (_file_essays if len(paths) == 1 else _batch_essays)(source, columns)
 
     yield from _tallied(essay for path in paths for essay in essays(path))
+
+
+def source_essays(source: Source, columns: Columns | None = None) -> Iterator[Essay]:
+    """The essays of one document, zip or table, which may be in memory. Then no file is opened."""
+    columns = columns or Columns()
+    if is_table(source, columns):
+        return table_essays(table_from(source), columns, source.named_encoding)
+    return _tallied(_batch_essays(source, columns))
 
 
 def table_essays(table: Table, columns: Columns, encoding: str | None = None) -> Iterator[Essay]:
@@ -127,7 +155,7 @@ def input_files(
     for path in map(Path, inputs):
         files += files_in(path, _IN_A_FOLDER) if str(path) != "-" else []
         source = Source(path, encoding)
-        if path.is_file() and _is_table(source, columns):
+        if path.is_file() and is_table(source, columns):
             try:
                 files += _listed_files(table_from(source), columns)
             except ClsiError:
@@ -141,7 +169,7 @@ def _listed_files(table: Table, columns: Columns) -> list[Path]:
     return [file for row in table.rows() for file in folder.find(row.cells[column])] if names_files else []
 
 
-def _is_table(source: Source, columns: Columns) -> bool:
+def is_table(source: Source, columns: Columns) -> bool:
     """Known by its suffix, or, like Excel's "Unicode text" or a pipe, by a first line of headings."""
     suffix = Path(source.path.name.lower().removesuffix(".gz")).suffix
     if suffix in TABLE_SUFFIXES:
@@ -180,15 +208,19 @@ def _without_summaries(rows: Iterable[Essay]) -> Iterator[Essay]:
 def _folder_essays(
     folder: Source, files: Iterable[Source], columns: Columns, budget: ZipBudget | None = None, depth: int = 0
 ) -> Iterator[Essay]:
-    found, others = False, []
+    found, others, ours = False, [], 0
     for file in files:
-        if file.path.suffix.lower() in (_IN_A_ZIP if depth else _IN_A_FOLDER):
+        if is_handed_back(file):
+            ours += 1
+        elif file.path.suffix.lower() in (_IN_A_ZIP if depth else _IN_A_FOLDER):
             found = True
             yield from _batch_essays(file, columns, budget, depth)
         else:
             others.append(file.path.name)
     if others:
         logger.info(Message("files.not_read", name=folder.name, files=listed(others)))
+    if ours:
+        logger.info(Message("hand_back.not_read", name=folder.name, count=ours))
     if not found:
         raise folder.unreadable("no_essays")
 
@@ -263,12 +295,16 @@ def _from_named_file(essay: Essay, folder: SheetFolder, encoding: str | None) ->
 
 def table_rows(table: Table, columns: Columns, encoding: str | None = None) -> Iterator[Essay]:
     """An essay for every row. With no id column, a row is known by its ordinal."""
+    if isinstance(table, MarkSheet):
+        yield from table.essays
+        return
     text_column, names_files, notice = find_text_column(table, columns.text)
     if notice:
         logger.info(notice)
     id_column = find_column(table, "id", columns.id, required=False)
     prompt_column = find_column(table, "prompt", columns.prompt, required=False)
     folder, is_summary = SheetFolder(table.path.parent), Summaries(table, text_column, id_column)
+    who = next((block for block in pupil_columns(table, columns.id and id_column) if block.name), None)
     warned, ordinal = False, 0
     for ordinal, row in enumerate(table.rows(), 1):
         name, place = row.cells[id_column].strip() if id_column else str(ordinal), table.place(row)
@@ -281,8 +317,14 @@ def table_rows(table: Table, columns: Columns, encoding: str | None = None) -> I
         prompt = plain_text(row.cells[prompt_column]).strip() if prompt_column else ""
         cell = row.cells[text_column]
         text = cell if isinstance(cell, UnsavedFormula) else plain_text(cell)
-        essay = _checked(Essay(name, text, prompt or None, row.cells, place, None, not id_column))
-        yield _from_named_file(essay, folder, encoding) if names_files and essay.text.strip() else essay
+        pupil = who.of(row.cells) if who and row.cells[str(who.name)].strip() else None
+        essay = _checked(Essay(name, text, prompt or None, row.cells, place, None, not id_column, pupil))
+        if not names_files or not essay.text.strip():
+            yield essay
+        elif table.is_packed:
+            yield replace(essay, text="", problem=Message("roster.packed_sheet", name=shorten(essay.text)))
+        else:
+            yield _from_named_file(essay, folder, encoding)
     if not ordinal:
         raise ClsiError(Message("tables.no_rows", path=str(table.path)))
 

@@ -23,21 +23,25 @@ def _tiers(*tiers: str) -> tuple[frozenset[str], ...]:
 _FILES = (
     "file filename filepath path essayfile document 文件 文件名 文件名称 文件路径 作文文件 档案 档名 档案名称"
 )
+_STUDENTS = "studentid studentno studentnumber 学号 学生学号 学生编号 学工号"
+_CANDIDATES = ("candidateid candidateno candidatenumber 考号 考生号 考生编号", "准考证号 准考证号码")
+_NAMES = (
+    "name studentname fullname student 姓名 学生姓名 考生姓名 学生",
+    "名字 真实姓名 提交人 提交者 填写人 填表人 答题人",
+)
 
 # For each role, a heading of an earlier tier wins over one of a later tier. Two of one tier are ambiguous.
 HEADINGS = {
     "id": _tiers(
         "id",
         "essayid answerid responseid textid 作文编号",
-        "studentid studentno studentnumber 学号 学生学号 学生编号 学工号",
-        "candidateid candidateno candidatenumber 考号 考生号 考生编号",
-        "准考证号 准考证号码",
+        _STUDENTS,
+        *_CANDIDATES,
         "学籍号",
         "工号",
         "编号",
         "身份证号 身份证号码 身份证",
-        "name studentname fullname student 姓名 学生姓名 考生姓名 学生",
-        "名字 真实姓名 提交人 提交者 填写人 填表人 答题人",
+        *_NAMES,
         _FILES,
         "no number 序号 座号",
     ),
@@ -57,6 +61,10 @@ HEADINGS = {
         "promptid questionid essayset 题号 题目编号",
         "question 题目 作文题 作文题目 试题 问题",
     ),
+    "number": _tiers(
+        _STUDENTS, *_CANDIDATES, "学籍号", "座号 座位号", "id", "工号", "编号", "no number 序号"
+    ),
+    "name": _tiers(*_NAMES, "中文名 中文姓名 学员姓名"),
     "file": _tiers(_FILES),
     "reference": _tiers("reference referenceanswer modelanswer 参考答案 标准答案"),
     "other": (),

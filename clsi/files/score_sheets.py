@@ -7,7 +7,8 @@ from pathlib import Path
 from clsi.files.cells import shorten
 from clsi.files.documents import ESSAY_SUFFIXES
 from clsi.files.folders import visible_files
-from clsi.files.source import Unreadable
+from clsi.files.handed_back import is_handed_back
+from clsi.files.source import Source, Unreadable
 from clsi.messages import Message
 
 
@@ -33,6 +34,7 @@ class SheetFolder:
         except OSError:  # too long to be a file's name
             return []
         matches = self._by_name.get(name.rpartition("/")[2].casefold(), [])
+        matches = [file for file in matches if not is_handed_back(Source(file))]
         if "/" not in name or Path(name).is_absolute() or name[1:2] == ":":
             return matches
         return [file for file in matches if file.parent == path.parent]

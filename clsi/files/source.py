@@ -48,6 +48,7 @@ class Source:
         self.name = Message("files.stdin") if str(path) == "-" else Message("common.plain", text=str(path))
         self.named_encoding = encoding
         self._unpack = unpack
+        self.is_packed = unpack is not None  # then `path` is only a name
 
     def unreadable(self, key: str, /, **parameters: Any) -> Unreadable:
         """Its text is the catalogue's `unreadable.<key>`."""

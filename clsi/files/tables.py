@@ -47,6 +47,7 @@ class Table:
     header: list[str]
     rows: Callable[[], Iterator[Row]]
     groups: dict[str, str] = field(default_factory=dict)  # the upper heading of a column that has two
+    is_packed: bool = False  # it came in a zip or an upload, and has no files beside it
 
     @cached_property
     def _first_rows(self) -> list[Row]:
@@ -178,7 +179,7 @@ def _headed_table(source: Source, lines: Callable[[], Iterator[Line]], merges: S
                     del row[name]
             yield Row(number, row)
 
-    return Table(source.path, [name for name in names if name not in unused], rows, groups)
+    return Table(source.path, [name for name in names if name not in unused], rows, groups, source.is_packed)
 
 
 def _unwrapped(cell: str) -> str:
@@ -253,7 +254,7 @@ def _json_table(source: Source, is_list: bool) -> Table:
     header = list({name: None for row in rows() for name in row.cells})
     if not header:
         raise source.unreadable("empty")
-    return Table(source.path, header, rows)
+    return Table(source.path, header, rows, is_packed=source.is_packed)
 
 
 def _json_cell(value: Any) -> str:
