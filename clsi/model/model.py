@@ -1,7 +1,7 @@
 """A fitted model: everything in a model file, and how it assesses texts."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
@@ -54,6 +54,7 @@ class Model:
     register: Register | None = None
     passages: PassageFinder | None = None
     strays: StrayFinder | None = None
+    checksum: str | None = field(default=None, init=False)  # of its file, once it has one
 
     @property
     def method(self) -> Method:
@@ -65,10 +66,13 @@ class Model:
 
     @staticmethod
     def load(path: Path) -> "Model":
-        return container.load(path, "model")
+        model = container.load(path, "model")
+        model.checksum = container.checksum(path)
+        return model
 
     def save(self, path: Path) -> None:
         container.save(path, "model", self)
+        self.checksum = container.checksum(path)
 
     def assess_batch(self, batch: Batch, explain: bool = False) -> list[Assessment]:
         assessments = [Assessment({}) for _ in range(len(batch))]
