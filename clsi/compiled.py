@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 import numba
 from llvmlite import ir
 from numba.core import cgutils
-from numba.extending import intrinsic, is_jitted
+from numba.extending import intrinsic, register_jitable
 
 from clsi.storage.kernels import cached_kernel
 
@@ -18,7 +18,8 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 # Without Numba's runtime there are no reference counts, which would cost more than the search itself.
 # In return a kernel cannot allocate: its caller hands it every array.
-_OPTIONS = {"nogil": True, "_nrt": False, "error_model": "numpy"}
+_OPTIONS = {"no_cfunc_wrapper": True, "nogil": True, "_nrt": False, "error_model": "numpy"}
+_INLINED: set[int] = set()
 
 
 def kernel(function: F) -> F:
@@ -31,14 +32,15 @@ def _stamp(module: str) -> int:
     """Numba notices a change in a kernel's own file, but not in the files whose functions it inlines."""
     modules = [__name__, module]
     for name in modules:
-        imported = {value.__module__ for value in vars(sys.modules[name]).values() if is_jitted(value)}
+        imported = {value.__module__ for value in vars(sys.modules[name]).values() if id(value) in _INLINED}
         modules += sorted(imported.difference(modules))
     return zlib.crc32(b"".join(Path(str(sys.modules[name].__file__)).read_bytes() for name in modules))
 
 
 def inlined(function: F) -> F:
-    """Compile a function into the kernels that call it."""
-    return numba.njit(forceinline=True, **_OPTIONS)(function)
+    """Compile a function into the kernels that call it. Python gets no entry, which is slow to compile."""
+    _INLINED.add(id(function))
+    return register_jitable(forceinline=True, **_OPTIONS)(function)
 
 
 @intrinsic

@@ -17,12 +17,13 @@ import xxhash
 from clsi.errors import ClsiError
 from clsi.messages import Message, cause_of
 from clsi.storage.atomic import atomic_write
+from clsi.storage.cache import cache_folder
 from clsi.storage.disk import is_full
 from clsi.storage.migrations import upgrade
 from clsi.storage.records import flatten, restore
 
-FORMAT = 2
-KINDS = ("model", "lm", "lexicon")
+FORMAT = 3
+KINDS = ("model", "lm", "lexicon", "upgrade")
 
 _MAGIC = b"\x89CLSI\r\n\x1a"
 _PREAMBLE = struct.Struct("<8sI8sQ")  # magic, format, kind, length of the JSON
@@ -86,7 +87,7 @@ def load(path: Path, kind: str) -> Any:
             offset += -offset % _ALIGNMENT
             arrays.append(np.frombuffer(content, dtype, math.prod(shape), offset).reshape(shape))
             offset += arrays[-1].nbytes
-        return restore(upgrade(header["value"], arrays, version), arrays)
+        return restore(upgrade(header["value"], arrays, version, _upgraded), arrays)
     except (KeyError, IndexError, TypeError, ValueError) as error:
         raise ClsiError(Message("stored.unknown_parts", path=path)) from error
 
@@ -113,6 +114,14 @@ def cached(path: Path, kind: str, make: Callable[[], Any]) -> Any:
             raise ClsiError(Message("disk.cache_full", folder=path.parent)) from error
         raise
     return load(path, kind)
+
+
+def _upgraded(name: str, make: Callable[[], Any]) -> Any:
+    """The slow part of a migration. It is kept in the cache, since the user's file is left as it is."""
+    path = cache_folder() / name
+    if not path.exists():
+        logging.getLogger(__name__).info(Message("stored.upgrading"))
+    return cached(path, "upgrade", make)
 
 
 def _content(path: Path) -> memoryview:

@@ -1,10 +1,10 @@
-"""Arcs in a flat hash table, so that following one costs a single cache miss."""
+"""The arcs of a trie in a flat hash table, so that following one costs a single cache miss."""
 
 from typing import Any
 
 import numpy as np
 
-from clsi.compiled import inlined, kernel, prefetch
+from clsi.compiled import inlined, kernel
 
 SOURCE, LABEL, TARGET, VALUE = range(4)  # the columns of a slot
 EMPTY = -1
@@ -55,14 +55,6 @@ def add_arcs(
             slot = slot + 1 if slot + 1 < len(slots) else np.int64(0)
         slots[slot, SOURCE], slots[slot, LABEL] = sources[arc], labels[arc]
         slots[slot, TARGET], slots[slot, VALUE] = targets[arc], values[arc]
-
-
-@inlined
-def expect_arc(slots: np.ndarray, bloom: np.ndarray, source: int, label: int) -> None:
-    """Start to load what `find_arc` will read, so that several cache misses overlap."""
-    hashed = _hash(source, label)
-    prefetch(bloom, _place(hashed, len(bloom)))
-    prefetch(slots, _place(hashed, len(slots)))
 
 
 @inlined

@@ -55,6 +55,7 @@ class Decoder:
     caution: float = 2.0
     slack: float = 0.5  # of the margin, for each hypothesis in the beam
     head_start: float = 0.4  # of the margin: it saves most of the work, and loses almost no best path
+    screen: None = None
 
     @property
     def margin(self) -> float:

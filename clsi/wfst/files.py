@@ -10,7 +10,7 @@ from clsi.wfst.transducer import Wfst
 
 _log = logging.getLogger(__name__)
 LOCAL_LM = Path("clsi.lm")
-_STARTER_NAME = "starter-1.lm"  # a new number whenever the text or the way of building it changes
+_STARTER_NAME = "starter-2.lm"  # a new number whenever the text, the way of building it or the format changes
 
 
 def save_lm(wfst: Wfst, path: Path) -> None:

@@ -9,13 +9,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clsi.compiled import inlined, kernel, prefetch
+from clsi.compiled import inlined, kernel
 from clsi.lm.ngrams import END, START, UNKNOWN
-from clsi.wfst.arcs import EMPTY, TARGET, VALUE, expect_arc, find_arc, may_have_arc
-from clsi.wfst.transducer import INITIAL, Graph, advance
+from clsi.wfst.arcs import EMPTY, TARGET, VALUE, find_arc
+from clsi.wfst.transducer import INITIAL, Graph, advance, expect
 
 LANES = 4  # sentences that are searched side by side
-HYPOTHESIS = np.dtype([("score", "f8"), ("state", "i4"), ("word", "i4"), ("previous", "i4"), ("start", "i4")])
+HYPOTHESIS = np.dtype([("score", "f8"), ("state", "i8"), ("word", "i4"), ("previous", "i4"), ("start", "i8")])
 # The end of a word, matched backwards as far as `start`, with characters substituted in it.
 SUFFIX = np.dtype([("cost", "f8"), ("node", "i4"), ("start", "i4"), ("substitutions", "i8")])
 STEP = np.dtype(
@@ -73,10 +73,6 @@ def _extend(graph: Graph, search: Search, word: int, start: int, cost: float, fi
         score = hypotheses[previous].score - cost
         if score < floor + (search.margin - search.head_start if cost > 0 else 0):
             break
-        # A substituted word that would fall too far behind by backing off needs a bigram: most have none.
-        needs_bigram = cost > 0 and score + graph.unigrams[word] < floor
-        if needs_bigram and not may_have_arc(graph.arc_bloom, hypotheses[previous].word + 1, word):
-            continue
         state, weight, backoff, _ = advance(graph, hypotheses[previous].state, word)
         score += weight + backoff
         if score < floor:
@@ -85,7 +81,6 @@ def _extend(graph: Graph, search: Search, word: int, start: int, cost: float, fi
         if place != EMPTY:
             new = hypotheses[place]
             new.score, new.state, new.word, new.previous, new.start = score, state, word, previous, start
-            prefetch(graph.states, state)
     return last
 
 
@@ -132,8 +127,7 @@ def _expect_words(graph: Graph, search: Search, chars: np.ndarray, end: int) -> 
         word = graph.trie[slot, VALUE]
         if word != EMPTY:
             for previous in search.hypotheses[search.firsts[start] : search.firsts[start + 1]]:
-                expect_arc(graph.arcs, graph.arc_bloom, previous.state, word)
-                expect_arc(graph.arcs, graph.arc_bloom, previous.word + 1, word)
+                expect(graph, previous.state, word)
         if start == 0:
             break
         start -= 1

@@ -6,23 +6,27 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from clsi.compiled import inlined, kernel
+from clsi.compiled import inlined, kernel, prefetch
 from clsi.lm.ngrams import END, START
+from clsi.storage.migrations.format_3_rows import SCRAMBLER, label_bits, row_types
 from clsi.storage.records import stored
-from clsi.wfst.arcs import EMPTY, TARGET, VALUE, find_arc
+from clsi.wfst.arcs import EMPTY
 
-EPSILON = 0  # the state with no history; the state after the single word w is w + 1
+# The state after the single word w is w + 1. After a bigram, its slot + 1 is added in the upper half.
+EPSILON = 0  # the state with no history
 INITIAL = START + 1
-BACKOFF_TARGET, BACKOFF_WEIGHT = range(2)  # the columns of a state
+_HALF = 32
+_LOWER = (1 << _HALF) - 1
 
 
 class Graph(NamedTuple):
-    """The arrays that the kernels read. Weights are log10, as float32 bits where they sit among int32."""
+    """The arrays that the kernels read. Weights are log10."""
 
-    states: np.ndarray
     unigrams: np.ndarray  # the weights of the arcs that leave epsilon, by word
-    arcs: np.ndarray  # all other forward arcs: see arcs.py
-    arc_bloom: np.ndarray
+    histories: np.ndarray  # by word: its backoff weight, and its row of `bigrams`
+    bigrams: np.ndarray  # an arc, and the backoff weight and row of `trigrams` of the state that it leads to
+    trigrams: np.ndarray
+    label_bits: int
     trie: np.ndarray  # spellings from last character to first; a value is a word that starts there, or EMPTY
     trie_bloom: np.ndarray
     homographs: np.ndarray  # the next word with the same normalised spelling, or EMPTY
@@ -33,7 +37,7 @@ class Graph(NamedTuple):
 @stored("wfst")
 @dataclass
 class Wfst:
-    arrays: dict[str, np.ndarray]  # the fields of `Graph`
+    arrays: dict[str, np.ndarray]  # those of `Graph`, with its records as bytes
     vocabulary: np.ndarray  # the words in UTF-8, one a line
     ngram_counts: list[int]
     source: str
@@ -50,7 +54,9 @@ class Wfst:
         # Read-only whether built or mapped, so that Numba compiles each kernel once.
         for array in self.arrays.values():
             array.flags.writeable = False
-        return Graph(**self.arrays)
+        word_count = len(self.arrays["unigrams"])
+        rows = {name: self.arrays[name].view(dtype) for name, dtype in row_types(word_count).items()}
+        return Graph(**self.arrays | rows, label_bits=label_bits(word_count))
 
     @functools.cached_property
     def words(self) -> list[str]:
@@ -66,12 +72,41 @@ class Wfst:
         return float(self.weights(np.array([START, *words, END])).sum())
 
     def describe(self) -> dict[str, Any]:
+        bigrams = self.graph.bigrams
+        pairs = np.count_nonzero((bigrams["backoff"][:-1] != 0) | (np.diff(bigrams["row"]) > 0))
         return {
             "source": self.source,
             "order": len(self.ngram_counts),
             "ngrams": self.ngram_counts,
-            "states": len(self.graph.states),
+            "states": len(self.graph.histories) + int(pairs),
         }
+
+
+@inlined
+def _home(graph: Graph, histories: np.ndarray, history: int, word: int) -> tuple[Any, ...]:
+    """The label of `word`, the slot where it should be in a history's row, and the row's start and end."""
+    start, end = np.int64(histories[history].row), np.int64(histories[history + 1].row)
+    label = word * SCRAMBLER & (1 << graph.label_bits) - 1
+    return label, start + (label * (end - start) >> graph.label_bits), start, end
+
+
+@inlined
+def _find(graph: Graph, histories: np.ndarray, history: int, arcs: np.ndarray, word: int) -> int:
+    """The slot of `word` in a history's row of `arcs`, or EMPTY."""
+    label, slot, start, end = _home(graph, histories, history, word)
+    while slot > start and arcs[slot - 1].label >= label:
+        slot -= 1
+    while slot < end and arcs[slot].label < label:
+        slot += 1
+    return slot if slot < end and arcs[slot].label == label else EMPTY
+
+
+@inlined
+def expect(graph: Graph, state: int, word: int) -> None:
+    """Start to load what `advance` will read, so that several cache misses overlap."""
+    prefetch(graph.bigrams, _home(graph, graph.histories, (state & _LOWER) - 1, word)[1])
+    if state >> _HALF:
+        prefetch(graph.trigrams, _home(graph, graph.bigrams, (state >> _HALF) - 1, word)[1])
 
 
 @inlined
@@ -80,15 +115,25 @@ def advance(graph: Graph, state: int, word: int) -> tuple[int, float, float, int
 
     Returns the next state, the forward arc's weight, the sum of the backoff weights, and the n-gram's order.
     """
-    backoff = 0.0
-    while state != EPSILON:
-        slot = find_arc(graph.arcs, graph.arc_bloom, state, word)
-        if slot != EMPTY:
-            weight = np.int32(graph.arcs[slot, VALUE]).view(np.float32)
-            return graph.arcs[slot, TARGET], float(weight), backoff, 2 if state <= len(graph.unigrams) else 3
-        backoff += float(np.int32(graph.states[state, BACKOFF_WEIGHT]).view(np.float32))
-        state = graph.states[state, BACKOFF_TARGET]
-    return word + 1, float(graph.unigrams[word]), backoff, 1
+    target, weight, backoff, order = word + 1, graph.unigrams[word], 0.0, 1
+    if state != EPSILON:
+        last = (state & _LOWER) - 1
+        slot = _find(graph, graph.histories, last, graph.bigrams, word)
+        if slot == EMPTY:
+            backoff += graph.histories[last].backoff
+        else:
+            bigram = graph.bigrams[slot]
+            weight, order = bigram.weight, 2
+            if (bigram.backoff != 0) | (bigram.row != graph.bigrams[slot + 1].row):
+                target += slot + 1 << _HALF
+    if state >> _HALF:
+        pair = (state >> _HALF) - 1
+        slot = _find(graph, graph.bigrams, pair, graph.trigrams, word)
+        if slot == EMPTY:
+            backoff += graph.bigrams[pair].backoff
+        else:
+            weight, backoff, order = graph.trigrams[slot].weight, 0.0, 3
+    return target, float(weight), backoff, order
 
 
 @kernel

@@ -5,17 +5,20 @@ format meant.
 """
 
 import importlib
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
-# By format, the module whose `upgrade(tree, arrays)` gives the tree of the next.
-MIGRATIONS = {1: "format_1"}
+Cached = Callable[[str, Callable[[], Any]], Any]  # does slow work once, and keeps the result under a name
+
+# By format, the module whose `upgrade(tree, arrays, cached)` gives the tree of the next.
+MIGRATIONS = {1: "format_1", 2: "format_2"}
 
 
-def upgrade(tree: Any, arrays: list[np.ndarray], version: int) -> Any:
+def upgrade(tree: Any, arrays: list[np.ndarray], version: int, cached: Cached) -> Any:
     """`tree` in today's format. Any arrays that it needs are appended to `arrays`."""
     while version in MIGRATIONS:
-        tree = importlib.import_module(f"{__name__}.{MIGRATIONS[version]}").upgrade(tree, arrays)
+        tree = importlib.import_module(f"{__name__}.{MIGRATIONS[version]}").upgrade(tree, arrays, cached)
         version += 1
     return tree

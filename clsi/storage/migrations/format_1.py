@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from clsi.storage.migrations import Cached
 from clsi.storage.migrations.trees import Fields, new_array, record, renamed, rewrite
 
 Arrays = list[np.ndarray]
@@ -24,7 +25,7 @@ _TERMS = {"glsa": "trigrams", "lsi": "words", "rlsi": "words", "lda": "words"}
 _SHALLOW = 1e-4  # a step with this steepness is a straight line, to eight digits
 
 
-def upgrade(tree: Any, arrays: Arrays) -> Any:
+def upgrade(tree: Any, arrays: Arrays, cached: Cached) -> Any:
     return rewrite(
         tree,
         {
