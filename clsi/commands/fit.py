@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from clsi.commands import options
+from clsi.commands.class_options import roster_option
 from clsi.commands.method_options import method_options, spread_option
 from clsi.commands.translation import option, subcommand
 from clsi.files.columns import Columns
@@ -27,6 +28,8 @@ from clsi.text.terminal import printable
 @spread_option(Settings.spread)
 @options.references_option
 @options.column_options
+@option("--rater-column", "raters", metavar="NAME", multiple=True, help="second_marking.help_rater_column")
+@roster_option
 @options.grades_option
 @options.encoding_option
 @options.jobs_option
@@ -37,12 +40,15 @@ def command(
     lm: Path | None,
     references: Path | None,
     columns: Columns,
+    raters: tuple[str, ...],
+    roster: Path | None,
     encoding: str | None,
     **settings: Any,
 ) -> None:
     from clsi.files import kinds
     from clsi.files.essays import input_files
     from clsi.files.guard import check_outputs
+    from clsi.files.mark_sheets import marked_tables
     from clsi.files.marked import joined, read_marked, read_references
     from clsi.model.fitting import fit_table
     from clsi.report.summary import fit_summary
@@ -55,13 +61,16 @@ def command(
         *input_files(tables, columns, encoding),
         lm,
         references,
+        roster,
         settings["confusions"],
         settings["stock"],
     ]
     check_outputs([(output, kinds.MODEL)], inputs)
     grades = settings["grades"]
+    sheets = marked_tables(tables, roster, columns, encoding, raters)
     marked = joined(
-        [read_marked(table, columns, encoding, grades, method.for_answers) for table in tables], grades
+        [read_marked(table, columns, encoding, grades, method.for_answers, raters) for table in sheets],
+        grades,
     )
     model = fit_table(
         settings | {"lm": lm}, marked, read_references(references, encoding) if references else None
@@ -72,6 +81,6 @@ def command(
         say("summary.fitted", method=model.settings.method, count=count),
         *(say("summary.scale", column=name, scale=scale.describe()) for name, scale in model.scales.items()),
         *fit_summary(model.scales, model.validation, say),
-        say("summary.saved", path=output),
+        say("summary.saved", path=output, checksum=model.checksum),
     ]
     click.echo(printable("\n".join(lines)))

@@ -1,11 +1,13 @@
 """clsi score"""
 
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import click
 
 from clsi.commands import options
+from clsi.commands.class_options import roster_option
 from clsi.commands.translation import option, subcommand
 from clsi.files.columns import Columns
 from clsi.messages import Message, report_language
@@ -16,6 +18,16 @@ from clsi.messages import Message, report_language
 @options.model_option
 @option("--explain", is_flag=True, help="help.explain")
 @option("--prompt", metavar="TEXT", help="help.prompt")
+@option("--first-rater", metavar="NAME", help="second_marking.help_first_rater")
+@option(
+    "--refer",
+    "share",
+    type=click.FloatRange(0, 1),
+    metavar="SHARE",
+    callback=options.finite,
+    help="second_marking.help_refer",
+)
+@roster_option
 @options.stock_option
 @options.report_option
 @options.output_options
@@ -27,6 +39,9 @@ def command(
     model: Path,
     explain: bool,
     prompt: str | None,
+    first_rater: str | None,
+    share: float | None,
+    roster: Path | None,
     stock: Path | None,
     report: Path | None,
     format: str,
@@ -37,10 +52,12 @@ def command(
 ) -> None:
     if not inputs and sys.stdin.isatty():
         raise click.UsageError(Message("usage.no_input"))
+    if share is not None and not first_rater:
+        raise click.UsageError(Message("second_marking.needs_first_rater"))
     inputs = inputs or (Path("-"),)
 
     from clsi.files.documents import read_text
-    from clsi.files.essays import read_essays
+    from clsi.files.roster import read_class
     from clsi.model.model import Model
     from clsi.model.stream import score_essays
     from clsi.report.scores import write_scores
@@ -48,15 +65,23 @@ def command(
     if output or report:
         from clsi.files.guard import check_class_outputs
 
-        check_class_outputs(format, output, report, inputs, columns, encoding, [model, stock])
+        check_class_outputs(format, output, report, inputs, columns, encoding, [model, stock, roster])
     fitted = Model.load(model)
-    essays = read_essays(inputs, columns, encoding)
+    columns = replace(columns, scores=(first_rater,)) if first_rater else columns
+    roll = read_class(inputs, columns, encoding, roster)
     mark_column, passages = next(iter(columns.scores), None), [read_text(stock)] if stock else []
-    results = score_essays(fitted, essays, prompt, explain or bool(report), jobs, mark_column, passages)
+    results = score_essays(fitted, roll.essays, prompt, explain or bool(report), jobs, mark_column, passages)
+    referrals = None
+    if first_rater:
+        from clsi.model.referrals import refer, require_first_marks
+
+        kept = list(results)
+        require_first_marks(kept, first_rater)
+        results, referrals = iter(kept), refer(fitted, kept, share, prompt)
     if report:
         from clsi.report.marked_class import report_class
 
         kept = list(results)
         report_class(report, kept, fitted, report_language(), jobs)
         results = iter(kept)
-    write_scores(results, fitted, explain, format, output)
+    write_scores(results, fitted, explain, format, output, referrals)

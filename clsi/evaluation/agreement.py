@@ -31,13 +31,28 @@ def cross_validated(scales: dict[str, Scale], validation: Validation) -> dict[st
     """By score column. None where no text could be cross-validated."""
     found: dict[str, Agreement | None] = dict.fromkeys(scales)
     for (column, scale), human, raw in zip(scales.items(), validation.human.T, validation.raw.T, strict=True):
-        scored = ~np.isnan(human + raw)
-        if scored.any():
-            prompts = (
-                within.shared_prompts(np.array(validation.prompts)[scored]) if validation.prompts else None
-            )
-            found[column] = _agreement(human[scored], scale.round(raw[scored]), prompts)
+        found[column] = _among(~np.isnan(human + raw), validation, human, scale.round(raw))
     return found
+
+
+def beside_raters(scale: Scale, validation: Validation) -> dict[str, tuple[Agreement, Agreement] | None]:
+    """By other rater: their agreement with the first, and the model's on the texts that both marked."""
+    human, raw = validation.human[:, 0], validation.raw[:, 0]
+    found = {}
+    for column, other in validation.raters.items():
+        both = ~np.isnan(human + raw + other)
+        people, machine = (_among(both, validation, human, marks) for marks in (other, scale.round(raw)))
+        found[column] = (people, machine) if people and machine else None
+    return found
+
+
+def _among(
+    rows: np.ndarray, validation: Validation, human: np.ndarray, other: np.ndarray
+) -> Agreement | None:
+    if not rows.any():
+        return None
+    prompts = within.shared_prompts(np.array(validation.prompts)[rows]) if validation.prompts else None
+    return _agreement(human[rows], other[rows], prompts)
 
 
 def _agreement(human: np.ndarray, machine: np.ndarray, prompts: np.ndarray | None) -> Agreement:

@@ -10,8 +10,6 @@ RESAMPLES, FEWEST_RESAMPLES = 1000, 200
 ROWS_TO_DRAW = 20_000_000  # large tables have narrow intervals, and get fewer resamples
 TOLERANCE = 1e-9  # 0.3 - 0.2 is a little under 0.1, and 0.4 - 0.3 a little over
 
-Metric = Callable[[np.ndarray, np.ndarray], float]
-
 
 class Undefined(float):
     """A figure that the data does not determine: NaN in arithmetic, with the code of its reason."""

@@ -3,18 +3,20 @@
 import logging
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from clsi.errors import ClsiError
-from clsi.files.columns import Columns, find_column, require_column
+from clsi.files.columns import Columns, find_column
 from clsi.files.essays import Essay, all_rows, given_id, table_essays
 from clsi.files.marks import Marks, parse_marks, why_no_mark
 from clsi.files.notices import LeftOut, report_left_out
 from clsi.files.own_marks import with_final_marks
-from clsi.files.tables import read_table
+from clsi.files.ratings import rater_columns, with_first_marks
+from clsi.files.tables import Table, read_table
 from clsi.files.text_column import find_text_column
 from clsi.messages import Message
 
@@ -26,26 +28,36 @@ class MarkedEssays(NamedTuple):
     scores: dict[str, Marks]
     left_out: list[LeftOut]
     used_columns: tuple[str | None, ...] = ()  # those of the ids and the texts
+    raters: tuple[str, ...] = ()  # the columns of other raters' marks for the first score
 
 
 def read_marked(
-    path: Path | str,
+    path: Path | str | Table,
     columns: Columns | None = None,
     encoding: str | None = None,
     grades: Sequence[str] | None = None,
     keep_unmarked: bool = False,
+    raters: Sequence[str] = (),
 ) -> MarkedEssays:
     """The rows that have a text and a mark in every score column. The others are listed in a notice.
 
-    With `keep_unmarked`, a row stays though its text or its mark is blank.
+    With `keep_unmarked`, a row stays though its text or its mark is blank. With `raters`, any one of
+    their marks will do for the first score.
     """
     columns = columns or Columns()
-    table = read_table(path, encoding)
+    table = path if isinstance(path, Table) else read_table(path, encoding)
     table = table if columns.scores else with_final_marks(table, grades)
-    names = [require_column(table, "score", name) for name in columns.scores or (None,)]
+    names, others = rater_columns(table, columns.scores, raters)
     essays = all_rows(table, columns, encoding)
     reasons = [_text_fault(essay, keep_unmarked) for essay in essays]
     places = [essay.place for essay in essays]
+    if others:
+        moved = iter(
+            with_first_marks(
+                [e for e, r in zip(essays, reasons, strict=True) if not r], [names[0], *others], grades
+            )
+        )
+        essays = [essay if reason else next(moved) for essay, reason in zip(essays, reasons, strict=True)]
     scores = {}
     for name in names:
         # A row with no essay, such as the class average, may hold anything.
@@ -62,7 +74,7 @@ def read_marked(
         raise ClsiError(Message("tables.none_marked", path=str(table.path), number=number, reason=reasons[0]))
     scores = {name: Marks(marked.values[kept], marked.grades) for name, marked in scores.items()}
     used = (find_column(table, "id", columns.id, required=False), find_text_column(table, columns.text).name)
-    return MarkedEssays([essays[row] for row in kept], scores, left_out, used)
+    return MarkedEssays([essays[row] for row in kept], scores, left_out, used, tuple(others))
 
 
 def joined(tables: Sequence[MarkedEssays], grades: Sequence[str] | None) -> MarkedEssays:
@@ -70,8 +82,12 @@ def joined(tables: Sequence[MarkedEssays], grades: Sequence[str] | None) -> Mark
     if len(tables) == 1:
         return tables[0]
     rows, last = [], dict[tuple[str, str | None, str], int]()
+    headings = [*tables[0].scores, *tables[0].raters]
     for number, table in enumerate(tables):
-        rows += [(number, essay, [essay.cells[name] for name in table.scores]) for essay in table.essays]
+        own = [*table.scores, *table.raters]
+        if len(own) != len(headings):
+            raise ClsiError(Message("second_marking.other_raters", first=headings, other=own))
+        rows += [(number, essay, [essay.cells[name] for name in own]) for essay in table.essays]
         last |= {(given_id(essay), essay.prompt, essay.text): number for essay in table.essays}
     kept = [
         (essay, cells)
@@ -80,7 +96,10 @@ def joined(tables: Sequence[MarkedEssays], grades: Sequence[str] | None) -> Mark
     ]
     if len(kept) < len(rows):
         logging.getLogger(__name__).info(Message("own_marks.repeated", count=len(rows) - len(kept)))
-    essays, places = [essay for essay, _ in kept], [essay.place for essay, _ in kept]
+    essays = [
+        replace(essay, cells=essay.cells | dict(zip(headings, cells, strict=True))) for essay, cells in kept
+    ]
+    places = [essay.place for essay in essays]
     scores = {
         name: parse_marks([cells[trait] for _, cells in kept], grades, places)
         for trait, name in enumerate(tables[0].scores)
@@ -95,8 +114,9 @@ def joined(tables: Sequence[MarkedEssays], grades: Sequence[str] | None) -> Mark
         logging.getLogger(__name__).warning(
             Message("own_marks.scales", ranges=[f"{a:g}-{b:g}" for a, b in ranges])
         )
-    used = tuple(name for table in tables for name in (*table.used_columns, *table.scores))
-    return MarkedEssays(essays, scores, [row for table in tables for row in table.left_out], used)
+    used = tuple(name for table in tables for name in (*table.used_columns, *table.scores, *table.raters))
+    left_out = [row for table in tables for row in table.left_out]
+    return MarkedEssays(essays, scores, left_out, used, tables[0].raters)
 
 
 def _text_fault(essay: Essay, keep_blank: bool) -> str | None:

@@ -14,7 +14,10 @@ from clsi.files.tables import Row, Table
 from clsi.messages import LANGUAGES, Message
 
 _log = logging.getLogger(__name__)
-_RESULTS = ("score", "raw", "low", "high", "final", "flags", "reasons", "explanation", "reliability")
+_RESULTS = (
+    *("score", "raw", "low", "high", "final", "flags", "reasons", "explanation", "reliability"),
+    *("model", "gap", "refer", "refer_reason"),
+)
 
 
 class _Results(NamedTuple):

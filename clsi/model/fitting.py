@@ -1,7 +1,7 @@
 """Fitting a model, for the API and the commands alike, with what the user should know of the data."""
 
 import logging
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -9,12 +9,15 @@ import numpy as np
 from clsi.essays.flags.disfluency import Disfluency
 from clsi.files.essays import given_id
 from clsi.files.marked import MarkedEssays
+from clsi.files.marks import Marks
 from clsi.files.notices import LeftOut, refuse_outside, report_left_out, warn_of_strays
+from clsi.files.ratings import parse_ratings
 from clsi.messages import Message
 from clsi.model.arguments import as_cells, as_prompts
 from clsi.model.audit_columns import audit_columns
 from clsi.model.methods import METHODS
 from clsi.model.model import Model
+from clsi.model.ratings import Ratings
 from clsi.model.setup import Options, References, prepare
 
 _log = logging.getLogger(__name__)
@@ -30,8 +33,12 @@ def fit_model(
     columns: Any = None,
     places: Sequence[str] = (),
     names: Sequence[str] = (),
+    raters: Mapping[str, np.ndarray] | None = None,
 ) -> Model:
-    """`places` says where each text is, for the notices. Without them, a text is known by its ordinal."""
+    """`places` says where each text is, for the notices. Without them, a text is known by its ordinal.
+
+    `raters` has other raters' marks for the main score, where a text has a first one.
+    """
     trainer, marks = prepare(options, scores, len(texts), references)
     cells = {
         str(name): as_cells(columns[name], len(texts), name) for name in (() if columns is None else columns)
@@ -40,9 +47,13 @@ def fit_model(
     lengths = np.array(list(map(len, texts)))
     if texts and not trainer.method.for_answers and np.median(lengths) < _SHORT_ANSWER:
         _log.info(Message("fit.short_texts"))
-    for name, column in zip(trainer.scales, marks.T, strict=True):
+    for name, column in [*zip(trainer.scales, marks.T, strict=True), *(raters or {}).items()]:
         warn_of_strays(name, column, places)
-    model = trainer.fit(trainer.read(texts, as_prompts(prompts, len(texts))), marks, lengths, names, places)
+    ratings = Ratings(marks[:, 0], raters) if raters else None
+    targets = ratings.targets(trainer, marks) if ratings else marks
+    model = trainer.fit(trainer.read(texts, as_prompts(prompts, len(texts))), targets, lengths, names, places)
+    if ratings:
+        ratings.keep_in(model)
     model.validation.columns = audit_columns(cells, model.validation.rows)
     if not trainer.method.for_answers:
         _tell_of_essays(model, np.flatnonzero(~np.isnan(marks).any(axis=1)), places)
@@ -50,16 +61,21 @@ def fit_model(
 
 
 def fit_table(options: Options, marked: MarkedEssays, references: References | None) -> Model:
-    essays, used = marked.essays, {*marked.used_columns, *marked.scores}
+    essays, used = marked.essays, {*marked.used_columns, *marked.scores, *marked.raters}
     headings = dict.fromkeys(name for essay in essays for name in essay.cells)
     columns = {name: [essay.cells.get(name) for essay in essays] for name in headings if name not in used}
     texts = [essay.scored_text(METHODS[options["method"]].for_answers) for essay in essays]
     prompts, places = [essay.prompt for essay in essays], [essay.place for essay in essays]
-    for name, marks in marked.scores.items():
+    scores, raters = dict(marked.scores), {}
+    if marked.raters:
+        first = next(iter(scores))
+        values, grades = parse_ratings(essays, [first, *marked.raters], options.get("grades"))
+        scores[first], *others = (Marks(column, grades) for column in values.T)
+        raters = dict(zip(marked.raters, others, strict=True))
+    for name, marks in (scores | raters).items():
         refuse_outside(name, marks.values, places, None if marks.grades else options.get("limits"))
-    return fit_model(
-        options, texts, marked.scores, prompts, references, columns, places, list(map(given_id, essays))
-    )
+    names, seconds = list(map(given_id, essays)), {name: marks.values for name, marks in raters.items()}
+    return fit_model(options, texts, scores, prompts, references, columns, places, names, seconds)
 
 
 def cross_predict(

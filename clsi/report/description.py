@@ -30,13 +30,14 @@ def _model_facts(model: Model, say: Wording) -> dict[str, Any]:
     agreements, texts = cross_validated(model.scales, model.validation), len(model.validation.rows)
     main = next(iter(agreements.values()))
     return {
+        "checksum": model.checksum,
         "made_by": f"clsi {model.version}",
         **{name: value for name, value in vars(model.settings).items() if name not in unused},
         "training_texts": texts,
         "scales": {name: say.text(scale.describe()) for name, scale in model.scales.items()},
         "prompts": sorted(set(model.validation.prompts) - {""}),
         "flags_off_topic": any(any(norms[Relevance].key_words.values()) for norms in model.norms),
-        "audit_columns": list(model.validation.columns),
+        "audit_columns": [*model.validation.columns, *model.validation.raters],
         "language_model": model.analyser.decoder.wfst.describe() if model.analyser else None,
         "cross_validation": say("common.semicolon").join(fit_summary(model.scales, model.validation, say)),
         "qwk": main.pooled.value if main else None,

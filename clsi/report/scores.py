@@ -1,8 +1,9 @@
 """Scores as records: for another program, a spreadsheet or a terminal."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import repeat
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from clsi.files.output import heading, with_cells, write_records, write_text
 from clsi.messages import data_language
@@ -14,25 +15,67 @@ from clsi.scales.results import Assessment, Estimate
 from clsi.scales.scale import Scale
 from clsi.text.terminal import table_lines
 
+if TYPE_CHECKING:
+    from clsi.model.referrals import Referral
+
+_LAST = ("final", "reliability", "model", "gap", "refer", "refer_reason")  # columns, in the order they came
+
 
 def write_scores(
-    results: Iterable[Scored], model: Model, explain: bool, format: str, path: Path | None
+    results: Iterable[Scored],
+    model: Model,
+    explain: bool,
+    format: str,
+    path: Path | None,
+    referrals: "Sequence[Referral] | None" = None,
 ) -> None:
-    """Every form says how far the model can be relied on."""
+    """Every form says which model it is from, and how far that can be relied on."""
+    if format == "json":
+        write_records(json_records(results, model, explain, referrals), format, path)
+        return
+    pairs, say = zip(results, referrals or repeat(None), strict=False), Wording()
     if format == "table":
-        lines = table_lines(row for result in results for row in as_lines(result, model.scales, explain))
-        write_text("".join(lines) + reliability(model.scales, model.validation, Wording()) + "\n", path)
+        lines = table_lines(
+            row for result, own in pairs for row in as_lines(result, model.scales, explain, own)
+        )
+        notes = [
+            say("scores.model", checksum=model.checksum),
+            reliability(model.scales, model.validation, say),
+        ]
+        if referrals is not None:
+            notes.insert(
+                0, say("second_marking.referred", count=sum(r.refer for r in referrals), total=len(referrals))
+            )
+        write_text("".join(lines) + "".join(f"{note}\n" for note in notes), path)
     else:
-        shape = as_json if format == "json" else as_row
-        note = reliability(model.scales, model.validation, Wording(data_language()))
-        write_records((shape(result, model.scales, explain, note) for result in results), format, path)
+        about = _about(model)
+        rows = (as_row(result, model.scales, explain, about | _referred(own)) for result, own in pairs)
+        write_records(rows, format, path)
 
 
-def as_json(result: Scored, scales: dict[str, Scale], explain: bool, reliable: str) -> dict[str, Any]:
+def json_records(
+    results: Iterable[Scored], model: Model, explain: bool, referrals: "Sequence[Referral] | None" = None
+) -> Iterator[dict[str, Any]]:
+    about = _about(model)
+    for result, referral in zip(results, referrals or repeat(None), strict=False):
+        yield as_json(result, model.scales, explain, about | _referred(referral))
+
+
+def _about(model: Model) -> dict[str, Any]:
+    reliable = reliability(model.scales, model.validation, Wording(data_language()))
+    return {"reliability": reliable, "model": model.checksum}
+
+
+def _referred(referral: "Referral | None") -> dict[str, Any]:
+    return referral._asdict() if referral else {}
+
+
+def as_json(result: Scored, scales: dict[str, Scale], explain: bool, more: dict[str, Any]) -> dict[str, Any]:
     essay, assessment, _ = result
     traits = {name: _numbers(assessment.estimates.get(name), scale) for name, scale in scales.items()}
     record = {
         "id": essay.id,
+        **essay.names,
         **next(iter(traits.values())),
         "flags": [flag.code for flag in assessment.flags],
         "reasons": [flag.to(data_language()) for flag in assessment.flags],
@@ -42,7 +85,7 @@ def as_json(result: Scored, scales: dict[str, Scale], explain: bool, reliable: s
             for start, end in assessment.spans.get(flag.code) or [(0, len(essay.text))]
         ],
         "final": None if result.final is None else _written(result.final, next(iter(scales.values()))),
-        "reliability": reliable,
+        **more,
     }
     if len(traits) > 1:
         record["traits"] = traits
@@ -55,12 +98,13 @@ def as_json(result: Scored, scales: dict[str, Scale], explain: bool, reliable: s
     return record
 
 
-def as_row(result: Scored, scales: dict[str, Scale], explain: bool, reliable: str) -> dict[str, Any]:
+def as_row(result: Scored, scales: dict[str, Scale], explain: bool, more: dict[str, Any]) -> dict[str, Any]:
     """For a spreadsheet: the essay's own cells, then its results. New columns go last."""
     essay, assessment, _ = result
-    results = as_json(result, scales, False, reliable)
-    last = {key: results.pop(key) for key in ("final", "reliability")}
-    del results["spans"]
+    results = as_json(result, scales, False, more)
+    last = {key: results.pop(key) for key in _LAST if key in results}
+    for key in ("spans", *essay.names):
+        del results[key]
     for name, numbers in list(results.pop("traits", {}).items())[1:]:
         results |= {f"{name}_{heading(key)}": value for key, value in numbers.items()}
     if explain:
@@ -68,10 +112,12 @@ def as_row(result: Scored, scales: dict[str, Scale], explain: bool, reliable: st
     return with_cells(essay.cells, results | last)
 
 
-def as_lines(result: Scored, scales: dict[str, Scale], explain: bool) -> list[dict[str, Any]]:
+def as_lines(
+    result: Scored, scales: dict[str, Scale], explain: bool, referral: "Referral | None"
+) -> list[dict[str, Any]]:
     """For a terminal: a row for the scores, and a further row for each further remark."""
     say, (essay, assessment, mark), (main, *traits) = Wording(), result, scales
-    row: dict[str, Any] = {say("headings.id"): essay.id}
+    row: dict[str, Any] = {say("headings.id"): essay.label}
     for name, title in zip(scales, [say("headings.score"), *(f"{trait} " for trait in traits)], strict=True):
         estimate = assessment.estimates.get(name)
         row[title] = scales[name].name(estimate.score) if estimate else "-"
@@ -80,6 +126,18 @@ def as_lines(result: Scored, scales: dict[str, Scale], explain: bool) -> list[di
     if mark is not None:
         row[say("headings.final")] = "-" if result.final is None else scales[main].name(result.final)
     remarks = [say("scores.flag", code=flag.code, text=flag.to(say.lang)) for flag in assessment.flags]
+    if referral:
+        row[say("headings.gap")] = "-" if referral.gap is None else f"{referral.gap:+z.2f}"
+        row[say("headings.refer")] = say("second_marking.yes") if referral.refer else ""
+        if reason := referral.refer_reason:  # it quotes the flags that count
+            remarks = [
+                say.text(reason),
+                *(
+                    r
+                    for r, flag in zip(remarks, assessment.flags, strict=True)
+                    if flag.to(say.lang) not in say.text(reason)
+                ),
+            ]
     remarks += _influences(assessment, say.lang) if explain else []
     first, *others = remarks or [""]
     title = say("scores.remarks")

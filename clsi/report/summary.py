@@ -1,6 +1,6 @@
 """What `fit` and `info` say about a model's cross-validation."""
 
-from clsi.evaluation.agreement import Kappa, cross_validated
+from clsi.evaluation.agreement import Kappa, beside_raters, cross_validated
 from clsi.evaluation.usefulness import usefulness
 from clsi.evaluation.verdict import ALLOWED
 from clsi.model.validation import Validation
@@ -36,6 +36,7 @@ def fit_summary(scales: dict[str, Scale], validation: Validation, say: Wording) 
             lines.append(say("summary.qwk", column=column, figure=figure))
         if not found.judged.value >= usual:
             weak.append(column)
+    lines += _beside_raters(scales, validation, say)
     lines.append(reliability(scales, validation, say))
     if texts < ENOUGH_TEXTS:
         lines.append(say("summary.small", count=texts, enough=ENOUGH_TEXTS))
@@ -45,6 +46,26 @@ def fit_summary(scales: dict[str, Scale], validation: Validation, say: Wording) 
         )
         if (useful := usefulness(validation)) and useful.beats_guess:
             lines.append(say("summary.second_opinion"))
+    return lines
+
+
+def _beside_raters(scales: dict[str, Scale], validation: Validation, say: Wording) -> list[str]:
+    """Each other rater's agreement with the first, and the model's on the same texts."""
+    first, lines = next(iter(scales)), []
+    for column, pair in beside_raters(scales[first], validation).items():
+        if pair is None:
+            lines.append(say("summary.never_both", first=first, other=column))
+            continue
+        people, machine = pair
+        lines.append(
+            say(
+                "summary.raters_within" if people.within_prompts else "summary.raters",
+                first=first,
+                other=column,
+                people=_figure(people.judged, say),
+                machine=say.figure(machine.judged.value),
+            )
+        )
     return lines
 
 

@@ -51,7 +51,11 @@ class Scale:
     def narrowed(self, scores: np.ndarray) -> "Scale":
         """The part of this scale that `scores` span."""
         below = math.floor((np.nanmin(scores) - self.low) / self.step + 1e-6)
-        return replace(self, low=round(self.low + below * self.step, 6), high=float(np.nanmax(scores)))
+        above = math.ceil(
+            (np.nanmax(scores) - self.low) / self.step - 1e-6
+        )  # two raters' mean may be no step
+        low, high = (round(self.low + steps * self.step, 6) for steps in (below, above))
+        return replace(self, low=low, high=min(high, self.high))
 
     @property
     def bias(self) -> float:

@@ -22,6 +22,7 @@ def upgrade(tree: Any, arrays: Arrays, cached: Cached) -> Any:
         {
             "wfst": partial(_wfst, arrays, cached),
             "decoder": lambda old: record("decoder", **old, screen=None),
+            "validation": lambda old: record("validation", **old, raters={"dict": {}}),
         },
     )
 
