@@ -23,7 +23,7 @@ GRACE = 60  # seconds that the requests under way may take, once the server is t
 
 _TICK = 0.1  # seconds between looks at whether to stop
 # waitress refuses a larger body by its header and hangs up, which a client that is still sending sees as a
-# broken connection. So it reads somewhat more than the limit, and leaves it to the application to say why not.
+# broken connection. So it reads somewhat more than the limit, and lets the application say why not.
 _TOLERANCE = 4
 
 
