@@ -10,6 +10,7 @@ import numpy as np
 
 from clsi.encoders import pretrained
 from clsi.encoders.cache import cached_arrays
+from clsi.encoders.quantisation import Quantisation, like_lengths
 from clsi.text.normalise import Normalised, split
 from clsi.text.passages import passage_bounds
 
@@ -32,16 +33,18 @@ def is_supported(name: str) -> bool:
 class CharacterEncoder:
     """`name` is a hub name or a folder."""
 
-    def __init__(self, name: str = NAME) -> None:
+    def __init__(self, name: str = NAME, quantisation: Quantisation | None = None) -> None:
         self.name, self.version = name, pretrained.version(name)
         self.tokeniser, self.model = pretrained.load(name, "AutoModelForMaskedLM")
         self.width: int = self.model.config.hidden_size
         self.vocabulary: dict[str, int] = self.tokeniser.get_vocab()
+        self.quantised = quantisation is not None and quantisation.apply(self.model.base_model, self._framed)
+        self.recipe = f"characters {LAYERS} {self.version}" + f" {quantisation}" * self.quantised
 
     def read(self, text: Normalised) -> "Reading":
         """One pass over `text`, or what the cache kept of it."""
         passages = split(text.chars, passage_bounds(text))
-        states = cached_arrays(f"characters {LAYERS} {self.version}", passages, self._states, at_once=32)
+        states = cached_arrays(self.recipe, passages, self._states, at_once=32)
         empty = np.zeros((0, len(LAYERS), self.width), np.float16)
         return Reading(self, np.concatenate([empty, *states]))
 
@@ -64,6 +67,9 @@ class CharacterEncoder:
             states = torch.from_numpy(last_states.astype(np.float32)).to(self.model.device)
             return self.model.cls(states).log_softmax(-1).cpu().numpy()
 
+    def _framed(self, passage: str) -> list[int]:
+        return [self.tokeniser.cls_token_id, *self.tokens(passage), self.tokeniser.sep_token_id]
+
     def _states(self, passages: list[str]) -> list[np.ndarray]:
         found = dict(self._forward(passages))
         return [found[index] for index in range(len(passages))]
@@ -72,16 +78,11 @@ class CharacterEncoder:
         """Each passage's index, and its states as (characters, layers, hidden). Like lengths go together."""
         import torch
 
-        opening, closing = self.tokeniser.cls_token_id, self.tokeniser.sep_token_id
-        waiting = sorted(range(len(passages)), key=lambda index: -len(passages[index]))
-        while waiting:
-            width = len(passages[waiting[0]]) + 2
-            size = max(_TOKENS_A_BATCH // width, 1)
-            batch, waiting = waiting[:size], waiting[size:]
-            ids = np.full((len(batch), width), self.tokeniser.pad_token_id)
+        lengths = [len(passage) + 2 for passage in passages]
+        for batch in like_lengths(lengths, _TOKENS_A_BATCH, not self.quantised):
+            ids = np.full((len(batch), lengths[batch[0]]), self.tokeniser.pad_token_id)
             for row, index in zip(ids, batch, strict=True):
-                framed = opening, *self.tokens(passages[index]), closing
-                row[: len(framed)] = framed
+                row[: lengths[index]] = self._framed(passages[index])
             tokens: Any = torch.from_numpy(ids).to(self.model.device)
             with torch.inference_mode():
                 layers = self.model.base_model(

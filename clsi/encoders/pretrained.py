@@ -41,6 +41,16 @@ def use_onednn(model: Any) -> None:
                 layer.register_forward_hook(lambda _, inputs, output: output.to_dense())
 
 
+def drop_layers(model: Any, kept: int) -> None:
+    """Spare the work of the layers after the first `kept`. A model that shares one layer keeps them all."""
+    import torch
+
+    for stack in list(model.modules()):
+        if isinstance(stack, torch.nn.ModuleList) and len(stack) == model.config.num_hidden_layers:
+            del stack[kept:]
+            return
+
+
 def anchored(name: str) -> str:
     """The name under which a hub model or a folder is found from any working folder."""
     folder = _folder(name)

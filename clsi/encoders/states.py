@@ -4,13 +4,14 @@ import functools
 import logging
 import math
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
 from clsi.encoders import pretrained
 from clsi.encoders.cache import cached_arrays
+from clsi.encoders.quantisation import Quantisation, like_lengths
 from clsi.errors import ClsiError
 from clsi.messages import Message
 from clsi.storage.records import stored
@@ -42,11 +43,18 @@ class Encoder:
 
     def _cached(self, kind: str, texts: Sequence[str], read: Callable[..., Any]) -> list[np.ndarray]:
         version = pretrained.version(self.name)
-        recipe = f"{kind} {self.depths} {self.longest_chunk} {self.limit} {version}"
-        found = cached_arrays(recipe, texts, lambda new: read(_Network.of(self.name, version), self, new))
+        found = cached_arrays(
+            f"{kind} {self._recipe()} {version}", texts, lambda new: read(self._network(version), self, new)
+        )
         if self._known_share(texts, version) < _KNOWN_SHARE:
             logging.getLogger(__name__).warning(Message("encoders.no_chinese", name=self.name))
         return found
+
+    def _recipe(self) -> str:
+        return f"{self.depths} {self.longest_chunk} {self.limit}"
+
+    def _network(self, version: str) -> "_Network":
+        return _Network.of(self.name, version, max(self.depths), None)
 
     def _known_share(self, texts: Sequence[str], version: str) -> float:
         """Of the Chinese characters in `texts`, those that have a token. 1 for another language."""
@@ -58,10 +66,24 @@ class Encoder:
         known = cached_arrays(
             f"vocabulary {version}",
             list(as_text(distinct)),
-            lambda new: map(_Network.of(self.name, version).has_token, new),
+            lambda new: map(self._network(version).has_token, new),
             len(distinct),
         )
         return float(np.average(known, weights=counts))
+
+
+@stored("quantised_encoder")
+@dataclass(frozen=True)
+class QuantisedEncoder(Encoder):
+    """The same in faster arithmetic."""
+
+    quantisation: Quantisation = field(default_factory=Quantisation)
+
+    def _recipe(self) -> str:
+        return f"{super()._recipe()} {self.quantisation}"
+
+    def _network(self, version: str) -> "_Network":
+        return _Network.of(self.name, version, max(self.depths), self.quantisation)
 
 
 def check_encoder(name: str, found: np.ndarray, expected: np.ndarray) -> None:
@@ -71,23 +93,30 @@ def check_encoder(name: str, found: np.ndarray, expected: np.ndarray) -> None:
 
 
 class _Network:
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, depth: float, quantisation: Quantisation | None) -> None:
+        """The model as far as `depth`."""
         self.tokeniser, self.model = pretrained.load(name, "AutoModel")
         self.window = pretrained.window(self.tokeniser, self.model)
         if self.model.config.is_encoder_decoder:
             self.model = self.model.get_encoder()
         if self.model.main_input_name != "input_ids":
             raise ClsiError(Message("encoders.not_text", name=name))
-        pretrained.use_onednn(self.model)
+        self.layers: int = self.model.config.num_hidden_layers
+        pretrained.drop_layers(self.model, math.ceil(depth * self.layers))
         # The special tokens that go round a text, such as [CLS] and [SEP].
         framed = self.tokeniser("a", return_special_tokens_mask=True)
         ids, special = framed["input_ids"], framed["special_tokens_mask"]
         self.opening, self.closing = ids[: special.index(0)], ids[len(ids) - special[::-1].index(0) :]
+        self.quantised = quantisation is not None and quantisation.apply(
+            self.model, lambda text: self._chunks(Encoder(name), text)[0]
+        )
+        if not self.quantised:
+            pretrained.use_onednn(self.model)
 
     @staticmethod
     @functools.lru_cache(maxsize=1)
-    def of(name: str, version: str) -> "_Network":
-        return _Network(name)
+    def of(name: str, version: str, depth: float, quantisation: Quantisation | None) -> "_Network":
+        return _Network(name, depth, quantisation)
 
     def means(self, encoder: Encoder, texts: list[str]) -> list[np.ndarray]:
         chunks = [(row, chunk) for row, text in enumerate(texts) for chunk in self._chunks(encoder, text)]
@@ -128,10 +157,7 @@ class _Network:
 
     def _states(self, chunks: list[list[int]], depths: tuple[float, ...]) -> Iterator[tuple[int, np.ndarray]]:
         """Each chunk's position in the list, and its states as (tokens, layers, hidden)."""
-        waiting = sorted(range(len(chunks)), key=lambda position: -len(chunks[position]))
-        while waiting:
-            size = _TOKENS_A_BATCH // len(chunks[waiting[0]])
-            batch, waiting = waiting[:size], waiting[size:]
+        for batch in like_lengths(list(map(len, chunks)), _TOKENS_A_BATCH, not self.quantised):
             states = self._forward([chunks[position] for position in batch], depths)
             for position, padded in zip(batch, states, strict=True):
                 yield position, padded[: len(chunks[position])]
@@ -144,7 +170,7 @@ class _Network:
         for row, chunk in enumerate(chunks):
             ids[row, : len(chunk)], mask[row, : len(chunk)] = torch.tensor(chunk), 1
         device = self.model.device
-        layers = [math.ceil(depth * self.model.config.num_hidden_layers) for depth in depths]
+        layers = [math.ceil(depth * self.layers) for depth in depths]
         with torch.inference_mode():
             output = self.model(
                 input_ids=ids.to(device), attention_mask=mask.to(device), output_hidden_states=True

@@ -12,9 +12,12 @@ import pytest
 from clsi import ClsiError, Scorer
 from clsi.encoders import pretrained
 from clsi.encoders.cache import cached_arrays
-from clsi.encoders.states import Encoder
+from clsi.encoders.quantisation import Quantisation, like_lengths
+from clsi.encoders.states import Encoder, QuantisedEncoder, _Network
 
 TINY_BERT = Path(__file__).parents[1] / "fixtures" / "tiny-bert"
+ALWAYS = Quantisation("水蒸气遇冷液化成水珠瓶子漏了", fewest_tokens=8)
+TEXTS = ["瓶子漏水了" * 4, "水蒸气遇冷" * 4, "水蒸气遇冷液化成珠"]
 
 
 def make_encoder(folder, kind="Bert", seed=0, characters="水蒸气遇冷液化成珠瓶子漏了a", **settings):
@@ -227,3 +230,48 @@ def test_torch_obeys_jobs():
     script += "click.command('show')(jobs_option(show))(['--jobs', '1'])"
     env = os.environ | {"OMP_NUM_THREADS": "2", "MKL_NUM_THREADS": "2"}
     assert subprocess.run([sys.executable, "-c", script], env=env, capture_output=True).stdout.strip() == b"1"
+
+
+def test_batches_are_of_like_or_of_equal_length():
+    lengths = [3, 5, 5, 4, 20, 5]
+    assert list(like_lengths(lengths, 10, padded=True)) == [[4], [1, 2], [5, 3], [0]]
+    assert list(like_lengths(lengths, 10, padded=False)) == [[4], [1, 2], [5], [3], [0]]
+
+
+@pytest.mark.neural
+@pytest.mark.parametrize(
+    ("kind", "settings"),
+    [("Bert", {}), ("Albert", {}), ("T5", {"d_ff": 32, "d_kv": 8, "num_decoder_layers": 1})],
+)
+def test_integers_give_nearly_the_same_states_whatever_the_batch(tmp_path, kind, settings):
+    name = make_encoder(tmp_path / kind, kind, **settings)
+    encoder = QuantisedEncoder(name, (0.5, 1.0), quantisation=ALWAYS)
+    exact, rough = Encoder(name, (0.5, 1.0)).embed(TEXTS), encoder.embed(TEXTS)
+    network = _Network(name, 1.0, ALWAYS)
+    assert np.linalg.norm(rough - exact) < 0.05 * np.linalg.norm(exact)
+    assert np.array_equal(rough, exact) != network.quantised
+    assert network.means(encoder, TEXTS[:1])[0] == pytest.approx(rough[0], abs=1e-6)
+    assert encoder.embed(["水珠"]) == pytest.approx(Encoder(name, (0.5, 1.0)).embed(["水珠"]), abs=1e-5)
+
+
+@pytest.mark.neural
+def test_a_feature_that_is_huge_in_every_token_leaves_the_others_their_precision():
+    import torch
+
+    from clsi.encoders.int8 import Int8Linear
+
+    if not hasattr(torch.ops.onednn, "qlinear_prepack"):
+        pytest.skip("this build of torch has no oneDNN")
+    torch.manual_seed(0)
+    layer, inputs = torch.nn.Linear(64, 32).requires_grad_(False), torch.randn(2, 50, 64)
+    inputs[..., 0] += 500
+    errors = Int8Linear(layer, inputs[0], 1)(inputs[1:]) - layer(inputs[1:])
+    assert errors.abs().max() < 0.05
+
+
+@pytest.mark.neural
+def test_layers_past_the_deepest_that_is_read_are_dropped(tmp_path):
+    name = make_encoder(tmp_path / "bert")
+    assert len(_Network(name, 0.5, None).model.encoder.layer) == 2
+    whole = Encoder(name, (0.25, 0.5, 1.0)).embed(TEXTS)
+    assert Encoder(name, (0.25, 0.5)).embed(TEXTS) == pytest.approx(whole[:, :2], abs=1e-6)
