@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
 
-from clsi.essays.flags.passages import NOBODY
+from clsi.essays.flags.owners import NOBODY
 from clsi.messages import LANGUAGES, Message, translated
 from clsi.scales.batch import digests
 from clsi.storage.records import stored
@@ -45,8 +46,11 @@ class Register:
         return found
 
     def place(self, row: int) -> Message:
-        own = {lang: text.tobytes().split(b"\n", row + 1)[row].decode() for lang, text in self.places.items()}
-        return Message("common.translated", **own)
+        return Message("common.translated", **{lang: own[row] for lang, own in self._lines.items()})
+
+    @cached_property
+    def _lines(self) -> dict[str, list[str]]:
+        return {lang: text.tobytes().decode().split("\n") for lang, text in self.places.items()}
 
 
 def _ids(texts: np.ndarray, names: Sequence[str]) -> np.ndarray:

@@ -47,6 +47,7 @@ def score_essays(
 ) -> Iterator[Scored]:
     """No result is final until the last essay is read, since that may be a copy of the first."""
     names: list[str] = []
+    labels: list[str] = []
     prompts: set[str | None] = set()
     with scratch_space(), tempfile.SpooledTemporaryFile(_IN_MEMORY) as waiting:
 
@@ -55,10 +56,11 @@ def score_essays(
                 text = essay.scored_text(model.method.for_answers)  # first, so that its parts are kept too
                 pickle.dump(essay, waiting)
                 names.append(given_id(essay))
+                labels.append(essay.label if essay.pupil else names[-1])
                 prompts.add(essay.prompt or prompt)
                 yield text, essay.prompt or prompt
 
-        assessments = assess(model, texts(), explain, jobs, names, stock)
+        assessments = assess(model, texts(), explain, jobs, names, stock, labels)
         if None in prompts and len(model.by_prompt) > 1:
             _log.warning(Message("scores.no_prompt"))
         waiting.seek(0)

@@ -12,7 +12,8 @@ from clsi.answers.marker import AnswerMarker, Answers, fit_answers
 from clsi.errors import ClsiError
 from clsi.essays.analysis import Analyser, Analysis
 from clsi.essays.flags.copies import CopyFinder
-from clsi.essays.flags.passages import PassageFinder, table_of
+from clsi.essays.flags.owners import table_of
+from clsi.essays.flags.passages import PassageFinder
 from clsi.essays.flags.strays import StrayFinder
 from clsi.essays.marker import FEWEST_ESSAYS, EssayMarker, fit_essays
 from clsi.essays.method import EssayMethod

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from clsi.messages import Message
+from clsi.messages import Message, render
 
 Spans = dict[str, list[tuple[int, int]]]  # by a flag's code, the starts and ends of what it is about
 
@@ -22,18 +22,22 @@ class Note(NamedTuple):
     def of(cls, code: str, message: Message) -> "Note":
         return cls(code, message.to("en"), message.to("zh"))
 
+    @classmethod
+    def from_entry(cls, code: str, key: str, parameters: dict[str, Any]) -> "Note":
+        return cls(code, render("en", key, parameters), render("zh", key, parameters))
+
     def to(self, lang: str) -> str:
         return getattr(self, lang)
 
 
 def flag(code: str, wording: str | None = None, /, **parameters: Any) -> Note:
     """Its sentence is the catalogue's `flags.<code>`, or `flags.<wording>`. Codes never change."""
-    return Note.of(code, Message(f"flags.{wording or code}", **parameters))
+    return Note.from_entry(code, f"flags.{wording or code}", parameters)
 
 
 def reason(code: str, /, **parameters: Any) -> Note:
     """Its sentence is the catalogue's `reasons.<code>`."""
-    return Note.of(code, Message(f"reasons.{code}", **parameters))
+    return Note.from_entry(code, f"reasons.{code}", parameters)
 
 
 class Influence(NamedTuple):

@@ -87,6 +87,10 @@ STRUCTURE = {
     "_LEAST_PART",
     "_LEAST_GAP",
     "NOBODY",
+    "SIZE",
+    "_BITS",
+    "_AHEAD",
+    "_MOST_NAMED",
     "_NO_ID",
 }
 SCORING = re.compile(r"clsi\.(essays|answers|scales|model|encoders|text\.(sent|norm)|wfst\.decoder)")

@@ -1,38 +1,16 @@
 """Signs of tampering. The flags read these measures, and the SVM never does."""
 
-import functools
 from dataclasses import dataclass, field
-from importlib import metadata
-from pathlib import Path
+from functools import cached_property
 from typing import ClassVar
 
 import numpy as np
 
+from clsi.compiled import kernel
 from clsi.essays.features.decoded import Decoded, Profile, Quoted
+from clsi.essays.features.phrases import Phrases, dictionary_phrases
 from clsi.storage.records import stored
 from clsi.text.normalise import count_within
-
-
-@functools.cache
-def known_idioms() -> np.ndarray:
-    """The four-character idioms of jieba's dictionary, as ascending keys."""
-    fields = (
-        Path(str(metadata.distribution("jieba").locate_file("jieba/dict.txt"))).read_text("utf-8").split()
-    )
-    idioms = "".join(
-        word for word, tag in zip(fields[::3], fields[2::3], strict=True) if tag == "i" and len(word) == 4
-    )
-    return np.unique(_fours(np.frombuffer(idioms.encode("utf-32-le"), np.uint32))[::4])
-
-
-def _fours(chars: np.ndarray) -> np.ndarray:
-    """A key for the four characters that start at each place."""
-    padded = np.append(chars, [0, 0, 0]).astype(np.uint16)
-    return (
-        np.lib.stride_tricks.sliding_window_view(padded, 4).copy().view("<u8").ravel()
-        if len(chars)
-        else padded[:0]
-    )
 
 
 @stored("signs")
@@ -41,7 +19,7 @@ class Signs:
     name: ClassVar[str] = "signs"
     quoted: ClassVar[tuple[Quoted, ...]] = ()
 
-    idioms: np.ndarray = field(default_factory=known_idioms)
+    idioms: np.ndarray = field(default_factory=lambda: dictionary_phrases("i"))
     pauses: str = "，。！？；：…、—"
     plain_pauses: str = "，。"
     surprising: float = 2.5  # -log10; any other pause that is this unlikely stands oddly
@@ -54,7 +32,7 @@ class Signs:
         )
         odd = pause & ~plain & (essays.tokens.values > self.surprising)
         return {
-            "idioms": count_within(self.idiom_starts(text.chars), text.text_bounds).astype(float),
+            "idioms": np.diff(np.searchsorted(self.phrases.starts(text.chars), text.text_bounds)) * 1.0,
             "wrong_characters": count_within(
                 essays.paths.corrected != essays.written, text.text_bounds
             ).astype(float),
@@ -63,25 +41,39 @@ class Signs:
             **self._ties(essays),
         }
 
-    def idiom_starts(self, chars: np.ndarray) -> np.ndarray:
-        keys = _fours(chars)
-        return self.idioms.take(np.searchsorted(self.idioms, keys), mode="clip") == keys
+    @cached_property
+    def phrases(self) -> Phrases:
+        return Phrases(self.idioms)
 
     def _ties(self, essays: Decoded) -> Profile:
         """How often a content word returns in the very next sentence, and how often it would by chance."""
-        text, tokens = essays.text, essays.tokens
+        tokens, sentences = essays.tokens, essays.paths.sentence_bounds
         content = essays.han & (essays.unigrams[tokens.ids] < self.function_word)
-        sentences = np.searchsorted(text.sentence_bounds, essays.paths.steps["start"][content], "right") - 1
-        firsts = np.searchsorted(text.sentence_bounds, text.text_bounds)
-        words, sentences = np.divmod(
-            np.unique(tokens.ids[content].astype(np.int64) << 32 | sentences), 1 << 32
-        )
-        owners = np.searchsorted(firsts, sentences, "right") - 1
-        returns = (np.diff(words, prepend=-1) == 0) & (np.diff(owners, prepend=-1) == 0)
-        earlier = np.arange(len(words)) - np.maximum.accumulate(np.where(returns, 0, np.arange(len(words))))
-        count = len(firsts) - 1
-        return {
-            "ties": np.bincount(owners, returns & (np.diff(sentences, prepend=-2) == 1), count).astype(float),
-            # Two of n sentences in random order are neighbours with the chance 2 / n.
-            "chance_ties": 2 * np.bincount(owners, earlier, count) / np.maximum(np.diff(firsts), 2),
-        }
+        firsts = np.searchsorted(essays.text.sentence_bounds, essays.text.text_bounds)
+        ties, pairs = np.zeros((2, len(firsts) - 1))
+        seen = np.zeros((len(essays.unigrams), 2), np.int32)
+        _count_ties(tokens.ids, content, sentences, firsts, seen, ties, pairs)
+        # Two of n sentences in random order are neighbours with the chance 2 / n.
+        return {"ties": ties, "chance_ties": 2 * pairs / np.maximum(np.diff(firsts), 2)}
+
+
+@kernel
+def _count_ties(
+    words: np.ndarray,
+    content: np.ndarray,
+    sentences: np.ndarray,
+    firsts: np.ndarray,
+    seen: np.ndarray,
+    ties: np.ndarray,
+    pairs: np.ndarray,
+) -> None:
+    """`seen` has, for each word, the sentence after its last one, and how many of this essay's have it."""
+    for essay in range(len(firsts) - 1):
+        for sentence in range(firsts[essay], firsts[essay + 1]):
+            for token in range(sentences[sentence], sentences[sentence + 1]):
+                word = words[token]
+                if content[token] and seen[word, 0] <= sentence:
+                    earlier = seen[word, 1] if seen[word, 0] > firsts[essay] else 0
+                    ties[essay] += earlier > 0 and seen[word, 0] == sentence
+                    pairs[essay] += earlier
+                    seen[word, 0], seen[word, 1] = sentence + 1, earlier + 1

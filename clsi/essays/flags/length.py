@@ -38,6 +38,24 @@ class OddLength(Flag):
         return {"too_short": np.minimum(essays.lengths / self.shortest, 1)}
 
 
+@dataclass
+class ShortForTheClass(Flag):
+    """Where there are no training essays, beside the median of the batch."""
+
+    share: float = 0.35
+    fewest_essays: int = 4
+
+    def notes(self, essays: Analysis, unigrams: np.ndarray) -> dict[int, Note]:
+        if essays.scorable.sum() < self.fewest_essays:
+            return {}
+        usual = round(np.median(essays.lengths[essays.scorable]))
+        return {
+            row: flag("too_short", "short_in_class", length=length, usual=usual)
+            for row, length in enumerate(essays.lengths.tolist())
+            if length < self.share * usual
+        }
+
+
 @stored("repetition")
 @dataclass
 class Repetition(Flag):

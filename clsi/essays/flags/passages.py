@@ -1,23 +1,23 @@
 """Passages that are not the writer's own: shared with other essays, with stock text, or with the prompt."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
 
+from clsi.compiled import kernel
 from clsi.essays.features.shingles import hash_runs
-from clsi.essays.features.sparse import run_sums
+from clsi.essays.flags.owners import NOBODY, OWNER, Owners
 from clsi.storage.records import stored
 from clsi.text.characters import kinds_of
-from clsi.text.normalise import Normalised, normalise
+from clsi.text.normalise import Normalised, count_within, normalise
 from clsi.text.sentences import clause_ends
 
-# An entry of a table is a shingle's hash in the high bits, and the number of its essay in the low ones.
-_OWNER = np.uint64((1 << 24) - 1)
-NOBODY = -1
 GIVEN = ("prompt", "stock")
 SOURCES = (*GIVEN, "batch", "training")  # the first that has a passage is the one named
+_WRITING = re.compile(r"\S+")
 
 
 class Passage(NamedTuple):
@@ -26,6 +26,14 @@ class Passage(NamedTuple):
     size: int  # in characters that are scored
     source: str
     owner: int  # for the batch and for training, the other essay's number
+
+
+class Others(NamedTuple):
+    """Where a passage may have come from, besides its prompt."""
+
+    stock: Owners
+    batch: Owners
+    training: Owners
 
 
 @stored("passage-finder")
@@ -45,61 +53,73 @@ class PassageFinder:
 
     def entries(self, text: Normalised) -> np.ndarray:
         """For these essays, numbered from 0."""
-        hashes, owners = self._shingles(text)
-        return (hashes | owners.astype(np.uint64))[self._sampled(hashes)]
+        hashes = self._hashes(text)
+        places = np.flatnonzero(self._sampled(hashes))
+        return hashes[places] | _essays_at(text, places).astype(np.uint64)
 
     def given(self, texts: Sequence[str]) -> np.ndarray:
         """The table of stock text, or of a prompt."""
-        return np.unique(self._shingles(normalise(texts))[0])
+        return np.unique(self._hashes(normalise(texts)))
 
     def find(
-        self,
-        text: Normalised,
-        prompts: Sequence[str],
-        batch: np.ndarray,
-        rows: np.ndarray,
-        selves: np.ndarray,
+        self, text: Normalised, prompts: Sequence[str], others: Others, rows: np.ndarray, selves: np.ndarray
     ) -> list[list[Passage]]:
-        """Each essay's passages. `rows` numbers the essays in the `batch` table, and `selves` in training."""
-        hashes, owners = self._shingles(text)
-        others = np.full((len(SOURCES), len(hashes)), NOBODY, np.int32)
-        named = np.array(prompts, object)
-        for prompt in {prompt for prompt in prompts if len(prompt) >= self.shortest_given}:
-            own = np.flatnonzero((named == prompt)[owners])
-            others[0, own] = _other_owner(self.given([prompt]), hashes[own], NOBODY)
-        others[1] = _other_owner(self.stock, hashes, NOBODY)
-        kept = np.flatnonzero(self._sampled(hashes))
-        for place, table, numbers in ((2, batch, rows), (3, self.training, selves)):
-            others[place, kept] = _other_owner(table, hashes[kept], numbers[owners[kept]])
-        others[:, hashes == 0] = NOBODY
+        """Each essay's passages. `rows` numbers the essays in the batch, and `selves` in training."""
+        sources, owners = self._matches(text, prompts, others, rows, selves)
         found: list[list[Passage]] = [[] for _ in prompts]
-        starts = (others != NOBODY).any(axis=0)
-        if not starts.any():
+        matched = owners != NOBODY
+        if not matched.any():
             return found
-        covered = np.convolve(starts, np.ones(self.length, np.int8))[: len(starts)] > 0
-        for start, end in self._shared_runs(text, covered):
-            matches = others[:, max(start - self.length + 1, 0) : end]
-            source = int((matches != NOBODY).any(axis=1).argmax())
-            if covered[start:end].sum() >= (self.shortest_given if source < len(GIVEN) else self.shortest):
-                owner = int(np.bincount(matches[source][matches[source] != NOBODY]).argmax())
-                span = int(text.offsets[start]), int(text.offsets[end - 1]) + 1
-                found[owners[start]].append(Passage(*span, end - start, SOURCES[source], owner))
+        covered = matched.copy()
+        for step in range(1, self.length):
+            covered[step:] |= matched[:-step]
+        starts, ends = self._shared_runs(text, covered)
+        named = np.empty((len(starts), 3), np.int64)
+        votes = np.zeros(owners.max() + 1, np.int32)
+        _name_sources(starts, ends, self.length, covered, sources, owners, votes, named)
+        long = named[:, 0] >= np.where(named[:, 1] < len(GIVEN), self.shortest_given, self.shortest)
+        starts, ends = starts[long], ends[long]
+        spans = text.offsets[starts], text.offsets[ends - 1] + 1, ends - starts
+        table = np.column_stack([_essays_at(text, starts), *spans, named[long, 1:]])
+        for row, start, end, size, source, owner in table.tolist():
+            found[row].append(Passage(start, end, size, SOURCES[source], owner))
         return found
 
-    def _shingles(self, text: Normalised) -> tuple[np.ndarray, np.ndarray]:
-        """The hash of the shingle that starts at each character, or 0 where none fits, and its essay."""
-        owners = np.repeat(np.arange(len(text.traditional)), np.diff(text.text_bounds))
-        return hash_runs(text, self.length) & ~_OWNER, owners
+    def _matches(
+        self, text: Normalised, prompts: Sequence[str], others: Others, rows: np.ndarray, selves: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """For the shingle that starts at each character, the first source that has it, and which essay."""
+        hashes, nobody = self._hashes(text), np.full(len(prompts), NOBODY)
+        sources, owners = np.full(len(hashes), len(SOURCES), np.int8), np.full(len(hashes), NOBODY, np.int32)
+
+        def match(source: str, table: Owners, places: np.ndarray, numbers: np.ndarray) -> None:
+            places = places[owners[places] == NOBODY]
+            found = table.other(hashes[places], numbers[_essays_at(text, places)])
+            owners[places], sources[places[found != NOBODY]] = found, SOURCES.index(source)
+
+        for prompt in {prompt for prompt in prompts if len(prompt) >= self.shortest_given}:
+            own = np.repeat([prompt == other for other in prompts], np.diff(text.text_bounds))
+            match("prompt", Owners(self.given([prompt])), np.flatnonzero(own & (hashes > 0)), nobody)
+        if others.stock:
+            match("stock", others.stock, np.flatnonzero(hashes), nobody)
+        sampled = np.flatnonzero(self._sampled(hashes))
+        match("batch", others.batch, sampled, rows)
+        match("training", others.training, sampled, selves)
+        return sources, owners
+
+    def _hashes(self, text: Normalised) -> np.ndarray:
+        """Of the shingle that starts at each character, or 0 where none fits."""
+        return hash_runs(text, self.length) & ~OWNER
 
     def _sampled(self, hashes: np.ndarray) -> np.ndarray:
         return (hashes > 0) & (hashes < np.uint64((2**64 - 1) // self.one_in))
 
-    def _shared_runs(self, text: Normalised, covered: np.ndarray) -> list[tuple[int, int]]:
-        """Runs of clauses that are largely `covered` by shared shingles."""
+    def _shared_runs(self, text: Normalised, covered: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The starts and ends of runs of clauses that are largely `covered` by shared shingles."""
         bounds = np.union1d(text.paragraph_bounds, clause_ends(text.chars, kinds_of(text.chars)))
-        shared = np.flatnonzero(run_sums(covered, bounds) >= self.covered * np.diff(bounds))
+        shared = np.flatnonzero(count_within(covered, bounds) >= self.covered * np.diff(bounds))
         if not len(shared):
-            return []
+            return shared, shared
         firsts, lasts, paragraphs = bounds[shared], bounds[shared + 1], text.paragraph_bounds
         essays = np.searchsorted(text.text_bounds, firsts, "right")
         breaks = np.flatnonzero((firsts[1:] - lasts[:-1] > self.gap) | (np.diff(essays) > 0)) + 1
@@ -108,40 +128,44 @@ class PassageFinder:
         opens = paragraphs[np.searchsorted(paragraphs, firsts, "right") - 1]
         closes = paragraphs[np.searchsorted(paragraphs, lasts)]
         whole = (firsts - opens) + (closes - lasts) <= np.minimum(2 * self.gap, lasts - firsts)
-        runs = np.where(whole, opens, firsts).tolist(), np.where(whole, closes, lasts).tolist()
-        return list(zip(*runs, strict=True))
+        return np.where(whole, opens, firsts), np.where(whole, closes, lasts)
 
 
-def table_of(parts: Sequence[np.ndarray], counts: Sequence[int]) -> np.ndarray:
-    """One ascending table from the `entries` of several batches, which hold `counts` essays."""
-    firsts = np.cumsum([0, *counts], dtype=np.uint64)
-    table = np.concatenate([part + first for part, first in zip(parts, firsts, strict=False)])
-    table.sort()
-    return table
+def _essays_at(text: Normalised, places: np.ndarray) -> np.ndarray:
+    """The essay that each of these ascending places is in."""
+    return np.repeat(np.arange(len(text.traditional)), np.diff(np.searchsorted(places, text.text_bounds)))
 
 
-def in_common(table: np.ndarray) -> np.ndarray:
-    """The entries whose shingle two essays have."""
-    differences = table[1:] ^ table[:-1]
-    pairs = np.flatnonzero((differences > 0) & (differences <= _OWNER))
-    return table[np.union1d(pairs, pairs + 1)]
-
-
-def _other_owner(table: np.ndarray, hashes: np.ndarray, selves: np.ndarray | int) -> np.ndarray:
-    """For each hash, an essay of the table that has it and is not its own."""
-    found = np.full(len(hashes), NOBODY)
-    if len(table):
-        for places in (np.searchsorted(table, hashes | _OWNER, "right") - 1, np.searchsorted(table, hashes)):
-            entries = table.take(places, mode="clip")
-            owners = (entries & _OWNER).astype(np.int64)
-            found = np.where((entries & ~_OWNER == hashes) & (owners != selves), owners, found)
-    return found
+@kernel
+def _name_sources(
+    starts: np.ndarray,
+    ends: np.ndarray,
+    length: int,
+    covered: np.ndarray,
+    sources: np.ndarray,
+    owners: np.ndarray,
+    votes: np.ndarray,
+    named: np.ndarray,
+) -> None:
+    """For each run: how much is covered, its first source, and the essay there that has most of it."""
+    for run in range(len(starts)):
+        first, end = max(starts[run] - length + 1, 0), ends[run]
+        size, source, owner = 0, sources[first], NOBODY
+        for place in range(first, end):
+            size += place >= starts[run] and covered[place]
+            source = min(source, sources[place])
+        for place in range(first, end):
+            if sources[place] == source:
+                votes[owners[place]] += 1
+                if owner == NOBODY or votes[owners[place]] > votes[owner]:
+                    owner = owners[place]
+        for place in range(first, end):
+            votes[max(owners[place], 0)] = 0
+        named[run, 0], named[run, 1], named[run, 2] = size, source, owner
 
 
 def without(text: str, passages: Sequence[Passage]) -> str:
     """`text` with spaces for the passages, so that all else keeps its offset."""
     for start, end, *_ in passages:
-        text = (
-            text[:start] + "".join(char if char.isspace() else " " for char in text[start:end]) + text[end:]
-        )
+        text = text[:start] + _WRITING.sub(lambda run: " " * len(run[0]), text[start:end]) + text[end:]
     return text

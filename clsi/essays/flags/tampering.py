@@ -7,11 +7,12 @@ import numpy as np
 
 from clsi.essays.analysis import Analysis
 from clsi.essays.flags.flag import Flag
-from clsi.essays.flags.passages import NOBODY, Passage
+from clsi.essays.flags.owners import NOBODY
+from clsi.essays.flags.passages import Passage
 from clsi.scales.results import Note, flag
 from clsi.storage.records import stored
 from clsi.text.characters import PUNCTUATION, kinds_of
-from clsi.text.normalise import Normalised, count_within
+from clsi.text.normalise import Normalised
 
 _CLEAR_ODDS = 3.5
 
@@ -46,14 +47,13 @@ class IdiomStuffing(Flag):
 
     def surplus(self, text: Normalised, starts: np.ndarray) -> list[list[Passage]]:
         """The idioms that earn nothing, in each essay with too few for a flag. Idioms begin at `starts`."""
-        counts, usual = count_within(starts, text.text_bounds), _root(self.rate * np.diff(text.text_bounds))
-        allowed = np.floor((usual + self.counted / 2) ** 2 - 3 / 8).astype(int).clip(1)
+        bounds = np.searchsorted(starts, text.text_bounds)
+        counts, usual = np.diff(bounds), _root(self.rate * np.diff(text.text_bounds))
+        allowed = np.floor((usual + self.counted / 2) ** 2 - 3 / 8).astype(int).clip(self.fewest)
         found: list[list[Passage]] = [[] for _ in counts]
-        for row in np.flatnonzero(
-            (counts > allowed) & ((2 * (_root(counts) - usual) <= self.most) | (counts < self.fewest))
-        ):
-            first, last = text.text_bounds[row : row + 2]
-            for start in first + np.flatnonzero(starts[first : last - 3])[allowed[row] :]:
+        for row in np.flatnonzero((counts > allowed) & (2 * (_root(counts) - usual) <= self.most)):
+            own, last = starts[bounds[row] : bounds[row + 1]], text.text_bounds[row + 1]
+            for start in own[own < last - 3][allowed[row] :]:
                 alone = (
                     start + 4 < last and (kinds_of(text.chars[[start - 1, start + 4]]) & PUNCTUATION).all()
                 )

@@ -1,0 +1,47 @@
+"""Essays beside the others on their prompt: who wrote about something else."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+
+from clsi.essays.analysis import Analyser, Analysis
+from clsi.essays.features.sparse import Rows
+from clsi.essays.flags.strays import StrayFinder, telling
+from clsi.scales.results import Assessment, flag
+
+
+class Classmates(NamedTuple):
+    """Some of the essays on one prompt."""
+
+    prompt: str
+    rows: np.ndarray
+    words: Rows
+
+
+def classmates(analyser: Analyser, essays: Analysis, first: int, prompts: Iterable[str]) -> list[Classmates]:
+    """For each of these prompts. The essays' rows count from `first`."""
+    found = []
+    for prompt in prompts:
+        own = np.flatnonzero((essays.prompts == prompt) & essays.scorable)
+        words = telling(essays.words.take(own), analyser.decoder.wfst.graph.unigrams)
+        found.append(Classmates(prompt, first + own, words.where(words.values > 0)))
+    return found
+
+
+def flag_strays(
+    analyser: Analyser, finder: StrayFinder, groups: Iterable[Classmates], assessments: list[Assessment]
+) -> None:
+    classes, decoder = defaultdict(list), analyser.decoder
+    for group in groups:
+        classes[group.prompt].append(group)
+    for prompt, own in classes.items():
+        rows = np.concatenate([group.rows for group in own])
+        if len(rows) < finder.fewest_classmates:
+            continue
+        asked = decoder.decode(analyser.normalise([prompt])).steps["word"]
+        words = Rows.join([group.words for group in own])
+        for row in rows[finder.find(words, asked, len(decoder.wfst.graph.unigrams))]:
+            if all(note.code != "off_topic" for note in assessments[row].flags):
+                assessments[row].flags.append(flag("off_topic", "off_topic_in_class"))
