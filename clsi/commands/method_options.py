@@ -13,11 +13,18 @@ from clsi.commands.options import (
     stock_option,
 )
 from clsi.commands.translation import option
-from clsi.scales.settings import MOST_BEAM, PROTSI_LOSSES, SPREADS, Settings
+from clsi.scales.settings import MOST_BEAM, PROTSI_LOSSES, SPREADS, WRITERS, Settings
 
 _DEFAULT = Settings()
 
 _OPTIONS = (
+    option(
+        "--writers",
+        type=click.Choice(WRITERS),
+        default=_DEFAULT.writers,
+        show_default=True,
+        help="check.help_writers",
+    ),
     confusions_option,
     rule_option,
     option(

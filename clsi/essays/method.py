@@ -14,6 +14,7 @@ from clsi.wfst.decoder import Decoder
 from clsi.wfst.transducer import Wfst
 
 _DEPTHS = (0.5, 0.75, 1.0)  # of the encoder's layers that are read
+_SHARED_OPTIONS = ("lm", "rule", "beam", "spread", "stock", "writers")
 
 FitSpace = Callable[[Analysis, Settings], Space | LdaSpace]
 
@@ -42,9 +43,7 @@ class EssayMethod:
     @property
     def options(self) -> frozenset[str]:
         """Those of `Scorer` that have an effect on this method, beyond the ones that every method takes."""
-        return frozenset(
-            ["lm", "rule", "beam", "spread", "stock", *self.own_options, *["confusions"] * self.corrects]
-        )
+        return frozenset([*_SHARED_OPTIONS, *self.own_options, *["confusions"] * self.corrects])
 
     def analyser(self, settings: Settings, wfst: Wfst, confusions: Confusions | None) -> Analyser:
         return Analyser(

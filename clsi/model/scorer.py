@@ -50,6 +50,7 @@ class Scorer(RegressorMixin, BaseEstimator):
         jobs: int | None = None,
         spread: str = _DEFAULT.spread,
         stock: File | np.ndarray | None = None,
+        writers: str = _DEFAULT.writers,
     ) -> None:
         self.method = method
         self.lm = lm
@@ -69,6 +70,7 @@ class Scorer(RegressorMixin, BaseEstimator):
         self.jobs = jobs
         self.spread = spread
         self.stock = stock
+        self.writers = writers
 
     def fit(
         self,

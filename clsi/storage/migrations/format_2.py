@@ -21,6 +21,7 @@ def upgrade(tree: Any, arrays: Arrays, cached: Cached) -> Any:
         tree,
         {
             "wfst": partial(_wfst, arrays, cached),
+            "settings": lambda old: record("settings", **old, writers="native"),
             "decoder": lambda old: record("decoder", **old, screen=None),
             "validation": lambda old: record("validation", **old, raters={"dict": {}}),
         },
