@@ -5,10 +5,10 @@ from pathlib import Path
 import click
 
 from clsi.commands import options
+from clsi.commands.class_options import hand_back_option, roster_option
 from clsi.commands.translation import option, subcommand
 from clsi.feedback import MIN_CONFIDENCE, WRITERS
 from clsi.files.columns import Columns
-from clsi.messages import report_language
 
 
 @subcommand("check")
@@ -32,7 +32,9 @@ from clsi.messages import report_language
 @options.rule_option
 @options.column_options
 @options.encoding_option
+@roster_option
 @options.report_option
+@hand_back_option
 @options.output_options
 @options.jobs_option
 def command(
@@ -46,14 +48,16 @@ def command(
     rule: int,
     columns: Columns,
     encoding: str | None,
+    roster: Path | None,
     report: Path | None,
+    hand_back: Path | None,
     format: str,
     output: Path | None,
     jobs: int,
 ) -> None:
     from clsi.feedback.checker import Checker
     from clsi.feedback.spelling.guards import read_protected
-    from clsi.files.essays import read_essays
+    from clsi.files.roster import read_class
     from clsi.report.feedback import check_essays, write_feedback
     from clsi.wfst.confusions import read_confusions
     from clsi.wfst.files import choose_lm, open_lm
@@ -62,15 +66,20 @@ def command(
     if output or report:
         from clsi.files.guard import check_class_outputs
 
-        check_class_outputs(format, output, report, inputs, columns, encoding, [lm, protect, confusions])
+        check_class_outputs(
+            format, output, report, inputs, columns, encoding, [lm, protect, confusions, roster]
+        )
+    roll = read_class(inputs, columns, encoding, roster)
+    if hand_back:
+        from clsi.report.hand_back import check_hand_back
+
+        roll = check_hand_back(hand_back, roll, inputs)
     words = read_protected(protect) if protect else []
     table = read_confusions(confusions) if confusions else None
     checker = Checker(open_lm(lm), table, min_confidence, words, rule, jobs, writers, encoder)
-    checked = check_essays(checker, read_essays(inputs, columns, encoding))
-    if report:
-        from clsi.report.classroom import Entry, write_class_report
+    checked = check_essays(checker, roll.essays)
+    if report or hand_back:
+        from clsi.report.marked_class import report_checked
 
-        checked = list(checked)
-        entries = [Entry(essay.id, essay.text, feedback=feedback) for essay, feedback in checked]
-        write_class_report(report, entries, {}, report_language())
+        checked = report_checked(checked, report, hand_back, roll.notices, next(iter(columns.scores), None))
     write_feedback(checked, format, output)

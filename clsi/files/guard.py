@@ -60,6 +60,24 @@ def check_class_outputs(
         raise spreadsheets.too_large(output)
 
 
+def check_output_folder(folder: Path, names: Iterable[str], kind: kinds.Kind, inputs: Iterable[Path]) -> None:
+    """For a folder that may be yet to be made, and the files that are to be written into it."""
+    sources = [path for path in inputs if path.exists()]
+    try:
+        nearest = next(path for path in (folder, *folder.resolve().parents) if path.exists())
+        if not nearest.is_dir():
+            raise ClsiError(Message("hand_back.not_a_folder", path=nearest))
+        if nearest != folder and folder.suffix.lower() in kinds.SUFFIXES:
+            raise ClsiError(Message("hand_back.not_a_folder", path=folder))
+        if nearest == folder and any(map(folder.samefile, sources)):
+            raise ClsiError(Message("hand_back.holds_essays", path=folder))
+        paths = [folder / name for name in names]
+        _check_folder(nearest / paths[0].name)
+        check_outputs([(path, kind) for path in paths if path.exists()], sources)
+    except OSError as error:
+        raise unwritable(folder, error) from error
+
+
 def _most_rows(path: Path) -> int:
     """A bound that takes no parsing. A workbook spends more than a byte on a row."""
     with Source(path).open() as file:
@@ -114,7 +132,9 @@ def _require_closed(path: Path) -> None:
                 raise ClsiError(Message("output.open", path=path)) from error
             raise
         return
-    locks = (f"~${path.name}", f".~{path.name}", f".~lock.{path.name}#")  # Excel, WPS, LibreOffice
+    locks = [f"~${path.name}", f".~{path.name}", f".~lock.{path.name}#"]  # Excel, WPS, LibreOffice
+    if path.suffix == ".docx":  # Word drops the start of a long name
+        locks.append(f"~${path.name[min(max(len(path.stem) - 6, 0), 2) :]}")
     for file in path.parent.iterdir():
         if file.name in locks:
             raise ClsiError(Message("output.locked", path=path, lock=file))

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from clsi.errors import ClsiError
 from clsi.files.earlier import holds_results
+from clsi.files.handed_back import is_untouched
 from clsi.files.tables import Table
 from clsi.storage import container
 
@@ -76,6 +77,7 @@ MODEL = Kind("model", [".model"], partial(_is_stored, "model"))
 LM = Kind("lm", [".lm"], partial(_is_stored, "lm"))
 ARPA = Kind("arpa", [".arpa", ".gz", ".lm", ".txt"], _is_arpa)  # SRILM's users end theirs in .lm
 PAGE = Kind("page", [".html", ".htm"], _is_page)
+HAND_BACK = Kind("document", [".docx"], is_untouched)
 PLOT = Kind("picture", [".png", ".svg", ".pdf"], _is_plot)
 
 

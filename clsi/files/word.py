@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from clsi.files.cells import shorten
 from clsi.files.grids import WIDEST_SPAN, Block, Grid, Merge, running_text
+from clsi.files.handed_back import NOTE_STYLE
 from clsi.files.packages import Element, Package, attribute, check_size, parse_xml, tag_of
 from clsi.files.source import Source
 from clsi.messages import Message
@@ -50,7 +51,8 @@ def word_xml_blocks(source: Source) -> list[Block]:
 
 
 def _may_hide(package: Package, styles: str | None) -> bool:
-    return styles is not None and b"vanish" in package.read(styles)
+    content = package.read(styles) if styles else b""
+    return b"vanish" in content or f'"{NOTE_STYLE} '.encode() in content
 
 
 @dataclass
@@ -87,6 +89,8 @@ class _Reader:
         carried = ""  # by a paragraph whose mark is deleted or hidden, into the next
         for element in _find(parent, "p", "tbl", "altChunk"):
             if tag_of(element) == "p":
+                if self._is_note(element):
+                    continue
                 carried += "".join(self._text(element, element.find("{*}pPr/{*}pStyle")))
                 mark = element.find("{*}pPr/{*}rPr")
                 if mark is not None and (mark.find("{*}del") is not None or _vanishes(mark)):
@@ -98,6 +102,13 @@ class _Reader:
                 blocks += [self._grid(element)] if table else self._embedded(attribute(element, "id"))
             carried = ""
         return [*blocks, carried] if carried else blocks
+
+    def _is_note(self, paragraph: Element) -> bool:
+        """Whether clsi added it, to a file that a pupil has since revised and handed in again."""
+        style = (
+            self._styles.get(attribute(paragraph.find("{*}pPr/{*}pStyle"), "val")) if self._styles else None
+        )
+        return style is not None and attribute(style.find("{*}name"), "val").startswith(f"{NOTE_STYLE} ")
 
     def _grid(self, table: Element) -> Grid:
         grid = Grid()

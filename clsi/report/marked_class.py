@@ -1,24 +1,92 @@
-"""The class report for scored essays, with the edits that the model's own LM suggests."""
+"""What is written for a class besides its results: the report, and the Word files."""
 
-from dataclasses import replace
+import logging
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
+from clsi.errors import ClsiError
 from clsi.feedback.checker import Checker
 from clsi.feedback.spelling.alike import users_own
-from clsi.model.model import Model
-from clsi.model.stream import Scored
-from clsi.report.classroom import Entry, write_class_report
-from clsi.report.summary import reliability
+from clsi.files.essays import Essay
+from clsi.files.marks import parse_marks
+from clsi.files.own_marks import own_mark
+from clsi.messages import Message, report_language
+from clsi.report.classroom import write_class_report
+from clsi.report.entry import Entry
+from clsi.report.feedback import Checked
 from clsi.report.wording import Wording
+from clsi.scales.scale import Scale
+
+if TYPE_CHECKING:
+    from clsi.model.model import Model
+    from clsi.model.stream import Scored
+
+logger = logging.getLogger(__name__)
 
 
-def report_class(path: Path, results: list[Scored], model: Model, lang: str, jobs: int) -> None:
-    entries = [Entry(essay.id, essay.text, assessment, mark=mark) for essay, assessment, mark in results]
+def report_scored(
+    results: Iterable["Scored"],
+    model: "Model",
+    report: Path | None,
+    hand_back: Path | None,
+    notices: Sequence[Message],
+    jobs: int,
+) -> Iterator["Scored"]:
+    """The edits are those that the model's own LM suggests. The results are given back."""
+    from clsi.report.summary import reliability
+
+    kept, lang = list(results), report_language()
+    entries = [Entry.of(result.essay, result.assessment, mark=result.mark) for result in kept]
     if model.analyser:
-        decoder = model.analyser.decoder
-        checker = Checker(decoder.wfst, users_own(decoder.confusions), rule=model.settings.rule, jobs=jobs)
-        feedback = checker.check(result.essay for result in results)
-        entries = [replace(entry, feedback=own) for entry, own in zip(entries, feedback, strict=True)]
-    write_class_report(
-        path, entries, model.scales, lang, reliability(model.scales, model.validation, Wording(lang))
-    )
+        decoder, settings = model.analyser.decoder, model.settings
+        checker = Checker(decoder.wfst, users_own(decoder.confusions), rule=settings.rule, jobs=jobs)
+        for entry, feedback in zip(entries, checker.check(result.essay for result in kept), strict=True):
+            entry.feedback = feedback
+    if report:
+        reliable = reliability(model.scales, model.validation, Wording(lang))
+        write_class_report(report, entries, model.scales, lang, reliable, notices, model.checksum)
+    if hand_back:
+        from clsi.report.hand_back import write_hand_back
+
+        write_hand_back(hand_back, entries, next(iter(model.scales.values())), lang)
+    return iter(kept)
+
+
+def report_checked(
+    results: Iterable[Checked],
+    report: Path | None,
+    hand_back: Path | None,
+    notices: Sequence[Message],
+    mark_column: str | None,
+) -> list[Checked]:
+    """The Word files have the teacher's marks, if the essays' table or the roster does."""
+    kept, lang = list(results), report_language()
+    entries = [Entry.of(essay, feedback=feedback) for essay, feedback in kept]
+    if report:
+        write_class_report(report, entries, {}, lang, notices=notices)
+    if hand_back:
+        from clsi.report.hand_back import write_hand_back
+
+        marks, scale = _own_marks([essay for essay, _ in kept], mark_column)
+        for entry, mark in zip(entries, marks, strict=False):
+            entry.mark = mark
+        write_hand_back(hand_back, entries, scale, lang)
+    return kept
+
+
+def _own_marks(essays: list[Essay], column: str | None) -> tuple[list[float], Scale | None]:
+    cells = [own_mark(essay.cells, column, "", ()) or "" for essay in essays]
+    if not any(map(str.strip, cells)):
+        return [], None
+    try:
+        values, grades = parse_marks(cells, None, [essay.label for essay in essays])
+    except ClsiError as error:
+        logger.warning(Message("hand_back.no_marks", cause=error.args[0]))
+        return [], None
+    logger.info(Message("hand_back.own_marks"))
+    return values.tolist(), Scale.of_grades(grades) if grades else None
+
+
+def report_class(path: Path, results: list["Scored"], model: "Model", lang: str, jobs: int) -> None:
+    report_scored(results, model, path, None, (), jobs)

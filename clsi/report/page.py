@@ -1,5 +1,6 @@
 """Templates to one self-contained file. Every value is escaped."""
 
+import functools
 from pathlib import Path
 from typing import Any
 
@@ -11,15 +12,28 @@ from clsi.storage.atomic import atomic_write
 from clsi.text.terminal import printable
 
 
-def write_page(path: Path, template: str, say: Wording, **values: Any) -> None:
-    environment = jinja2.Environment(
+@functools.cache
+def environment() -> jinja2.Environment:
+    templates = jinja2.Environment(
         loader=jinja2.PackageLoader("clsi.report"),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.globals.update(say=say, version=__version__, zip=zip)
+    templates.globals.update(version=__version__, zip=zip)
+    templates.filters["css"] = _css_string
+    return templates
+
+
+def _css_string(text: str) -> str:
+    """`text` as it can stand between quotation marks in a style sheet."""
+    return "".join(f"\\{ord(character):06x}" for character in printable(text).replace("\n", " "))
+
+
+def write_page(path: Path, template: str, say: Wording, **values: Any) -> None:
+    templates = environment().overlay(cache_size=400)
+    templates.globals = templates.globals | {"say": say}  # for imported macros too
     with atomic_write(path) as file:
-        for part in environment.get_template(template).generate(values):
+        for part in templates.get_template(template).generate(values):
             file.write(printable(part).encode("utf-8", "replace"))

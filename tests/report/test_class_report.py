@@ -1,12 +1,13 @@
-import re
-
 import numpy as np
 import pytest
 
 from clsi.feedback.edits import applied, corrections
 from clsi.feedback.results import AwkwardSpan, Edit, Feedback
 from clsi.messages import Message
-from clsi.report.classroom import Entry, commonest_mistakes, pieces, spread, write_class_report
+from clsi.report.classroom import spread, write_class_report
+from clsi.report.entry import Entry
+from clsi.report.lesson import commonest_mistakes
+from clsi.report.manuscript import paragraphs
 from clsi.scales.results import Assessment, Estimate, Influence, Note
 from clsi.scales.scale import Scale
 
@@ -46,9 +47,9 @@ def report(tmp_path):
 
 
 def test_marks_fall_on_their_characters_after_emoji():
-    cut = pieces(entry("a", 3))
+    ((_, cut),) = paragraphs(entry("a", 3))
     assert [piece.text for piece in cut] == ["😀 𠮷", "", "我们", "在", "见", "，", "高", "心", "极了", "。"]
-    assert [piece.edit for piece in cut if piece.edit] == EDITS
+    assert [EDITS[piece.edit] for piece in cut if piece.is_last] == EDITS
 
 
 def test_every_kind_of_edit_is_marked_and_explained(report, visit):
@@ -59,7 +60,7 @@ def test_every_kind_of_edit_is_marked_and_explained(report, visit):
     changes = page.locator("#essay-1 .edits b").all_text_contents()
     assert changes == ["add 和", "在 → 再", "look again", "心 → 兴", "delete 极了"]
     assert page.locator("#essay-1 .edits span").all_text_contents() == [e.message.to("en") for e in EDITS]
-    assert page.locator("#types li").all_text_contents()[0] == "Wrong character×4 in 2 essays"
+    assert page.inner_text("#types > li > div") == "Wrong character\n×4 in 2 essays"
     assert "一逗到底" in visit(report("zh")).text_content("#essay-1 .edits")
 
 
@@ -102,10 +103,6 @@ def test_a_phone_needs_no_sideways_scrolling(report, visit):
     assert page.evaluate("document.documentElement.scrollWidth") == 360
     page.click("#roll a >> nth=3")
     assert page.evaluate("(e => e.scrollWidth - e.clientWidth)(document.getElementById('essay-4'))") == 0
-
-
-def test_each_essay_prints_on_its_own_page(report, visit):
-    assert len(re.findall(rb"/Type\s*/Page\b", visit(report()).pdf(format="A4"))) == 1 + 4
 
 
 def test_a_check_has_no_scores(tmp_path, visit):

@@ -1,0 +1,125 @@
+"""What to teach next: the errors that a class shares, and its sentences that are worth reading aloud."""
+
+import re
+from collections import Counter, defaultdict
+from typing import NamedTuple
+
+from clsi.feedback.results import Edit, Praise
+from clsi.report.entry import Entry, is_guess
+from clsi.report.manuscript import Excerpt, excerpt
+
+EXAMPLES = 3
+READINGS = 6
+COMMONEST_MISTAKES = 12
+CONTEXT = 3  # characters on each side of a wrong one
+_REACH = 10  # the same, for an example
+_LONGEST_READING = 120
+_SENTENCE = re.compile("[^。！？!?\r\n]+[。！？!?]*[”」』]?")
+
+
+class Specimen(NamedTuple):
+    """An error to show the class. Essays and their edits are numbered from 1."""
+
+    essay: int
+    number: int
+    edit: Edit
+    excerpt: Excerpt
+
+
+class TeachingPoint(NamedTuple):
+    type: str
+    times: int
+    essays: int
+    guesses: int
+    examples: list[Specimen]
+
+
+class Recital(NamedTuple):
+    essay: int
+    kind: str
+    excerpt: Excerpt
+
+
+class Mistake(NamedTuple):
+    found: str
+    suggested: str
+    times: int
+    essays: int
+    before: str  # the context of its first occurrence
+    after: str
+
+
+def teaching_points(entries: list[Entry]) -> list[TeachingPoint]:
+    """Each type of error. First comes the one of which most pupils surely have one."""
+    found: dict[str, list[Specimen]] = defaultdict(list)
+    for essay, entry in enumerate(entries, 1):
+        for number, edit in enumerate(entry.edits, 1):
+            found[edit.type].append(Specimen(essay, number, edit, excerpt(entry.text, edit, _REACH)))
+    points = [
+        TeachingPoint(
+            type,
+            len(own),
+            len({one.essay for one in own}),
+            sum(is_guess(o.edit) for o in own),
+            _examples(own),
+        )
+        for type, own in found.items()
+    ]
+    sure = {type: len({one.essay for one in own if not is_guess(one.edit)}) for type, own in found.items()}
+    return sorted(points, key=lambda point: (-sure[point.type], -point.essays, -point.times))
+
+
+def _examples(found: list[Specimen]) -> list[Specimen]:
+    """Sure ones, if there are any: the most widespread slips, each by another pupil where that can be."""
+
+    def slip(one: Specimen) -> tuple[str, str | None]:
+        return one.excerpt.found, one.edit.suggested
+
+    left = [one for one in found if not is_guess(one.edit)] or found
+    spread = Counter(kind for kind, _ in {(slip(one), one.essay) for one in left})
+    chosen: list[Specimen] = []
+    while left and len(chosen) < EXAMPLES:
+        shown = {one.essay for one in chosen}
+        best = max(left, key=lambda one: (one.essay not in shown, spread[slip(one)], one.edit.confidence))
+        chosen.append(best)
+        left = [one for one in left if slip(one) != slip(best)]
+    return chosen
+
+
+def recitals(entries: list[Entry]) -> list[Recital]:
+    """A sentence each from a few essays with no flag. The kinds take turns, and idioms come last."""
+    offers = []
+    for essay, entry in enumerate(entries, 1):
+        own = [Recital(essay, one.kind, _sentence(entry.text, one)) for one in entry.praise]
+        own = [one for one in own if len("".join(one.excerpt)) <= _LONGEST_READING and not entry.flags]
+        offers += sorted(own, key=lambda one: one.kind == "idiom")[:1]
+    offers.sort(key=lambda one: len(entries[one.essay - 1].edits) / entries[one.essay - 1].length)
+    turns: Counter[str] = Counter()
+    ranked = []
+    for one in offers:
+        ranked.append((one.kind == "idiom", turns[one.kind], one))
+        turns[one.kind] += 1
+    return [one for *_, one in sorted(ranked, key=lambda item: item[:2])[:READINGS]]
+
+
+def _sentence(text: str, praise: Praise) -> Excerpt:
+    spans = [m.span() for m in _SENTENCE.finditer(text) if m.start() < praise.end and praise.start < m.end()]
+    start, end = (spans[0][0], spans[-1][1]) if spans else (praise.start, praise.end)
+    return Excerpt(
+        text[start : praise.start].lstrip(), text[praise.start : praise.end], text[praise.end : end]
+    )
+
+
+def commonest_mistakes(entries: list[Entry]) -> list[Mistake]:
+    times: Counter[tuple[str, str]] = Counter()
+    essays, contexts = defaultdict(set), {}
+    for number, entry in enumerate(entries):
+        for correction in entry.corrections:
+            pair = correction.found, correction.suggested
+            start, end = correction.offset, correction.offset + len(correction.found)
+            times[pair] += 1
+            essays[pair].add(number)
+            if pair not in contexts:
+                before, after = entry.text[max(start - CONTEXT, 0) : start], entry.text[end : end + CONTEXT]
+                contexts[pair] = before.rpartition("\n")[2], after.partition("\n")[0]
+    return [Mistake(*p, n, len(essays[p]), *contexts[p]) for p, n in times.most_common(COMMONEST_MISTAKES)]

@@ -1,0 +1,253 @@
+"""Essays as a Word document, with each edit as a comment on its words."""
+
+import copy
+import re
+import unicodedata
+from bisect import bisect_left
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from docx.enum.section import WD_HEADER_FOOTER, WD_SECTION
+from docx.enum.text import WD_UNDERLINE
+from docx.opc.constants import CONTENT_TYPE, RELATIONSHIP_TYPE
+from docx.opc.packuri import PackURI
+from docx.oxml import OxmlElement
+from docx.oxml.ns import qn
+from docx.parts.hdrftr import HeaderPart
+from docx.shared import Pt, RGBColor
+from docx.text.paragraph import Paragraph
+from docx.text.run import Run
+
+from clsi.feedback.results import Edit
+from clsi.files.parts import Span
+from clsi.messages import Message
+from clsi.report.entry import Entry, is_guess
+from clsi.report.feedback import change
+from clsi.report.manuscript import covered, cut, excerpt, lines, places_of
+from clsi.report.pupil_wording import PupilWording, error_counts, vocabulary_levels
+from clsi.report.word_styles import blank_document, saved
+from clsi.scales.scale import Scale
+from clsi.text.terminal import width
+
+RED, SOFT = RGBColor(0xB9, 0x2F, 0x21), RGBColor(0x5B, 0x64, 0x70)
+_SHADE = {qn("w:val"): "clear", qn("w:color"): "auto", qn("w:fill"): "FBDDD5"}
+_REACH = 6  # characters on each side of an edit, in the list
+_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+
+
+class Copy(NamedTuple):
+    """What one pupil gets."""
+
+    name: str
+    entry: Entry
+
+
+def word_file(
+    title: str, copies: Iterable[Copy], scale: Scale | None, lang: str, full_mark: float | None
+) -> bytes:
+    """Each copy starts on an odd page, so that no two share a sheet."""
+    book = _Book(title)
+    for name, entry in copies:
+        writer = _Writer(book, entry, PupilWording.of(entry, lang))
+        book.start_section(name)
+        writer.name_line(name, scale, full_mark)
+        writer.essay()
+        writer.remarks()
+    return book.finished()
+
+
+def _clean(text: str) -> str:
+    return _NOT_XML.sub(" ", text)
+
+
+def _run(paragraph: Paragraph, text: str, colour: RGBColor | None = None, size: float = 0) -> Run:
+    run = paragraph.add_run(_clean(text))
+    if colour:
+        run.font.color.rgb = colour
+    if size:
+        run.font.size = Pt(size)
+    return run
+
+
+class _Book:
+    """python-docx searches the whole document for each paragraph, header and comment that it adds.
+
+    That takes hours for a year group, so they are put in place here.
+    """
+
+    def __init__(self, title: str) -> None:
+        self.document = blank_document(_clean(title)[:255])
+        self._section = self.document.element.body.sectPr
+        self._sections = 0
+        self._comments: list[Any] = []
+
+    def paragraph(self, style: str) -> Paragraph:
+        element: Any = OxmlElement("w:p")
+        element.style = style
+        self._section.addprevious(element)
+        return Paragraph(element, self.document)
+
+    def start_section(self, name: str) -> None:
+        if self._sections:
+            self._section.getprevious().set_sectPr(copy.deepcopy(self._section))
+            self._section.remove_headerReference(WD_HEADER_FOOTER.PRIMARY)
+            self._section.start_type = WD_SECTION.ODD_PAGE
+        self._sections += 1
+        header: Any = OxmlElement("w:hdr")
+        line = Paragraph(header.add_p(), self.document)
+        line._p.style = "Header"
+        _run(line, name)
+        main: Any = self.document.part
+        part = HeaderPart(
+            PackURI(f"/word/header{self._sections}.xml"), CONTENT_TYPE.WML_HEADER, header, main.package
+        )
+        self._section.add_headerReference(
+            WD_HEADER_FOOTER.PRIMARY, main.relate_to(part, RELATIONSHIP_TYPE.HEADER)
+        )
+
+    def comment(self, first: Run, last: Run, text: str, author: str) -> None:
+        element = self.document.add_comment([first, last], _clean(text), author, None)._comment_elm
+        self._comments.append(element)
+        element.getparent()[:] = [element]  # the next id is one more than this one's
+
+    def finished(self) -> bytes:
+        if self._comments:
+            self._comments[-1].getparent()[:] = self._comments
+        return saved(self.document)
+
+
+class _Writer:
+    """Writes what a pupil may read: no flag, and nothing that compares her with others."""
+
+    def __init__(self, book: _Book, entry: Entry, say: PupilWording) -> None:
+        self.book, self.entry, self.say = book, entry, say
+
+    def _paragraph(self, style: str, text: str = "") -> Paragraph:
+        paragraph = self.book.paragraph(style + self.say.script[-2:])
+        if text:
+            _run(paragraph, text)
+        return paragraph
+
+    def name_line(self, name: str, scale: Scale | None, full_mark: float | None) -> None:
+        line, score = self._paragraph("name", name), self.entry.final
+        if score is None:
+            return
+        kind = self.say("hand_back.mark") if self.entry.is_marked else self.say("hand_back.machine_score")
+        _run(line, f"\t{kind}  ", SOFT, 10.5)
+        _run(line, scale.name(score) if scale else f"{score:g}", RED, 24).bold = True
+        if full_mark is not None:
+            _run(line, f" / {full_mark:g}", SOFT, 12)
+
+    def essay(self) -> None:
+        entry, text = self.entry, self.entry.text
+        anchors = [anchor(text, edit) for edit in entry.edits]
+        praise = [(one.start, one.end) for one in entry.praise]
+        marked = list(zip(anchors, entry.edits, strict=True))
+        praised, touched = covered(len(text), praise), covered(len(text), anchors)
+        sure = covered(len(text), (span for span, edit in marked if not is_guess(edit)))
+        wrong = covered(len(text), (span for span, e in marked if not is_guess(e) and e.start < e.end))
+        places, starts, runs = places_of([*anchors, *praise]), [], []
+        if entry.missing_title:
+            self._paragraph("given", entry.missing_title)
+        for line in lines(entry):
+            paragraph = self._paragraph(line.kind)
+            if line.kind == "body":
+                _allow_for_indent(paragraph, text[line.start : line.end])
+            for span in cut(line, places):
+                run = _run(paragraph, span.of(text), RED if wrong[span.start] else None)
+                properties: Any = run._r.get_or_add_rPr()
+                if praised[span.start]:
+                    run.underline = WD_UNDERLINE.WAVY
+                    properties.u.set(qn("w:color"), str(RED))
+                elif sure[span.start]:
+                    properties.append(OxmlElement("w:shd", _SHADE))
+                elif touched[span.start]:
+                    run.underline = WD_UNDERLINE.DOTTED_HEAVY
+                starts.append(span.start)
+                runs.append(run)
+        author = "clsi" if entry.own_edits is None else self.say("hand_back.teacher")
+        for span, edit in marked:
+            first, last = runs[bisect_left(starts, span.start)], runs[bisect_left(starts, span.end) - 1]
+            self.book.comment(
+                first, last, f"{self._fix(edit, span)}\n{self.say.text(edit.message)}".strip(), author
+            )
+
+    def _fix(self, edit: Edit, anchored: Span | None = None) -> str:
+        fix = change(self.entry.text, edit)
+        if anchored and edit.start == edit.end and edit.suggested:
+            side = "after" if anchored.start < edit.start else "before"
+            fix = Message(
+                f"hand_back.insert_{side}", word=anchored.of(self.entry.text), suggested=edit.suggested
+            )
+        return self.say("hand_back.perhaps", fix=fix) if is_guess(edit) else self.say.text(fix)
+
+    def remarks(self) -> None:
+        entry, say = self.entry, self.say
+        if comment := say.text(entry.comment or "").strip():
+            self._paragraph("heading", say("hand_back.comment"))
+            for line in filter(str.strip, comment.splitlines()):
+                self._paragraph("comment", line.strip())
+        if entry.edits:
+            self._paragraph("heading", say("hand_back.edits"))
+        for number, edit in enumerate(entry.edits, 1):  # paper and a phone's preview show no comments
+            item, (before, found, after) = self._paragraph("item"), excerpt(entry.text, edit, _REACH)
+            _run(item, f"{number}.\t{before}")
+            _run(item, f"【{found or '∧'}】", RED)
+            _run(item, f"{after}\u3000")
+            _run(item, self._fix(edit), RED).bold = not is_guess(edit)
+            _run(item, f"\u3000{say.text(edit.message)}", SOFT, 9)
+        if entry.vocabulary:
+            self._for_a_learner()
+        if legend := legend_of(entry):
+            self._paragraph("legend", say("common.space").join(say(f"hand_back.legend_{k}") for k in legend))
+
+    def _for_a_learner(self) -> None:
+        say = self.say
+        if types := error_counts(self.entry):
+            self._paragraph("note", say("hand_back.by_type", types=types))
+        self._paragraph("heading", say("hand_back.vocabulary"))
+        for level in vocabulary_levels(self.entry):
+            self._paragraph("note", say.text(level))
+
+
+def legend_of(entry: Entry) -> list[str]:
+    guesses = list(map(is_guess, entry.edits))
+    used = {"praise": bool(entry.praise), "sure": False in guesses, "guess": True in guesses}
+    return [kind for kind in used if used[kind]]
+
+
+def _allow_for_indent(paragraph: Paragraph, line: str) -> None:
+    """Spaces that the writer typed stay, and count towards the two characters."""
+    if typed := line[: len(line) - len(line.lstrip())]:
+        left = 0 if "\t" in typed else max(4 - width(typed), 0)  # in half characters
+        paragraph.paragraph_format.first_line_indent = Pt(6 * left)
+        paragraph._p.get_or_add_pPr().get_or_add_ind().set(qn("w:firstLineChars"), str(50 * left))
+
+
+def anchor(text: str, edit: Edit) -> Span:
+    """The words that an edit's comment is on. An insertion has none, and takes the character before it.
+
+    At the start of a paragraph it takes the one after.
+    """
+    words = text[edit.start : edit.end]
+    if words.strip():
+        return Span(edit.end - len(words.lstrip()), edit.start + len(words.rstrip()))
+    before, after = text[: edit.start].rstrip(), text[edit.end :].lstrip()
+    opens_line = not before or len(f".{text[len(before) : edit.start]}.".splitlines()) > 1
+    start = len(text) - len(after) if after and opens_line else len(before) - 1
+    end = start + 1
+    while start > 0 and _joins(text, start):
+        start -= 1
+    while end < len(text) and _joins(text, end):
+        end += 1
+    return Span(start, end)
+
+
+def _joins(text: str, place: int) -> bool:
+    """Whether this is an accent, or a later part of an emoji."""
+    joined = "\u200d" in text[place - 1 : place + 1] or unicodedata.category(text[place]) in (
+        "Mn",
+        "Me",
+        "Sk",
+    )
+    return joined and not text[place - 1].isspace() and not text[place].isspace()
