@@ -3,19 +3,24 @@
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import chain
+from typing import NamedTuple
 
 from clsi.encoders import characters
 from clsi.errors import ClsiError
 from clsi.feedback import MIN_CONFIDENCE, WRITERS
-from clsi.feedback.comments.draft import draft_comment
+from clsi.feedback.comments.draft import comment_on
 from clsi.feedback.edits import Manuscript, applied, corrections, settled
 from clsi.feedback.fluency import awkward_spans
 from clsi.feedback.grammar.learners.finder import LearnerFinder
 from clsi.feedback.grammar.natives import finder as natives
-from clsi.feedback.praise.choice import similes, unspoiled
+from clsi.feedback.praise.choice import Candidate, candidates, choose, strays
+from clsi.feedback.praise.classmates import with_shared
+from clsi.feedback.prose import Prose, proses_of, writers_own
 from clsi.feedback.results import AwkwardSpan, Edit, Feedback, Finding
 from clsi.feedback.spelling.finder import SpellingFinder
-from clsi.feedback.spelling.guards import survey, working_copy
+from clsi.feedback.spelling.guards import Survey, survey, working_copy
+from clsi.feedback.vocabulary import vocabularies
 from clsi.files.essays import Essay
 from clsi.messages import Message
 from clsi.text.batches import batches
@@ -27,6 +32,14 @@ from clsi.wfst.transducer import Wfst
 
 SURE = 0.85  # a rule for native pupils serves learners too from this confidence up
 _BATCH = 30_000  # characters handed to a thread at a time
+
+
+class _Unpraised(NamedTuple):
+    """An essay that is checked, and waits to be set beside its classmates."""
+
+    feedback: Feedback
+    prose: Prose
+    candidates: list[Candidate]
 
 
 class Checker:
@@ -50,7 +63,8 @@ class Checker:
         if encoder is not None and not characters.is_supported(encoder):
             raise ClsiError(Message("check.other_encoder", name=encoder, supported=characters.NAME))
         self.encoder = None if encoder is None else characters.CharacterEncoder(encoder)
-        self.wfst, self.spelling = wfst, SpellingFinder(wfst, confusions, min_confidence, writers)
+        self.floor = min(min_confidence, MIN_CONFIDENCE)  # an error that is not shown still bars praise
+        self.wfst, self.spelling = wfst, SpellingFinder(wfst, confusions, self.floor, writers)
         self.min_confidence, self.rule, self.jobs, self.writers = min_confidence, rule, jobs, writers
         self.protected = [word for word in working_copy(list(protected)).strings() if word]
 
@@ -58,21 +72,46 @@ class Checker:
         return list(self.stream(essays))
 
     def stream(self, essays: Iterable[str | Essay]) -> Iterator[Feedback]:
-        """The feedback on each in turn, reading only a little ahead. A string is checked whole."""
-        pairs = ((e, e) if isinstance(e, str) else (e.text, _writers_own(e)) for e in essays)
+        """The feedback on each in turn. They are one class: see `with_shared`. A string is checked whole."""
         jobs = 1 if self.encoder else self.jobs  # torch has threads of its own
-        for batch in in_threads(self._check, batches(pairs, _BATCH, lambda p: len(p[0]) + 1), jobs):
-            yield from batch
+        batched = batches(essays, _BATCH, lambda essay: len(_given(essay)) + 1)
+        checked = chain.from_iterable(in_threads(self._check, batched, jobs))
+        for (feedback, prose, found), shared in with_shared(checked, lambda one: one.prose.text):
+            praise = choose(prose, found, shared)
+            comment = comment_on(prose, feedback.edits, praise, feedback.vocabulary)
+            yield replace(feedback, praise=praise, comment=comment)
 
-    def _check(self, pairs: list[tuple[str, str]]) -> list[Feedback]:
-        """Each pair is a text as given, and the same with blanks for what is not to be checked."""
-        texts = [checked for _, checked in pairs]
+    def _check(self, essays: list[str | Essay]) -> list[_Unpraised]:
+        texts = list(map(writers_own, essays))
+        pairs = list(zip(map(_given, essays), texts, strict=True))
         written = working_copy(texts)
+        proses = proses_of(essays, written)
         if not len(written.chars):
-            return [_feedback(*pair, [], []) for pair in pairs]
+            return [
+                _Unpraised(_feedback(*pair, [], []), prose, [])
+                for pair, prose in zip(pairs, proses, strict=True)
+            ]
+        surveyed = survey(self.wfst, written, self.protected)
+        found = self._find(surveyed, texts)
+        shown = doubts = settled(written, found, self.protected)
+        if self.floor < self.min_confidence:
+            shown = settled(
+                written, [f for f in found if f.confidence >= self.min_confidence], self.protected
+            )
+        feedback = self._edit(written, pairs, shown)
+        if self.writers == "learner":
+            words = vocabularies(surveyed, proses, [own.edits for own in feedback])
+            feedback = [replace(own, vocabulary=used) for own, used in zip(feedback, words, strict=True)]
+        praisable = candidates(written, proses, doubts, strays(surveyed, self.wfst.graph.unigrams))
+        return list(map(_Unpraised, feedback, proses, praisable))
+
+    def _edit(
+        self, written: Normalised, pairs: list[tuple[str, str]], shown: list[Finding]
+    ) -> list[Feedback]:
+        """Each pair is a text as given, and the same with blanks for what is not to be checked."""
         mended, bounds = written.chars.copy(), written.text_bounds.tolist()
-        findings: list[list[Finding]] = [[] for _ in texts]
-        for finding in settled(written, self._find(written, texts), self.protected):
+        findings: list[list[Finding]] = [[] for _ in pairs]
+        for finding in shown:
             findings[bisect_right(bounds, finding.start) - 1].append(finding)
             if finding.type == "character":
                 mended[finding.start : finding.end] = code_points(finding.suggested or "")
@@ -85,22 +124,18 @@ class Checker:
             feedback.append(_feedback(given, checked, edits, awkward[index]))
         return feedback
 
-    def _find(self, written: Normalised, texts: list[str]) -> list[Finding]:
-        surveyed = survey(self.wfst, written, self.protected)
+    def _find(self, surveyed: Survey, texts: list[str]) -> list[Finding]:
+        written = surveyed.text
         reading = self.encoder.read(written) if self.encoder else None
         findings = self.spelling.find(surveyed, reading)
         if self.writers == "native":
-            return findings + natives.find(written, texts, self.min_confidence)
-        findings += LearnerFinder(self.wfst, self.min_confidence).find(surveyed, reading)
-        return findings + natives.find(written, texts, max(self.min_confidence, SURE))
+            return findings + natives.find(written, texts, self.floor)
+        findings += LearnerFinder(self.wfst, self.floor).find(surveyed, reading)
+        return findings + natives.find(written, texts, SURE)
 
 
-def _writers_own(essay: Essay) -> str:
-    """The text with blanks in place of all but its title and body, so that offsets stay the same."""
-    kept = ""
-    for span in filter(None, (essay.parts.title, essay.parts.body)):
-        kept = (kept + "\n").ljust(span.start)[: span.start] + span.of(essay.text)
-    return kept.ljust(len(essay.text))
+def _given(essay: str | Essay) -> str:
+    return essay if isinstance(essay, str) else essay.text
 
 
 def _feedback(given: str, checked: str, edits: list[Edit], awkward: list[AwkwardSpan]) -> Feedback:
@@ -111,8 +146,4 @@ def _feedback(given: str, checked: str, edits: list[Edit], awkward: list[Awkward
 
     edits, awkward = list(filter(within, edits)), list(filter(within, awkward))
     corrected = applied(given, (edit for edit in edits if edit.type == "character"))
-    praise = unspoiled(given, similes(checked), edits)
-    comment = draft_comment(given, edits, praise)
-    return Feedback(
-        corrected, corrections(given, edits), awkward, edits, applied(given, edits), praise, comment
-    )
+    return Feedback(corrected, corrections(given, edits), awkward, edits, applied(given, edits))

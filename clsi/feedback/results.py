@@ -76,7 +76,7 @@ class Feedback:
     revised: str  # the text with every fix
     praise: list[Praise] = field(default_factory=list)  # in order of place; no two overlap
     comment: Message | None = None  # None where there is too little Chinese to comment on
-    vocabulary: Vocabulary | None = None  # learners' only
+    vocabulary: Vocabulary | None = None  # of learners who wrote any Chinese
 
 
 def errors_by_type(edits: Iterable[Edit]) -> dict[str, int]:

@@ -5,7 +5,6 @@ import re
 import sys
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
-from dataclasses import asdict
 from itertools import tee
 from pathlib import Path
 from typing import Any
@@ -13,7 +12,7 @@ from typing import Any
 import click
 
 from clsi.feedback.checker import Checker
-from clsi.feedback.results import Edit, Feedback
+from clsi.feedback.results import Edit, Feedback, Praise, errors_by_type
 from clsi.files.essays import Essay
 from clsi.files.output import with_cells, write_records, write_text
 from clsi.messages import Message, data_language
@@ -33,7 +32,6 @@ _UNCHECKED: dict[str, Any] = {
     "revised": None,
     "praise": [],
     "comment": None,
-    "vocabulary": None,
 }
 
 Checked = tuple[Essay, Feedback | None]  # no feedback on an essay that could not be read
@@ -41,8 +39,8 @@ Checked = tuple[Essay, Feedback | None]  # no feedback on an essay that could no
 
 def check_essays(checker: Checker, essays: Iterable[Essay]) -> Iterable[Checked]:
     essays, ahead = tee(essays)
-    checked = zip(essays, checker.stream(ahead), strict=True)
-    for essay, feedback in progress(checked, Message("check.checking")):
+    feedbacks = checker.stream(progress(ahead, Message("check.checking")))
+    for essay, feedback in zip(essays, feedbacks, strict=True):
         if essay.problem:
             _log.warning(Message("check.unread", place=essay.place, problem=essay.problem))
         yield essay, None if essay.problem else feedback
@@ -50,7 +48,7 @@ def check_essays(checker: Checker, essays: Iterable[Essay]) -> Iterable[Checked]
 
 def write_feedback(checked: Iterable[Checked], format: str, path: Path | None) -> None:
     if format != "table":
-        write_records((_record(*pair) if format == "json" else _row(*pair) for pair in checked), format, path)
+        write_records((as_json(*pair) if format == "json" else _row(*pair) for pair in checked), format, path)
     elif path or not sys.stdout.isatty():
         write_text(click.unstyle("".join(_listing(checked))), path)
     else:
@@ -66,15 +64,22 @@ def change(text: str, edit: Edit) -> Message:
     return Message(f"check.{action}", found=found, suggested=suggested)
 
 
-def _record(essay: Essay, feedback: Feedback | None) -> dict[str, Any]:
-    return {"id": essay.id} | (asdict(feedback) if feedback else _UNCHECKED)
+def as_json(essay: Essay, feedback: Feedback | None) -> dict[str, Any]:
+    if not feedback:
+        return {"id": essay.id} | _UNCHECKED
+    record = {"id": essay.id} | {key: getattr(feedback, key) for key in _UNCHECKED}
+    for key in ("corrections", "awkward", "edits", "praise"):
+        record[key] = [dict(vars(item)) for item in record[key]]
+    if feedback.vocabulary is not None:
+        record |= {"vocabulary": feedback.vocabulary, "errors_by_type": errors_by_type(feedback.edits)}
+    return record
 
 
 def _row(essay: Essay, feedback: Feedback | None) -> dict[str, Any]:
     if not feedback:
-        return with_cells(essay.cells, _record(essay, feedback))
+        return with_cells(essay.cells, as_json(essay, feedback))
     text, lang = essay.text, data_language()
-    results = {
+    results: dict[str, Any] = {
         "id": essay.id,
         "corrected": feedback.corrected,
         "corrections": [
@@ -86,7 +91,16 @@ def _row(essay: Essay, feedback: Feedback | None) -> dict[str, Any]:
             for edit in feedback.edits
         ),
         "revised": feedback.revised,
+        "praise": "\n".join(f"{one.start}: {_praised(text, one).to(lang)}" for one in feedback.praise),
+        "comment": feedback.comment,
     }
+    if feedback.vocabulary is not None:
+        results["vocabulary"] = "\n".join(
+            f"HSK {level} ({len(words)}): {' '.join(words)}"
+            for level, words in feedback.vocabulary.items()
+            if words
+        )
+        results["errors_by_type"] = _error_counts(feedback.edits)
     return with_cells(essay.cells, results)
 
 
@@ -95,6 +109,39 @@ def _listing(checked: Iterable[Checked]) -> Iterator[str]:
         yield f"{click.style(_one_line(essay.id), bold=True)}: {_summary(essay, feedback)}\n"
         if feedback and feedback.edits:
             yield from _edit_lines(essay.text, feedback.edits)
+        if feedback:
+            yield from (f"    {_one_line(line)}\n" for line in _remarks(essay.text, feedback))
+
+
+def _remarks(text: str, feedback: Feedback) -> Iterator[str]:
+    yield from (_praised(text, one) for one in feedback.praise)
+    if feedback.vocabulary is not None:
+        counts = [
+            Message("praise.level", level=level, count=len(words))
+            for level, words in feedback.vocabulary.items()
+            if words
+        ]
+        if counts:
+            yield Message("praise.vocabulary", counts=counts)
+        if feedback.edits:
+            yield Message("praise.errors", counts=_error_counts(feedback.edits))
+    if feedback.comment:
+        yield Message("praise.comment", comment=feedback.comment)
+
+
+def _praised(text: str, praise: Praise) -> Message:
+    passage = _one_line(text[praise.start : praise.end])
+    return Message("common.labelled", label=Message(f"praise.{praise.kind}"), text=passage)
+
+
+def _error_counts(edits: list[Edit]) -> Message:
+    counts = errors_by_type(edits).items()
+    return Message(
+        "common.plain",
+        text=[
+            Message("praise.count", type=Message(f"edit_types.{name}"), count=count) for name, count in counts
+        ],
+    )
 
 
 def _summary(essay: Essay, feedback: Feedback | None) -> str:

@@ -1,24 +1,71 @@
-"""A comment from what was found in an essay."""
+"""A comment from what was found in an essay: what is good, what to mend, and a next step."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import chain, islice
 
-from clsi.feedback.praise.choice import unspoiled
+from clsi.feedback.comments.craft import crafts
+from clsi.feedback.comments.habits import habits
+from clsi.feedback.comments.mending import Mend, mends
+from clsi.feedback.comments.merits import praised
+from clsi.feedback.comments.next_steps import for_learners, for_pupils
+from clsi.feedback.comments.patterns import pair, patterns
+from clsi.feedback.comments.voice import Said, Voice
+from clsi.feedback.prose import Prose, is_clear, prose_of
 from clsi.feedback.results import Edit, Praise, Vocabulary
 from clsi.files.essays import Essay
 from clsi.messages import Message
+
+FEWEST = 10  # Chinese characters, for there to be a comment
+BRIEF = 50  # with fewer, the next step is to write more
+_HABIT = 3  # slips of one kind
+_PUPILS_PAIRS = ["even", "necessity", "correction", "addition"]  # the others are no feat for a native writer
 
 
 def draft_comment(
     essay: str | Essay, edits: Sequence[Edit], praise: Sequence[Praise], vocabulary: Vocabulary | None = None
 ) -> Message | None:
-    """The same arguments give the same comment. None if there is nothing to say."""
-    text = essay if isinstance(essay, str) else essay.text
-    said = [
-        Message("comment.good", quote=text[one.start : one.end]) for one in unspoiled(text, praise, edits)[:1]
-    ]
-    said += [Message("comment.mend", reason=edit.message) for edit in edits if edit.confidence >= 0.8][:2]
-    if not said:
+    """The same arguments give the same comment. A `vocabulary` makes it one for a learner.
+
+    Praise is passed over where one of the `edits` is in its sentence.
+    """
+    return comment_on(prose_of(essay), edits, praise, vocabulary)
+
+
+def comment_on(
+    prose: Prose, edits: Sequence[Edit], praise: Sequence[Praise], vocabulary: Vocabulary | None
+) -> Message | None:
+    if prose.han < max(FEWEST, prose.letters):
         return None
-    return Message(
-        "common.translated", zh="".join(s.to("zh") for s in said), en=" ".join(s.to("en") for s in said)
+    voice = Voice(prose, prose.faulty(edits))
+    places = {one: prose.places(one.start, one.end) for one in praise}
+    places = {
+        one: span for one, span in places.items() if span[0] < span[1] and is_clear(*span, voice.faulty)
+    }
+
+    to_mend = list(islice(mends(voice, edits), 2)) or list(islice(habits(voice, places.values()), 1))
+    good = list(islice(praised(voice, places), 1 if len(to_mend) == 2 else 2))
+    lesser = (
+        chain(crafts(voice), pair(voice, _PUPILS_PAIRS))
+        if vocabulary is None
+        else patterns(voice, vocabulary)
     )
+    good += islice(lesser, max(2 - len(to_mend), 1, len(good)) - len(good))
+
+    said = good + [mend.said for mend in to_mend[:1]]
+    said += [voice.say("comment.also", sentence=mend.said) for mend in to_mend[1:]]
+    said += islice(_steps(voice, to_mend, learner=vocabulary is not None), 1 if len(said) > 1 else 2)
+    zh, en = zip(*said, strict=True)
+    return Message("common.translated", zh="".join(zh), en=" ".join(s[0].upper() + s[1:] for s in en))
+
+
+def _steps(voice: Voice, to_mend: list[Mend], learner: bool) -> Iterator[Said]:
+    """The best first. A slip or two of the pen calls for no drill, if there is anything new to try."""
+    practice = [voice.say(f"comment.practise_{mend.topic}") for mend in to_mend[:1]]
+    if voice.prose.han < BRIEF:
+        yield from practice or [voice.say("comment.try_more")]
+        return
+    new = for_learners(voice) if learner else for_pupils(voice)
+    slips = to_mend and to_mend[0].topic in ("character", "quotes") and to_mend[0].times < _HABIT
+    yield from chain(new, practice) if slips else chain(practice, new)
+    if not practice:
+        yield voice.say("comment.try_reading")

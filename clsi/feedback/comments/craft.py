@@ -1,0 +1,107 @@
+"""Lesser merits: ways of writing that an essay's own words show.
+
+They quote a few words and never a sentence, since only praise is known to be the writer's own.
+"""
+
+import re
+from collections.abc import Iterator
+
+from clsi.feedback.comments.voice import Said, Voice
+from clsi.feedback.prose import is_clear
+
+_SIGNPOSTS = re.compile(
+    "(?<![一-鿿])(首先).{8,400}?(?<![一-鿿])(其次|然后|接着|再来).{8,400}?(?<![一-鿿])(最后)(?![一的])"
+    "|(?<![一-鿿])(第一)，.{8,400}?(第二)，"
+)
+_DOUBLED = re.compile(
+    "(?:金灿|黄澄|红彤|红扑|绿油|白茫|白花|黑漆|黑乎|灰蒙|亮晶|水灵|水汪|湿漉|湿淋|毛茸|胖乎|胖嘟|圆滚|圆溜|软绵|沉甸"
+    "|热腾|热乎|暖洋|暖烘|冷冰|冷飕|香喷|甜滋|甜丝|火辣|光秃|空荡|空落|静悄|孤零|慢悠|急匆|笑眯|笑盈|笑嘻|乐呵|兴冲"
+    "|气冲|懒洋|皱巴|脏兮|乱糟|硬邦|阴沉|直挺|眼巴)(?<=(.))\\1|密密麻麻|星星点点|歪歪扭扭|摇摇晃晃|蹦蹦跳跳|颤颤巍巍"
+)
+_SOUNDS = re.compile(
+    "哗啦啦?|哗哗|淅淅沥沥|叽叽喳喳|滴滴答答|噼里啪啦|轰隆隆?|扑通|咔嚓|哐当|叮铃铃|沙沙|怦怦|咕噜咕噜|嘎吱|潺潺"
+)
+_COLOURS = re.compile("金黄|碧绿|翠绿|嫩绿|墨绿|雪白|洁白|火红|粉红|鲜红|蔚蓝|湛蓝|乌黑|淡黄|淡紫|银白")
+_MANNER_OF_SPEECH = re.compile(
+    "(?:微?笑着|哭着|[轻低柔大小]声地?"
+    "|(?:温柔|温和|严肃|亲切|平静|焦急|着急|兴奋|激动|得意|坚定|无奈|生气|耐心|关切|好奇|疑惑|不解|自豪|认真)地)"
+    '(?:[对跟向]我们?)?[说问喊]道?(?=：")'
+)
+_RHETORICAL = re.compile("(难道|何尝|岂不|怎能|不正是)[^。！？]{3,30}？")
+_OPENING_QUESTION = re.compile('[^"]{0,60}?(为什么|什么|如何|怎样|怎么)[^。！"]{0,20}？')
+_EXAMPLE = re.compile("(?<![一-鿿])(?:例如|比如说?|举个例子)")
+_WORDS = re.compile("[一-鿿]{5,12}(?![一-鿿])")
+_LONGEST_FRAME = 150  # characters of a first or last paragraph, for an echo to be heard
+_TOPIC_WORDS = re.compile("(?![我他她它]的|[我他她]们?[在是就也还]|在)[一-鿿]{3,8}")
+
+
+def crafts(voice: Voice) -> Iterator[Said]:
+    """For a native writer, the weightiest first."""
+    for find in (signposts, _topic_sentences, _echo, _description, _speech, _questions, _example):
+        yield from find(voice)
+
+
+def signposts(voice: Voice) -> Iterator[Said]:
+    text = voice.prose.text
+    if ("首先" in text or "第一，" in text) and (match := _SIGNPOSTS.search(text)):
+        spans = [span for span in match.regs[1:] if span[0] >= 0]
+        yield voice.say("comment.signposts", words=voice.listed([voice.prose.quote(*s) for s in spans]))
+
+
+def _topic_sentences(voice: Voice) -> Iterator[Said]:
+    """Three paragraphs in a row that begin with the same words."""
+    prose, starts = voice.prose, voice.prose.paragraphs[:-1]
+    for first, second, third in zip(starts, starts[1:], starts[2:], strict=False):
+        words = _TOPIC_WORDS.match(prose.text, first)
+        for length in range(len(words[0]) if words else 0, 2, -1):
+            head = prose.text[first : first + length]
+            if prose.text.startswith(head, second) and prose.text.startswith(head, third):
+                yield voice.say("comment.topic_sentences", quote=prose.quote(first, first + length))
+                return
+
+
+def _echo(voice: Voice) -> Iterator[Said]:
+    """The title, or a clause of the first paragraph, that returns in the last one and not before."""
+    prose, bounds = voice.prose, voice.prose.paragraphs
+    if len(bounds) <= 3 or bounds[-1] - bounds[-2] > _LONGEST_FRAME:
+        return
+    for clause in _WORDS.finditer(prose.text, 0, min(bounds[1], _LONGEST_FRAME)):
+        whole = prose.clause(*clause.span()) == clause.span()
+        if (
+            whole
+            and prose.text.find(clause[0], clause.end()) >= bounds[-2]
+            and is_clear(*clause.span(), voice.faulty)
+        ):
+            yield voice.say("comment.echo", quote=prose.quote(*clause.span()))
+            return
+    if _WORDS.fullmatch(prose.title) and (place := prose.text.find(prose.title, bounds[1])) >= bounds[-2]:
+        yield voice.say("comment.title", quote=prose.quote(place, place + len(prose.title)))
+
+
+def _description(voice: Voice) -> Iterator[Said]:
+    for key, pattern, fewest in (("doubled", _DOUBLED, 1), ("sounds", _SOUNDS, 1), ("colours", _COLOURS, 2)):
+        words = list(dict.fromkeys(voice.prose.quote(*match.span()) for match in voice.sound(pattern)))
+        if len(words) >= fewest:
+            yield voice.say(f"comment.{key}", words=voice.listed(words[:2]))
+
+
+def _speech(voice: Voice) -> Iterator[Said]:
+    if '："' in voice.prose.text and (match := next(voice.sound(_MANNER_OF_SPEECH), None)):
+        yield voice.say("comment.speech", quote=voice.prose.quote(*match.span()))
+
+
+def _questions(voice: Voice) -> Iterator[Said]:
+    prose = voice.prose
+    if "？" not in prose.text:
+        return
+    if (match := _OPENING_QUESTION.match(prose.text, 0, prose.paragraphs[1])) and len(prose.paragraphs) > 3:
+        yield voice.say("comment.opening_question", quote=prose.quote(*match.span(1)))
+    for match in voice.sound(_RHETORICAL):
+        if not prose.text.count('"', 0, match.start()) % 2:  # and not somebody's speech
+            yield voice.say("comment.rhetorical", quote=prose.quote(*match.span(1)))
+            return
+
+
+def _example(voice: Voice) -> Iterator[Said]:
+    if match := _EXAMPLE.search(voice.prose.text):
+        yield voice.say("comment.example", quote=voice.prose.quote(*match.span()))

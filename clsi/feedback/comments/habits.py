@@ -1,0 +1,51 @@
+"""What is no error, but can be counted and is worth mending."""
+
+import re
+from collections.abc import Collection, Iterator
+from itertools import pairwise
+
+from clsi.feedback.comments.mending import Mend, opening
+from clsi.feedback.comments.voice import Voice
+from clsi.feedback.prose import is_clear
+
+_LONG_PARAGRAPH = 380  # characters
+_LONG_SENTENCE, _MANY_COMMAS = 70, 7
+_CRUTCHES = ("然后", "我觉得", "非常", "真的", "于是", "所以", "但是", "可是", "而且")
+_OFTEN, _EVERY = 4, 110  # a word is overused from this many times, if it comes once in so many characters
+_WESTERN_COMMA = re.compile(",(?<=[一-鿿],)")
+
+
+def habits(voice: Voice, praised: Collection[tuple[int, int]]) -> Iterator[Mend]:
+    """The weightiest first. A sentence that is `praised` is not called too long."""
+    prose, text = voice.prose, voice.prose.text
+    start, end = max(pairwise(prose.paragraphs), key=lambda span: span[1] - span[0])
+    if end - start >= _LONG_PARAGRAPH and len(prose.given[slice(*prose.span(start, end))].splitlines()) == 1:
+        if len(prose.paragraphs) == 2:
+            yield Mend("paragraphs", voice.say("comment.mend_one_paragraph"), 1)
+        else:
+            yield Mend("paragraphs", voice.say("comment.mend_paragraph", quote=opening(prose, start, end)), 1)
+    count, word = max((text.count(word), word) for word in _CRUTCHES)
+    if count >= max(_OFTEN, len(text) / _EVERY):
+        place = text.index(word)
+        yield Mend(
+            "variety",
+            voice.say("comment.mend_crutch", word=prose.quote(place, place + len(word)), times=count),
+            1,
+        )
+    long = [
+        span
+        for span in pairwise(prose.sentences)
+        if span[1] - span[0] >= _LONG_SENTENCE and is_clear(*span, praised)
+    ]
+    commas = {
+        span: text.count("，", *span)
+        for span in long
+        if not any(m in text[span[0] : span[1] - 2] for m in '；："…。！？')
+    }
+    if commas and max(commas.values()) >= _MANY_COMMAS:
+        span = max(commas, key=commas.__getitem__)
+        yield Mend(
+            "run_on", voice.say("comment.mend_run_on", quote=opening(prose, *span), commas=commas[span]), 1
+        )
+    if len(_WESTERN_COMMA.findall(prose.given, *prose.span(0, len(text)))) >= _OFTEN:
+        yield Mend("punctuation", voice.say("comment.mend_western_commas"), 1)

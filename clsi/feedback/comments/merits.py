@@ -1,0 +1,43 @@
+"""What is good: a sentence for each kind of praise."""
+
+import re
+from collections.abc import Iterator, Mapping
+
+from clsi.feedback.comments.voice import Said, Voice
+from clsi.feedback.praise import idioms
+from clsi.feedback.results import Praise
+
+_LONGEST_QUOTE = 44  # characters; of a longer passage, the opening is quoted
+_LONGEST_CLAUSE = 16  # an idiom is quoted in a clause of up to so many
+_INNER_PAUSE = re.compile("[，；。！？]")
+
+
+def praised(voice: Voice, places: Mapping[Praise, tuple[int, int]]) -> Iterator[Said]:
+    """The weightiest first."""
+    for kind in ("parallelism", "simile", "quotation"):
+        if own := [span for one, span in places.items() if one.kind == kind]:
+            start, end = min(own, key=lambda span: span[1] - span[0] > _LONGEST_QUOTE)
+            yield voice.say(f"comment.{kind}", passage=_passage(voice, start, end))
+    if own := [span for one, span in places.items() if one.kind == "idiom"]:
+        yield _idioms(voice, own[:2])
+
+
+def _passage(voice: Voice, start: int, end: int) -> Said:
+    prose = voice.prose
+    while end - start > 1 and prose.text[end - 1] in "，。；：！…":
+        end -= 1
+    if end - start <= _LONGEST_QUOTE:
+        return voice.listed([prose.quote(start, end)])
+    pause = _INNER_PAUSE.search(prose.text, start + 8, start + _LONGEST_QUOTE)
+    return voice.say("comment.opening", quote=prose.quote(start, pause.start() if pause else start + 12))
+
+
+def _idioms(voice: Voice, spans: list[tuple[int, int]]) -> Said:
+    prose = voice.prose
+    subjects = {idioms.subjects().get(prose.text[start:end], "other") for start, end in spans}
+    key = f"comment.idiom_{subjects.pop() if len(subjects) == 1 else 'other'}"
+    words = [prose.quote(*span) for span in spans]
+    start, end = prose.clause(*spans[0])
+    if len(spans) == 1 and idioms.LENGTH + 2 < end - start <= _LONGEST_CLAUSE:
+        return voice.say("comment.idiom_in_clause", quote=prose.quote(start, end), word=words[0])
+    return voice.say(key, words=voice.listed(words))

@@ -1,0 +1,62 @@
+"""What to try next, where the essay's own words suggest something."""
+
+import re
+from collections.abc import Iterator
+
+from clsi.feedback.comments.voice import Said, Voice
+
+_DEGREE = "(?:很|非常|十分|特别)"
+_TOLD = re.compile(f"{_DEGREE}(?:高兴|开心|难过|伤心|生气|紧张|激动|害怕|感动|兴奋|着急|失望)(?=[，。！])")
+_VAGUE = re.compile(f"{_DEGREE}(?:美丽?|漂亮|好看|好吃|好玩|有趣|有意思|可爱|热闹)(?=[。！])")
+_NOT_SO = re.compile('[不没会要想你您祝"]|如果|一定|应该|希望|听说')
+_STORY = re.compile("那一?[天次刻时年]|有一[天次]|记得|突然|这时|小时候")
+_ARGUMENT = re.compile("我们[应要]|应[当该]|因此|所以|可见|我认为|总之|才能|只有|让我们")
+_OBJECTION = re.compile("有人[说认会觉]|有些人|诚然|固然|或许|也许|当然|反对|反观")
+_COMPARISON = re.compile("[像似般]|仿佛|[犹宛就]如|如同")
+_FEWEST_I, _FEWEST_ARGUING = 6, 3  # times that an essay says 我 to be a story, or a word of argument to argue
+_OFTEN = 6  # times that a learner writes 很
+
+# A pattern to try: the word that shows a use for it, and what would show that the learner knows it.
+_STEPS_UP = {
+    "contrast": (re.compile("(?<=，)(?:可是|但是|不过)"), re.compile("虽然|尽管")),
+    "addition": (re.compile("(?<=，)(?:而且|还有)"), re.compile("不但|不仅|不只")),
+    "sequence": (re.compile("然后"), re.compile("先(?!生)|接着")),
+    "cause": (re.compile("所以"), re.compile("因此|由于|于是")),
+}
+
+
+def for_pupils(voice: Voice) -> Iterator[Said]:
+    """The most particular first."""
+    text = voice.prose.text
+    if text.count("我") - text.count("我们") >= _FEWEST_I and _STORY.search(text):
+        yield from _unshown(voice, _TOLD, "comment.try_showing")
+        yield from _unshown(voice, _VAGUE, "comment.try_detail")
+        if '"' not in text and "：" not in text:
+            yield voice.say("comment.try_dialogue")
+        if not _COMPARISON.search(text):
+            yield voice.say("comment.try_simile")
+    elif len(_ARGUMENT.findall(text)) >= _FEWEST_ARGUING:
+        if '"' not in text:
+            yield voice.say("comment.try_quotation")
+        if not _OBJECTION.search(text):
+            yield voice.say("comment.try_objection")
+
+
+def for_learners(voice: Voice) -> Iterator[Said]:
+    """The most particular first."""
+    prose = voice.prose
+    yield from _unshown(voice, _VAGUE, "comment.try_detail")
+    if (times := prose.text.count("很")) >= _OFTEN:
+        yield voice.say("comment.try_degrees", times=times)
+    for name, (use, known) in _STEPS_UP.items():
+        if not known.search(prose.text) and (match := use.search(prose.text)):
+            yield voice.say(f"comment.try_{name}", word=prose.quote(*match.span()))
+
+
+def _unshown(voice: Voice, pattern: re.Pattern[str], key: str) -> Iterator[Said]:
+    """The first place that names a feeling or a quality as a fact, and leaves it at that."""
+    prose = voice.prose
+    for match in voice.sound(pattern):
+        if not _NOT_SO.search(prose.text, prose.clause(*match.span())[0], match.end()):
+            yield voice.say(key, quote=prose.quote(*match.span()))
+            return

@@ -1,0 +1,88 @@
+"""A learner's merits: the sentence patterns and the harder words that the essay uses."""
+
+import re
+from collections.abc import Iterator
+
+from clsi.feedback.comments.craft import signposts
+from clsi.feedback.comments.voice import Said, Voice
+from clsi.feedback.prose import is_clear
+from clsi.feedback.results import HSK_LEVELS, Vocabulary
+from clsi.feedback.vocabulary import has_hard_character
+
+_LOWEST_NOTABLE = "4"  # HSK level
+_OVERUSED = 4  # times; a link that comes so often is not praised
+_CLAUSE = "[^，。！？；]"
+_ON = f"{_CLAUSE}{{2,24}}，(?:{_CLAUSE}{{2,16}}，)?"  # on to the start of the next clause, or the one after
+
+# Pairs of words, by what they express, the harder first.
+PAIRS = {
+    name: re.compile(pattern)
+    for name, pattern in {
+        "even": f"(即使|就算){_ON}{_CLAUSE}{{0,4}}?(也)(?!许)",
+        "necessity": "(只有)[^。！？；]{2,20}?(才)(?=[能会可])",
+        "concession": f"(无论|不管|不论)(?={_CLAUSE}*(?:什么|怎么|多|哪|谁|还是))[^。！？；]{{2,24}}?(都)",
+        "correction": f"(不是){_ON}(而是)",
+        "addition": f"(不但|不仅){_ON}(?:[我你他她]们?)?(而且|并且|还|也)",
+        "besides": f"(除了){_CLAUSE}{{2,16}}(以外|之外)，",
+        "contrast": f"(虽然|尽管){_ON}(但是|可是|不过|但)",
+        "together": f"(一边){_CLAUSE}{{1,8}}，?(一边)",
+        "condition": f"(如果|要是(?<![主重只需就还]要是)){_ON}(?:[我你他她]们?)?(就)(?!是)",
+        "sequence": f"(先)(?<![首事祖]先)(?!生){_ON}(?:[我你他她]们?)?(再|然后)",
+        "cause": f"(因为){_ON}(所以)",
+    }.items()
+}
+# Patterns that are quoted whole.
+_PHRASES = {
+    "complement": re.compile(
+        "(?:高兴|开心|紧张|忙|累|急|气|热|冷|饿|玩|吃|过|跑|唱|聊|说|写|睡)得(?:不得了|很(?:开心|高兴|愉快|快乐|顺利|好|快|饱)|非常(?:开心|高兴|愉快|好))(?=[，。！])"
+    ),
+    "viewpoint": re.compile("对(?:我|我们|他|她|你|外国人|学生)来说"),
+    "growing": re.compile("越来越(?:好|多|少|大|高|难|冷|热|忙|方便|重要|喜欢|习惯)"),
+    "courtesy": re.compile("好久不见|不好意思|(?:真|很|非常)抱歉|恭喜[你您]|祝[你您]|谢谢[你您]|麻烦[你您]"),
+}
+
+
+def patterns(voice: Voice, vocabulary: Vocabulary) -> Iterator[Said]:
+    """The weightiest first."""
+    yield from signposts(voice)
+    yield from pair(voice, list(PAIRS))
+    yield from _words(voice, vocabulary)
+    prose = voice.prose
+    for name, pattern in _PHRASES.items():
+        for match in voice.sound(pattern):
+            if name != "courtesy" or (
+                prose.clause(*match.span())[0] == match.start() and '"' not in prose.text
+            ):
+                yield voice.say(f"comment.{name}", quote=prose.quote(*match.span()))
+                break
+
+
+def pair(voice: Voice, names: list[str]) -> Iterator[Said]:
+    """The first of these `PAIRS` that the essay uses."""
+    prose = voice.prose
+    for name in names:
+        match = next(voice.sound(PAIRS[name]), None)
+        if match and (len(match[2]) == 1 or prose.text.count(match[2]) < _OVERUSED):
+            first, second = prose.quote(*match.span(1)), prose.quote(*match.span(2))
+            yield voice.say("comment.links", first=first, second=second, sense=voice.say(f"comment.{name}"))
+            return
+
+
+def _words(voice: Voice, vocabulary: Vocabulary) -> Iterator[Said]:
+    """Two or three of the highest levels. One of easy characters may be there by chance, as 十分 in 十分钟."""
+    prose = voice.prose
+    chosen: dict[str, str] = {}
+    for level in reversed(HSK_LEVELS[HSK_LEVELS.index(_LOWEST_NOTABLE) :]):
+        for word in vocabulary[level]:
+            offset = prose.given.find(word, prose.offsets[0])
+            start, end = prose.places(offset, offset + len(word))
+            if (
+                offset >= 0
+                and len(chosen) < 3
+                and has_hard_character(prose.text[start:end])
+                and is_clear(start, end, voice.faulty)
+            ):
+                chosen[word] = level
+        if len(chosen) >= 2:
+            yield voice.say("comment.words", words=voice.listed(list(chosen)), level=level[0])
+            return

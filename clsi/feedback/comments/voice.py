@@ -1,0 +1,81 @@
+"""The words of one essay's comment: the same each time, and seldom the same as the next essay's."""
+
+import functools
+import re
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+import xxhash
+
+from clsi.feedback.prose import Prose, is_clear
+from clsi.messages import translated
+from clsi.messages.catalogue import entry
+from clsi.text.terminal import printable
+
+_TAIWAN_QUOTES = str.maketrans("“”‘’", "「」『』")
+_QUOTED = re.compile("(“[^“”]*”)")
+
+
+class Said(NamedTuple):
+    zh: str
+    en: str
+
+
+@functools.cache
+def _wordings(key: str, traditional: bool) -> tuple[list[str], list[str]]:
+    """An entry has one wording a line."""
+    zh = entry("zh", key)
+    return (_traditional(zh) if traditional else zh).splitlines(), entry("en", key).splitlines()
+
+
+@functools.cache
+def _converter() -> Any:
+    import opencc
+
+    return opencc.OpenCC("s2tw")
+
+
+def _traditional(text: str) -> str:
+    return _converter().convert(text).translate(_TAIWAN_QUOTES)
+
+
+class Voice:
+    """`faulty` are the sentences that have an error."""
+
+    def __init__(self, prose: Prose, faulty: list[tuple[int, int]]) -> None:
+        self.prose, self.faulty = prose, faulty
+        self.seed = xxhash.xxh32_intdigest(prose.text.encode("utf-8", "replace"))
+
+    def sound(self, pattern: re.Pattern[str]) -> Iterator[re.Match[str]]:
+        """The matches in sentences that have no error."""
+        return (match for match in pattern.finditer(self.prose.text) if is_clear(*match.span(), self.faulty))
+
+    def say(self, key: str, /, **parameters: Any) -> Said:
+        """A parameter is `Said`, or else is the same in both languages."""
+        zh, en = _wordings(key, self.prose.traditional)
+        turn = xxhash.xxh32_intdigest(key.encode(), self.seed)
+        return Said(
+            zh[turn % len(zh)].format_map({n: v.zh if type(v) is Said else v for n, v in parameters.items()}),
+            en[turn % len(en)].format_map({n: v.en if type(v) is Said else v for n, v in parameters.items()}),
+        )
+
+    def listed(self, words: Sequence[str]) -> Said:
+        """Each in quotation marks."""
+        opening, closing = "「」" if self.prose.traditional else "“”"
+        *others, last = (f"“{word}”" for word in words)
+        en = entry("en", "comment.and").format(others=", ".join(others), last=last) if others else last
+        return Said("".join(opening + word + closing for word in words), en)
+
+    def reason(self, message: str) -> Said:
+        """An edit's message, to stand in a sentence. What it quotes of the essay stays as it was typed."""
+        zh, en = (
+            " ".join(printable(translated(message, lang)).split()).rstrip("。.") for lang in Said._fields
+        )
+        if self.prose.traditional:
+            zh = "".join(
+                part.translate(_TAIWAN_QUOTES)
+                if index % 2 and part[1:-1] in self.prose.given
+                else _traditional(part)
+                for index, part in enumerate(_QUOTED.split(zh))
+            )
+        return Said(zh, en)
