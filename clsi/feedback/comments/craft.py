@@ -22,6 +22,13 @@ _SOUNDS = re.compile(
     "哗啦啦?|哗哗|淅淅沥沥|叽叽喳喳|滴滴答答|噼里啪啦|轰隆隆?|扑通|咔嚓|哐当|叮铃铃|沙沙|怦怦|咕噜咕噜|嘎吱|潺潺"
 )
 _COLOURS = re.compile("金黄|碧绿|翠绿|嫩绿|墨绿|雪白|洁白|火红|粉红|鲜红|蔚蓝|湛蓝|乌黑|淡黄|淡紫|银白")
+_DICTION = re.compile(
+    "余晖|晨曦|暮色|苍穹|涟漪|斑驳|朦胧|氤氲|璀璨|皎洁|静谧|深邃|澄澈|葱茏|婆娑|摇曳|荡漾|弥漫|萦绕|蜿蜒|绽放|凋零|浸润"
+    "|凛冽|和煦|绚烂|巍峨|浩瀚|馥郁|晶莹|蹒跚|佝偻|憔悴|黝黑|哽咽|呢喃|凝望|凝视|端详|摩挲|依偎|伫立|徘徊|徜徉|蜷缩"
+    "|惬意|惆怅|忐忑|愧疚|眷恋|憧憬|酸涩|彷徨|懵懂|镌刻|铭记|砥砺|磨砺|蜕变|沉淀|积淀|诠释|彰显|熏陶|汲取|摒弃|秉持"
+    "|铸就|桎梏|羁绊|喧嚣|浮躁|豁达|坚毅|赤诚|坎坷|真谛|底蕴|抉择|慰藉|呵护|捍卫|领略|沉浸|驻足|聆听|瞥见|嗫嚅|簇拥"
+)
+_DIALOGUE = re.compile('(?:说道|问道|喊道|吼道|答道|回答|说|问)(?=："[^"]{0,40}[你吗呢吧啊呀啦！？])')
 _MANNER_OF_SPEECH = re.compile(
     "(?:微?笑着|哭着|[轻低柔大小]声地?"
     "|(?:温柔|温和|严肃|亲切|平静|焦急|着急|兴奋|激动|得意|坚定|无奈|生气|耐心|关切|好奇|疑惑|不解|自豪|认真)地)"
@@ -37,7 +44,17 @@ _TOPIC_WORDS = re.compile("(?![我他她它]的|[我他她]们?[在是就也还]
 
 def crafts(voice: Voice) -> Iterator[Said]:
     """For a native writer, the weightiest first."""
-    for find in (signposts, _topic_sentences, _echo, _description, _speech, _questions, _example):
+    for find in (
+        signposts,
+        _topic_sentences,
+        _echo,
+        _description,
+        _speech,
+        _questions,
+        _example,
+        _diction,
+        _dialogue,
+    ):
         yield from find(voice)
 
 
@@ -100,6 +117,17 @@ def _questions(voice: Voice) -> Iterator[Said]:
         if not prose.text.count('"', 0, match.start()) % 2:  # and not somebody's speech
             yield voice.say("comment.rhetorical", quote=prose.quote(*match.span(1)))
             return
+
+
+def _diction(voice: Voice) -> Iterator[Said]:
+    words = list(dict.fromkeys(voice.prose.quote(*match.span()) for match in voice.sound(_DICTION)))
+    if words:
+        yield voice.say("comment.diction", words=voice.listed(words[:3]))
+
+
+def _dialogue(voice: Voice) -> Iterator[Said]:
+    if len(_DIALOGUE.findall(voice.prose.text)) >= 2:
+        yield voice.say("comment.dialogue")
 
 
 def _example(voice: Voice) -> Iterator[Said]:

@@ -1,13 +1,13 @@
 """A comment from what was found in an essay: what is good, what to mend, and a next step."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import chain, islice
 
 from clsi.feedback.comments.craft import crafts
 from clsi.feedback.comments.habits import habits
 from clsi.feedback.comments.mending import Mend, mends
-from clsi.feedback.comments.merits import praised
-from clsi.feedback.comments.next_steps import for_learners, for_pupils
+from clsi.feedback.comments.merits import merits
+from clsi.feedback.comments.next_steps import for_learners, for_pupils, rereading
 from clsi.feedback.comments.patterns import pair, patterns
 from clsi.feedback.comments.voice import Said, Voice
 from clsi.feedback.prose import Prose, is_clear, prose_of
@@ -43,7 +43,7 @@ def comment_on(
     }
 
     to_mend = list(islice(mends(voice, edits), 2)) or list(islice(habits(voice, places.values()), 1))
-    good = list(islice(praised(voice, places), 1 if len(to_mend) == 2 else 2))
+    good = list(islice(merits(voice, places), 1 if len(to_mend) == 2 else 2))
     lesser = (
         chain(crafts(voice), pair(voice, _PUPILS_PAIRS))
         if vocabulary is None
@@ -53,12 +53,14 @@ def comment_on(
 
     said = good + [mend.said for mend in to_mend[:1]]
     said += [voice.say("comment.also", sentence=mend.said) for mend in to_mend[1:]]
-    said += islice(_steps(voice, to_mend, learner=vocabulary is not None), 1 if len(said) > 1 else 2)
+    said += islice(_steps(voice, to_mend, places.values(), vocabulary is not None), 1 if len(said) > 1 else 2)
     zh, en = zip(*said, strict=True)
     return Message("common.translated", zh="".join(zh), en=" ".join(s[0].upper() + s[1:] for s in en))
 
 
-def _steps(voice: Voice, to_mend: list[Mend], learner: bool) -> Iterator[Said]:
+def _steps(
+    voice: Voice, to_mend: list[Mend], praised: Collection[tuple[int, int]], learner: bool
+) -> Iterator[Said]:
     """The best first. A slip or two of the pen calls for no drill, if there is anything new to try."""
     practice = [voice.say(f"comment.practise_{mend.topic}") for mend in to_mend[:1]]
     if voice.prose.han < BRIEF:
@@ -68,4 +70,4 @@ def _steps(voice: Voice, to_mend: list[Mend], learner: bool) -> Iterator[Said]:
     slips = to_mend and to_mend[0].topic in ("character", "quotes") and to_mend[0].times < _HABIT
     yield from chain(new, practice) if slips else chain(practice, new)
     if not practice:
-        yield voice.say("comment.try_reading")
+        yield rereading(voice, praised)

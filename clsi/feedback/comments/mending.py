@@ -48,12 +48,7 @@ def mends(voice: Voice, edits: Sequence[Edit]) -> Iterator[Mend]:
     for edit in sorted(edits, key=lambda edit: (-edit.confidence, edit.start)):
         if edit.confidence >= SURE and prose.offsets[0] <= edit.start <= prose.offsets[-1] + 1:
             placed = _Placed(edit, *prose.places(edit.start, edit.end))
-            alone = (
-                edit.type == "character"
-                and edit.confidence < _SURE_ALONE
-                and not _misspelt(voice, placed, edits)
-            )
-            if not alone and (topic := _topic(prose, placed)):
+            if (topic := _topic(prose, placed)) and _is_sure(voice, placed, topic, edits):
                 topics[topic].append(placed)
     for topic in sorted(topics, key=lambda name: -_WEIGHTS.get(name, _GRAMMAR) * (1 + len(topics[name]))):
         own = topics[topic]
@@ -64,6 +59,12 @@ def mends(voice: Voice, edits: Sequence[Edit]) -> Iterator[Mend]:
         else:
             said = voice.say(f"comment.mend_{topic}", example=_example(voice, own[0]))
         yield Mend(topic, said, len(own))
+
+
+def _is_sure(voice: Voice, placed: _Placed, topic: str, edits: Sequence[Edit]) -> bool:
+    if placed.edit.type != "character" or placed.edit.confidence >= _SURE_ALONE:
+        return True
+    return topic == "character" and _misspelt(voice, placed, edits) is not None
 
 
 def _topic(prose: Prose, placed: _Placed) -> str | None:

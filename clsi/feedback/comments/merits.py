@@ -8,11 +8,10 @@ from clsi.feedback.praise import idioms
 from clsi.feedback.results import Praise
 
 _LONGEST_QUOTE = 44  # characters; of a longer passage, the opening is quoted
-_LONGEST_CLAUSE = 16  # an idiom is quoted in a clause of up to so many
 _INNER_PAUSE = re.compile("[，；。！？]")
 
 
-def praised(voice: Voice, places: Mapping[Praise, tuple[int, int]]) -> Iterator[Said]:
+def merits(voice: Voice, places: Mapping[Praise, tuple[int, int]]) -> Iterator[Said]:
     """The weightiest first."""
     for kind in ("parallelism", "simile", "quotation"):
         if own := [span for one, span in places.items() if one.kind == kind]:
@@ -36,8 +35,4 @@ def _idioms(voice: Voice, spans: list[tuple[int, int]]) -> Said:
     prose = voice.prose
     subjects = {idioms.subjects().get(prose.text[start:end], "other") for start, end in spans}
     key = f"comment.idiom_{subjects.pop() if len(subjects) == 1 else 'other'}"
-    words = [prose.quote(*span) for span in spans]
-    start, end = prose.clause(*spans[0])
-    if len(spans) == 1 and idioms.LENGTH + 2 < end - start <= _LONGEST_CLAUSE:
-        return voice.say("comment.idiom_in_clause", quote=prose.quote(start, end), word=words[0])
-    return voice.say(key, words=voice.listed(words))
+    return voice.say(key, words=voice.listed([prose.quote(*span) for span in spans]))

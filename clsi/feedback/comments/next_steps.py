@@ -1,9 +1,12 @@
 """What to try next, where the essay's own words suggest something."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from itertools import pairwise
 
+from clsi.feedback.comments.mending import opening
 from clsi.feedback.comments.voice import Said, Voice
+from clsi.feedback.prose import is_clear
 
 _DEGREE = "(?:很|非常|十分|特别)"
 _TOLD = re.compile(f"{_DEGREE}(?:高兴|开心|难过|伤心|生气|紧张|激动|害怕|感动|兴奋|着急|失望)(?=[，。！])")
@@ -14,6 +17,7 @@ _ARGUMENT = re.compile("我们[应要]|应[当该]|因此|所以|可见|我认�
 _OBJECTION = re.compile("有人[说认会觉]|有些人|诚然|固然|或许|也许|当然|反对|反观")
 _COMPARISON = re.compile("[像似般]|仿佛|[犹宛就]如|如同")
 _FEWEST_I, _FEWEST_ARGUING = 6, 3  # times that an essay says 我 to be a story, or a word of argument to argue
+_LONG = 55  # characters of a sentence
 _OFTEN = 6  # times that a learner writes 很
 
 # A pattern to try: the word that shows a use for it, and what would show that the learner knows it.
@@ -51,6 +55,19 @@ def for_learners(voice: Voice) -> Iterator[Said]:
     for name, (use, known) in _STEPS_UP.items():
         if not known.search(prose.text) and (match := use.search(prose.text)):
             yield voice.say(f"comment.try_{name}", word=prose.quote(*match.span()))
+
+
+def rereading(voice: Voice, praised: Collection[tuple[int, int]]) -> Said:
+    """Where to start: the longest sentence, or else the longest paragraph."""
+    prose = voice.prose
+    start, end = max(pairwise(prose.sentences), key=lambda span: span[1] - span[0])
+    plain = not any(mark in prose.text[start : end - 2] for mark in '；"…。！？')
+    if end - start >= _LONG and plain and is_clear(start, end, praised):
+        return voice.say("comment.try_sentence", quote=opening(prose, start, end))
+    if len(prose.paragraphs) > 3:
+        start, end = max(pairwise(prose.paragraphs), key=lambda span: span[1] - span[0])
+        return voice.say("comment.try_paragraph", quote=opening(prose, start, end))
+    return voice.say("comment.try_reading")
 
 
 def _unshown(voice: Voice, pattern: re.Pattern[str], key: str) -> Iterator[Said]:

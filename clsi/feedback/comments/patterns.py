@@ -31,6 +31,7 @@ PAIRS = {
         "cause": f"(因为){_ON}(所以)",
     }.items()
 }
+_LINK = re.compile("(?<=[，。！])(?:因为|所以|可是|但是|不过|然后|而且|另外|因此|后来|结果|于是|最后)")
 # Patterns that are quoted whole.
 _PHRASES = {
     "complement": re.compile(
@@ -55,6 +56,11 @@ def patterns(voice: Voice, vocabulary: Vocabulary) -> Iterator[Said]:
             ):
                 yield voice.say(f"comment.{name}", quote=prose.quote(*match.span()))
                 break
+    links = list(dict.fromkeys(m[0] for m in voice.sound(_LINK) if prose.text.count(m[0]) < _OVERUSED))[:3]
+    if len(links) > 1:
+        starts = map(prose.text.index, links)
+        words = [prose.quote(start, start + len(link)) for start, link in zip(starts, links, strict=True)]
+        yield voice.say("comment.linked", words=voice.listed(words))
 
 
 def pair(voice: Voice, names: list[str]) -> Iterator[Said]:
@@ -69,7 +75,7 @@ def pair(voice: Voice, names: list[str]) -> Iterator[Said]:
 
 
 def _words(voice: Voice, vocabulary: Vocabulary) -> Iterator[Said]:
-    """Two or three of the highest levels. One of easy characters may be there by chance, as 十分 in 十分钟."""
+    """Two or three of the highest levels. One of easy characters may be a chance pair, as 十分 is."""
     prose = voice.prose
     chosen: dict[str, str] = {}
     for level in reversed(HSK_LEVELS[HSK_LEVELS.index(_LOWEST_NOTABLE) :]):

@@ -10,7 +10,7 @@ from clsi.text.characters import as_text, code_points
 
 LENGTH = 4
 # A manner or a feeling is somebody's: it follows a person, an adverb or a pause, or goes on with 地.
-_BEFORE_PERSONAL = "我你他她们人妈爸爷奶师亲家里中得地都也就便又还却才正在已经是禁时加分些，。；！？、"
+_BEFORE_PERSONAL = "我你他她们人妈爸爷奶师亲家里中得地都也就便又还却才正在已经是禁时加分些去来着，。；！？、"
 
 
 @functools.cache
