@@ -7,10 +7,10 @@ from pathlib import Path
 import click
 
 from clsi.commands import options
-from clsi.commands.class_options import roster_option
+from clsi.commands.class_options import hand_back_option, roster_option
 from clsi.commands.translation import option, subcommand
 from clsi.files.columns import Columns
-from clsi.messages import Message, report_language
+from clsi.messages import Message
 
 
 @subcommand("score")
@@ -30,6 +30,7 @@ from clsi.messages import Message, report_language
 @roster_option
 @options.stock_option
 @options.report_option
+@hand_back_option
 @options.output_options
 @options.column_options
 @options.encoding_option
@@ -44,6 +45,7 @@ def command(
     roster: Path | None,
     stock: Path | None,
     report: Path | None,
+    hand_back: Path | None,
     format: str,
     output: Path | None,
     columns: Columns,
@@ -69,6 +71,10 @@ def command(
     fitted = Model.load(model)
     columns = replace(columns, scores=(first_rater,)) if first_rater else columns
     roll = read_class(inputs, columns, encoding, roster)
+    if hand_back:
+        from clsi.report.hand_back import check_hand_back
+
+        roll = check_hand_back(hand_back, roll, inputs)
     mark_column, passages = next(iter(columns.scores), None), [read_text(stock)] if stock else []
     results = score_essays(fitted, roll.essays, prompt, explain or bool(report), jobs, mark_column, passages)
     referrals = None
@@ -78,10 +84,8 @@ def command(
         kept = list(results)
         require_first_marks(kept, first_rater)
         results, referrals = iter(kept), refer(fitted, kept, share, prompt)
-    if report:
-        from clsi.report.marked_class import report_class
+    if report or hand_back:
+        from clsi.report.marked_class import report_scored
 
-        kept = list(results)
-        report_class(report, kept, fitted, report_language(), jobs)
-        results = iter(kept)
+        results = report_scored(results, fitted, report, hand_back, roll.notices, jobs)
     write_scores(results, fitted, explain, format, output, referrals)

@@ -79,10 +79,13 @@ def check_output_folder(folder: Path, names: Iterable[str], kind: kinds.Kind, in
 
 
 def _most_rows(path: Path) -> int:
-    """A bound that takes no parsing. A workbook spends more than a byte on a row."""
+    """A bound that takes no parsing, so that only a text of a million lines is read twice to be counted.
+
+    A workbook, a document or a zip seldom overflows a sheet, and is then refused when that is written.
+    """
     with Source(path).open() as file:
-        if file.read(4).startswith((ZIP_SIGNATURE, OFFICE_97_SIGNATURE[:4])):
-            return path.stat().st_size
+        if file.read(4).startswith((ZIP_SIGNATURE, OFFICE_97_SIGNATURE[:4], b"%PDF")):
+            return 0
         blocks = iter(lambda: file.read(1 << 20), b"")
         return sum(max(map(block.count, (b"\n", b"\r", b"{"))) + 1 for block in blocks)
 

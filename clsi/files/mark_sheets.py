@@ -106,12 +106,11 @@ def _essays_beside(sheet: Path, pupils: Sequence[Pupil]) -> list[Path]:
             files[place] += [top] * (top not in files[place])
     most = max(map(len, named.values()), default=0)
     likely = [place for place in named if 2 * len(named[place]) > most]
-    if 2 * len(set().union(*(named[place] for place in likely))) <= sum(len(named[p]) for p in likely) > 0:
-        raise ClsiError(
-            Message("roster.which_folder", path=str(sheet), folders=listed(list(map(str, likely))))
-        )
+    folders = listed(list(map(str, likely)))
+    if len(set().union(*(named[place] for place in likely))) < sum(len(named[place]) for place in likely):
+        raise ClsiError(Message("roster.which_folder", path=str(sheet), folders=folders))
     if likely:
-        logger.info(Message("roster.beside", path=str(sheet), folders=listed(list(map(str, likely)))))
+        logger.info(Message("roster.beside", path=str(sheet), folders=folders))
     return [path for place in likely for path in files[place]]
 
 

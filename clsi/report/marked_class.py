@@ -86,7 +86,3 @@ def _own_marks(essays: list[Essay], column: str | None) -> tuple[list[float], Sc
         return [], None
     logger.info(Message("hand_back.own_marks"))
     return values.tolist(), Scale.of_grades(grades) if grades else None
-
-
-def report_class(path: Path, results: list["Scored"], model: "Model", lang: str, jobs: int) -> None:
-    report_scored(results, model, path, None, (), jobs)

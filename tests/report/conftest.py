@@ -4,10 +4,11 @@ import pytest
 @pytest.fixture
 def visit(browser):
     """Open a report offline. Afterwards, check that it raised no error and asked for no other file."""
-    context, faults = browser.new_context(offline=True), []
+    contexts, faults = [], []
 
-    def open_page(path, width=1200):
-        page, address = context.new_page(), path.resolve().as_uri()
+    def open_page(path, width=1200, **device):
+        contexts.append(browser.new_context(offline=True, **device))
+        page, address = contexts[-1].new_page(), path.resolve().as_uri()
         page.set_viewport_size({"width": width, "height": 800})
         page.on("pageerror", faults.append)
         page.on("console", faults.append)
@@ -17,5 +18,6 @@ def visit(browser):
         return page
 
     yield open_page
-    context.close()
+    for context in contexts:
+        context.close()
     assert faults == []
