@@ -40,7 +40,8 @@ def report_scored(
     entries = [Entry.of(result.essay, result.assessment, mark=result.mark) for result in kept]
     if model.analyser:
         decoder, settings = model.analyser.decoder, model.settings
-        checker = Checker(decoder.wfst, users_own(decoder.confusions), rule=settings.rule, jobs=jobs)
+        confusions = users_own(decoder.confusions)
+        checker = Checker(decoder.wfst, confusions, rule=settings.rule, jobs=jobs, writers=settings.writers)
         for entry, feedback in zip(entries, checker.check(result.essay for result in kept), strict=True):
             entry.feedback = feedback
     if report:
