@@ -27,9 +27,11 @@ demo: $(VENV)/.base
 	mkdir -p demo
 	$(BIN)/clsi fit examples/essays.csv -o demo/clsi.model
 	$(BIN)/clsi score examples/essay.txt -m demo/clsi.model --explain
-	$(BIN)/clsi score examples/class.csv -m demo/clsi.model --report demo/class.html
+	$(BIN)/clsi score examples/class.csv -m demo/clsi.model --roster examples/roster.csv \
+		--report demo/class.html --hand-back demo/hand-back
 	$(BIN)/clsi evaluate -m demo/clsi.model --metric fairness
-	@echo "The essays and their marks are model-written samples. Open demo/class.html for the class report."
+	@echo "The essays and their marks are model-written samples."
+	@echo "Open the class report, demo/class.html, and the Word files in demo/hand-back."
 
 test: $(VENV)/.dev
 	$(BIN)/pytest

@@ -1,0 +1,1 @@
+"""`clsi serve`: the commands' scores and edits, for other programs."""
