@@ -177,4 +177,4 @@ def _name_key(name: str) -> str:
 
 def _number_key(number: str) -> str:
     """A spreadsheet drops the zero of 01."""
-    return re.sub(r"^0+(?=.)|[\s-]|号$", "", _plain(number))
+    return re.sub(r"^0+(?=.)|号$", "", _name_key(number))

@@ -7,8 +7,9 @@ from typing import NamedTuple
 from clsi.files.cells import is_error
 from clsi.files.columns import usual_columns
 from clsi.files.tables import Table
+from clsi.text.terminal import printable
 
-_PADDING = re.compile(r"(?<=[^\x00-\x7f]) (?=[^\x00-\x7f])")  # 张 伟, set as wide as 王子涵
+_PADDING = re.compile(r"(?<=[一-鿿]) (?=[一-鿿])")  # 张 伟, set as wide as 王子涵
 
 
 class Pupil(NamedTuple):
@@ -27,13 +28,13 @@ class PupilColumns(NamedTuple):
     name: str | None
 
     def of(self, cells: Mapping[str, str]) -> Pupil:
-        number, name = (" ".join(cells.get(column or "", "").split()) for column in self)
+        number, name = (" ".join(printable(cells.get(column or "", "")).split()) for column in self)
         return Pupil(*("" if is_error(cell) else cell for cell in (number, _PADDING.sub("", name))))
 
 
 def pupil_columns(table: Table, id_column: str | None = None) -> list[PupilColumns]:
     """One pair, or several where a list is printed in blocks side by side. `id_column` is the user's word."""
-    names = usual_columns(table, "name")
+    names = [name for name in usual_columns(table, "name") if table.sample(name)]
     numbers = [id_column] if id_column and id_column not in names else usual_columns(table, "number")
     if len(numbers) == len(names):
         return list(map(PupilColumns, numbers, names))

@@ -46,6 +46,8 @@ def read_roster(path: Path | str, encoding: str | None = None, marks: Sequence[s
 
 
 def roster_from(table: Table, marks: Sequence[str] = ()) -> Roster:
+    if next(table.rows(), None) is None:
+        raise ClsiError(Message("roster.empty", path=str(table.path)))
     if not (blocks := pupil_columns(table)):
         present = listed([shorten(heading) for heading in table.header])
         raise ClsiError(Message("roster.no_columns", path=str(table.path), present=present))

@@ -94,8 +94,10 @@ class Entry:
 
     @property
     def praise(self) -> list[Praise]:
-        found = self.own_praise if self.own_praise is not None else self.feedback and self.feedback.praise
-        return unspoiled(self.text, found, self.edits) if found else []
+        """Less any that the teacher's own edits spoil."""
+        found = self.feedback.praise if self.feedback else []
+        praise = found if self.own_praise is None else self.own_praise
+        return unspoiled(self.text, praise, self.own_edits) if praise and self.own_edits else praise
 
     @property
     def comment(self) -> str | None:

@@ -70,7 +70,7 @@ def teaching_points(entries: list[Entry]) -> list[TeachingPoint]:
 
 
 def _examples(found: list[Specimen]) -> list[Specimen]:
-    """Sure ones, if there are any: the most widespread slips, each by another pupil where that can be."""
+    """Sure ones, if there are any: widespread slips with a fix, each by another pupil where that can be."""
 
     def slip(one: Specimen) -> tuple[str, str | None]:
         return one.excerpt.found, one.edit.suggested
@@ -80,7 +80,11 @@ def _examples(found: list[Specimen]) -> list[Specimen]:
     chosen: list[Specimen] = []
     while left and len(chosen) < EXAMPLES:
         shown = {one.essay for one in chosen}
-        best = max(left, key=lambda one: (one.essay not in shown, spread[slip(one)], one.edit.confidence))
+        ranks = [
+            (one.essay not in shown, one.edit.suggested is not None, spread[slip(one)], one.edit.confidence)
+            for one in left
+        ]
+        best = left[ranks.index(max(ranks))]
         chosen.append(best)
         left = [one for one in left if slip(one) != slip(best)]
     return chosen

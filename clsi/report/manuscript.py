@@ -132,7 +132,7 @@ def excerpt(text: str, edit: Edit, reach: int) -> Excerpt:
     found = text[edit.start : edit.end]
     if len(found) > 4 * reach:
         found = f"{found[: 2 * reach]}…{found[-reach:]}"
-    before = ("…" if start and not earlier else "") + before.lstrip()
+    before = "…" + before.lstrip("，、, ") if start and not earlier else before.lstrip()
     after = after.rstrip() + ("…" if end < len(text) and not later else "")
     closed = found.endswith(tuple(_STOPS))
     return Excerpt(*(printable(part).replace("\n", " ") for part in (before, found, "" if closed else after)))

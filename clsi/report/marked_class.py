@@ -2,11 +2,14 @@
 
 import logging
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from clsi.errors import ClsiError
 from clsi.feedback.checker import Checker
+from clsi.feedback.comments.draft import draft_comment
+from clsi.feedback.results import Feedback
 from clsi.feedback.spelling.alike import users_own
 from clsi.files.essays import Essay
 from clsi.files.marks import parse_marks
@@ -16,6 +19,7 @@ from clsi.report.classroom import write_class_report
 from clsi.report.entry import Entry
 from clsi.report.feedback import Checked
 from clsi.report.wording import Wording
+from clsi.scales.results import Spans
 from clsi.scales.scale import Scale
 
 if TYPE_CHECKING:
@@ -23,6 +27,8 @@ if TYPE_CHECKING:
     from clsi.model.stream import Scored
 
 logger = logging.getLogger(__name__)
+
+_COPYING = ("copy_of_training", "copy_in_batch", "shared_passage")
 
 
 def report_scored(
@@ -42,8 +48,9 @@ def report_scored(
         decoder, settings = model.analyser.decoder, model.settings
         confusions = users_own(decoder.confusions)
         checker = Checker(decoder.wfst, confusions, rule=settings.rule, jobs=jobs, writers=settings.writers)
-        for entry, feedback in zip(entries, checker.check(result.essay for result in kept), strict=True):
-            entry.feedback = feedback
+        checked = checker.check(result.essay for result in kept)
+        for entry, result, feedback in zip(entries, kept, checked, strict=True):
+            entry.feedback = without_praise_for_copying(feedback, result.essay, result.assessment.spans)
     if report:
         reliable = reliability(model.scales, model.validation, Wording(lang))
         write_class_report(report, entries, model.scales, lang, reliable, notices, model.checksum)
@@ -52,6 +59,16 @@ def report_scored(
 
         write_hand_back(hand_back, entries, next(iter(model.scales.values())), lang)
     return iter(kept)
+
+
+def without_praise_for_copying(feedback: Feedback, essay: Essay, spans: Spans) -> Feedback:
+    """The checker knows what classmates share. Only a model knows its training essays, and `--stock`."""
+    copied = [span for code in _COPYING for span in spans.get(code, [])]
+    praise = [one for one in feedback.praise if not any(a < one.end and one.start < b for a, b in copied)]
+    if praise == feedback.praise:
+        return feedback
+    comment = draft_comment(essay, feedback.edits, praise, feedback.vocabulary)
+    return replace(feedback, praise=praise, comment=comment)
 
 
 def report_checked(

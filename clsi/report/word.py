@@ -179,7 +179,8 @@ class _Writer:
             fix = Message(
                 f"hand_back.insert_{side}", word=anchored.of(self.entry.text), suggested=edit.suggested
             )
-        return self.say("hand_back.perhaps", fix=fix) if is_guess(edit) else self.say.text(fix)
+        doubtful = is_guess(edit) and edit.suggested is not None
+        return self.say("hand_back.perhaps", fix=fix) if doubtful else self.say.text(fix)
 
     def remarks(self) -> None:
         entry, say = self.entry, self.say

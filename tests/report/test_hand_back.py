@@ -107,7 +107,7 @@ def test_the_essay_is_as_written_with_its_praise_indents_and_fonts():
     assert title.style.paragraph_format.alignment == 1
     assert plain.style.element.xpath(".//w:ind/@w:firstLineChars") == ["200"]
     assert typed._p.xpath(".//w:ind/@w:firstLineChars") == ["0"]
-    assert plain.style.base_style.element.xpath(".//@w:eastAsia") == ["宋体", "zh-CN"]
+    assert plain.style.base_style.element.xpath(".//@w:eastAsia") == ["SimSun", "zh-CN"]
     assert "评语\n比喻很好。" in all_text(document)
     assert "Comment\nGood." in all_text(first(WANG, lang="en"))
 
@@ -125,7 +125,7 @@ def test_a_traditional_essay_gets_traditional_words_and_its_own_are_kept():
         part in all_text(document)
         for part in ("于台生", "修改建議", "錯別字 1 處", "HSK 1 級（2 個）：我們、圖書館")
     )
-    assert essay_of(document)[0].style.base_style.element.xpath(".//@w:eastAsia") == ["新細明體", "zh-TW"]
+    assert essay_of(document)[0].style.base_style.element.xpath(".//@w:eastAsia") == ["PMingLiU", "zh-TW"]
 
 
 def test_the_teacher_has_the_last_word_and_a_machines_score_says_that_it_is_one():
@@ -267,3 +267,16 @@ def test_score_hands_back_the_examples_by_name(clsi, examples, model_file):
     name_line, title = docx.Document("back/101 示例甲.docx").paragraphs[:2]
     assert "Machine's score" in name_line.text
     assert title.text == "一件难忘的事"
+
+
+def test_a_passage_from_a_model_essay_is_not_praised(clsi, examples, model_file):
+    (essay,) = [essay for essay in read_essays([examples / "class.csv"]) if essay.id == "108"]
+    Path("108.txt").write_text(essay.text, "utf-8")
+    Path("stock.txt").write_text(essay.text.splitlines()[1], "utf-8")
+    comments = []
+    for stock, praised in (((), True), (("--stock", "stock.txt"), False)):
+        clsi("score", "108.txt", "-m", model_file, *stock, "--hand-back", "back")
+        document = docx.Document("back/108.docx")
+        assert bool(document.element.xpath("//w:u[@w:val='wave']")) == praised
+        comments.append([p.text for p in document.paragraphs if "comment" in p.style.name])
+    assert comments[0] != comments[1]

@@ -10,7 +10,7 @@
 <w:styles xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main">
 <w:docDefaults>
   <w:rPrDefault><w:rPr>
-    <w:rFonts w:ascii="Times New Roman" w:hAnsi="Times New Roman" w:eastAsia="宋体" w:cs="Times New Roman"/>
+    <w:rFonts w:ascii="Times New Roman" w:hAnsi="Times New Roman" w:eastAsia="SimSun" w:cs="Times New Roman"/>
     <w:sz w:val="24"/><w:lang w:val="en-US" w:eastAsia="zh-CN"/>
   </w:rPr></w:rPrDefault>
 </w:docDefaults>
@@ -25,7 +25,7 @@
   <w:pPr><w:jc w:val="right"/></w:pPr><w:rPr><w:color w:val="{{ soft }}"/><w:sz w:val="18"/></w:rPr>
 </w:style>
 
-{% for script, song, hei, kai in [("CN", "宋体", "黑体", "楷体"), ("TW", "新細明體", "微軟正黑體", "標楷體")] %}
+{% for script, song, hei, kai in [("CN", "SimSun", "SimHei", "KaiTi"), ("TW", "PMingLiU", "Microsoft JhengHei", "DFKai-SB")] %}
 {% set flush = "flush" + script %}
 {% set added = "note" + script %}
 {% call style(flush, "Essay " + script, "Normal") %}
