@@ -16,7 +16,7 @@ from clsi.errors import ClsiError
 from clsi.messages import Message, cause_of, speaking
 from clsi.text.terminal import printable
 
-COMMANDS = ("build-lm", "fit", "score", "evaluate", "check", "compare", "pick", "serve", "info")
+COMMANDS = ("mark", "build-lm", "fit", "score", "evaluate", "check", "compare", "pick", "serve", "info")
 
 
 class _Notices(logging.Handler):

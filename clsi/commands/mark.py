@@ -1,0 +1,60 @@
+"""clsi mark"""
+
+import sys
+import threading
+import webbrowser
+from pathlib import Path
+
+import click
+
+from clsi.commands import options
+from clsi.commands.translation import asked_language, option, subcommand
+from clsi.feedback import WRITERS
+from clsi.files.columns import Columns
+from clsi.messages import Message
+from clsi.text.terminal import one_line
+
+
+@subcommand("mark")
+@click.argument("inputs", metavar="[INPUT...]", type=options.INPUT, nargs=-1)
+@option("--book", type=options.FILE, default="clsi.book", show_default=True, help="mark.help_book")
+@option("--roster", type=options.FILE, metavar="TABLE", help="mark.help_roster")
+@options.range_option
+@option("--prompt", metavar="TEXT", default="", help="mark.help_prompt")
+@option(
+    "--writers", type=click.Choice(WRITERS), default=WRITERS[0], show_default=True, help="check.help_writers"
+)
+@options.lm_option
+@options.column_options
+@options.encoding_option
+@option("--port", type=click.IntRange(0, 65535), metavar="N", default=0, help="mark.help_port")
+@option("--no-browser", is_flag=True, help="mark.help_no_browser")
+def command(
+    inputs: tuple[Path, ...],
+    book: Path,
+    roster: Path | None,
+    limits: tuple[float, float] | None,
+    prompt: str,
+    writers: str,
+    lm: Path | None,
+    columns: Columns,
+    encoding: str | None,
+    port: int,
+    no_browser: bool,
+) -> None:
+    from clsi.web.marking.intake import particulars_today
+    from clsi.web.marking.launch import serve_book
+    from clsi.web.marking.named_files import read_named
+    from clsi.wfst.files import choose_lm, open_lm
+
+    def ready(address: str) -> None:
+        click.echo(Message("mark.ready", book=one_line(str(book.resolve()))), err=True)
+        click.echo(address)
+        if not no_browser:  # some browsers do not return until they are closed
+            threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+
+    if lm := choose_lm(lm):
+        open_lm(lm)
+    delivered = read_named(inputs, roster, columns, encoding)
+    particulars = particulars_today(prompt.strip(), limits, writers)
+    serve_book(book, delivered, particulars, lm, port, asked_language(sys.argv[1:]), ready)

@@ -1,0 +1,55 @@
+"""A model for one assignment, from a teacher's marks on it and on others."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from clsi.errors import ClsiError
+from clsi.model.fitting import fit_model
+from clsi.model.model import Model
+from clsi.model.scorer import Scorer
+from clsi.scales.scale import Scale
+from clsi.wfst.transducer import Wfst
+
+_TOO_LITTLE = ("fit.too_few", "fit.not_chinese", "fit.one_level", "fit.all_copies")
+
+
+class Lesson(NamedTuple):
+    """An essay, and its mark on a scale from `low` to `high`."""
+
+    name: str
+    text: str
+    prompt: str
+    mark: float
+    low: float
+    high: float
+
+    def mark_on(self, scale: Scale) -> float:
+        """At the same share of the range: 45 of 60 is 75 of 100."""
+        share = (self.mark - self.low) / (self.high - self.low)
+        return min(round(scale.low + share * (scale.high - scale.low), 6), scale.high)
+
+
+def scale_for(low: float, high: float, lessons: Sequence[Lesson]) -> Scale:
+    """In whole points, or in halves if she gives finer marks on this range."""
+    marks = [low, high, *(lesson.mark for lesson in lessons if (lesson.low, lesson.high) == (low, high))]
+    step = 1.0 if all(mark == round(mark) for mark in marks) else 0.5
+    return Scale(low, high, step if high - low >= 2 else (high - low) / 10)
+
+
+def fit_on(lessons: Sequence[Lesson], scale: Scale, wfst: Wfst, writers: str) -> Model | None:
+    """None while there is too little to learn from."""
+    if not lessons:
+        return None
+    options = Scorer(
+        lm=wfst, limits=(scale.low, scale.high), step=scale.step, jobs=1, writers=writers
+    ).get_params()
+    names, texts, prompts, *_ = map(list, zip(*lessons, strict=True))
+    marks = np.array([lesson.mark_on(scale) for lesson in lessons])
+    try:
+        return fit_model(options, texts, marks, prompts, places=names, names=names)
+    except ClsiError as error:
+        if getattr(error.args[0], "key", None) in _TOO_LITTLE:
+            return None
+        raise

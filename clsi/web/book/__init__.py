@@ -1,0 +1,1 @@
+"""The markbook: one SQLite file with a teacher's classes, essays and marks. All SQL is here."""

@@ -1,0 +1,68 @@
+"""What the machine last made of an assignment."""
+
+import json
+from collections.abc import Collection, Mapping
+from sqlite3 import Row
+
+from clsi.scales.results import Assessment, Estimate, Influence, Note, Spans
+from clsi.web.book.file import Db, revise, value
+from clsi.web.book.texts import as_stored
+
+
+def revision(db: Db) -> int:
+    return value(db, "SELECT revision FROM book")
+
+
+def last_fit(db: Db, assignment: int) -> Row | None:
+    return db.execute("SELECT * FROM fit WHERE assignment = ?", [assignment]).fetchone()
+
+
+def is_stale(db: Db, assignment: int) -> bool:
+    fit = last_fit(db, assignment)
+    return not fit or fit["revision"] != revision(db)
+
+
+def all_exist(db: Db, essay_ids: Collection[int]) -> bool:
+    return {one[0] for one in db.execute("SELECT essay FROM marking")}.issuperset(essay_ids)
+
+
+def save_fit(db: Db, assignment: int, begun: int, own: int, others: int, average: float | None) -> None:
+    db.execute("INSERT OR REPLACE INTO fit VALUES (?, ?, ?, ?, ?)", [assignment, begun, own, others, average])
+
+
+def save_suggestions(db: Db, assessments: Mapping[int, Assessment], learnt: Collection[int]) -> None:
+    """By essay. The marks of the essays in `learnt` went into the fit."""
+    for essay_id, assessment in assessments.items():
+        estimate = next(iter(assessment.estimates.values()), None)
+        scores = (estimate.score, estimate.low, estimate.high) if estimate else (None, None, None)
+        flags = [[*note, assessment.spans.get(note.code, [])] for note in assessment.flags]
+        reasons = [[*note, points] for note, points in assessment.influences]
+        db.execute(
+            "INSERT OR REPLACE INTO suggestion VALUES (?, ?, ?, ?, ?, ?, ?)",
+            [essay_id, *scores, essay_id not in learnt, as_stored(flags), as_stored(reasons)],
+        )
+
+
+def forget_suggestions(db: Db) -> None:
+    """All of them: a flag may name, and a reason may quote, an essay of any assignment."""
+    db.execute("DELETE FROM suggestion")
+    db.execute("DELETE FROM fit")
+    revise(db)
+
+
+def estimate_of(essay: Row) -> Estimate | None:
+    score = essay["score"]
+    return None if score is None else Estimate(score, score, essay["low"], essay["high"])
+
+
+def flags_of(essay: Row) -> list[Note]:
+    return [Note(*note) for *note, _ in json.loads(essay["flags"] or "[]")]
+
+
+def flagged_passages(essay: Row, body_start: int) -> Spans:
+    flags = json.loads(essay["flags"] or "[]")
+    return {code: [(body_start + a, body_start + b) for a, b in spans] for code, *_, spans in flags}
+
+
+def reasons_of(essay: Row) -> list[Influence]:
+    return [Influence(Note(*note), points) for *note, points in json.loads(essay["reasons"] or "[]")]

@@ -1,0 +1,101 @@
+"""The Flask application: who may ask, what every answer carries, and how a failure is told."""
+
+import io
+import logging
+from collections.abc import Iterable
+from typing import IO, Any
+from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
+
+import jinja2
+from flask import Flask, Request, Response, jsonify, request
+from werkzeug.exceptions import HTTPException
+from werkzeug.routing import IntegerConverter
+
+from clsi import __version__
+from clsi.errors import ClsiError
+from clsi.messages import Message
+from clsi.report.trend import trend
+from clsi.web.book.file import BookFailure, Conflict, Gone
+from clsi.web.guard import is_local, is_secret
+from clsi.web.marking import assignment_page, downloads, essay_page, home_page, term_page
+from clsi.web.marking.site import Site, page, wording
+from clsi.web.marking.uploads import MAX_FILES, MAX_MEGABYTES
+
+MAX_BODY = MAX_MEGABYTES * 10**6
+
+_HEADERS = {
+    # The reports' charts are sized by style attributes. Nothing else is inline.
+    "Content-Security-Policy": "; ".join(
+        [
+            *(f"{kind} 'none'" for kind in ("default-src", "base-uri", "form-action", "frame-ancestors")),
+            *(f"{kind}-src 'self'" for kind in ("script", "style", "connect", "img")),
+            "style-src-attr 'unsafe-inline'",
+        ]
+    ),
+    "Cache-Control": "no-store",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "Referrer-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+}
+_STATUSES = {Conflict: 409, Gone: 404, BookFailure: 503}
+
+
+class _InMemory(Request):
+    def _get_file_stream(self, *_: Any, **__: Any) -> IO[bytes]:
+        return io.BytesIO()
+
+
+class _Id(IntegerConverter):
+    regex = "[0-9]{1,18}"
+
+
+def marking_app(site: Site, key: str) -> Flask:
+    app = Flask(__name__)
+    app.request_class, app.url_map.converters["id"], app.extensions["clsi"] = _InMemory, _Id, site
+    app.config.update(MAX_CONTENT_LENGTH=MAX_BODY, MAX_FORM_PARTS=MAX_FILES + 20)
+    app.jinja_options = {"undefined": jinja2.StrictUndefined, "trim_blocks": True, "lstrip_blocks": True}
+    loaders = [jinja2.PackageLoader(package) for package in ("clsi.web.marking", "clsi.report")]
+    app.jinja_loader = jinja2.ChoiceLoader(loaders)  # type: ignore[assignment]
+    app.jinja_env.globals.update(
+        version=__version__, zip=zip, trend=trend, megabytes=MAX_MEGABYTES, most_files=MAX_FILES
+    )
+    for module in (home_page, assignment_page, essay_page, term_page, downloads):
+        app.register_blueprint(module.routes)
+    app.register_error_handler(Exception, _failure)
+    app.after_request(_with_headers)
+    app.wsgi_app = _behind_key(app.wsgi_app, key, site)  # type: ignore[assignment, method-assign]
+    return app
+
+
+def _behind_key(app: WSGIApplication, key: str, site: Site) -> WSGIApplication:
+    """The key is the first step of every path. A cookie would also go to any other local server."""
+
+    def guarded(environ: WSGIEnvironment, start: StartResponse) -> Iterable[bytes]:
+        given, _, rest = environ.get("PATH_INFO", "").removeprefix("/").partition("/")
+        if is_local(Request(environ, shallow=True)) and is_secret(given, key):
+            return app(environ | {"SCRIPT_NAME": f"/{key}", "PATH_INFO": f"/{rest}"}, start)
+        refusal = Response(Message("mark.refused").to(site.lang), 403, _HEADERS, "text/plain")
+        return refusal(environ, start)
+
+    return guarded
+
+
+def _with_headers(response: Response) -> Response:
+    response.headers.update(_HEADERS)
+    return response
+
+
+def _failure(error: Exception) -> tuple[Response | str, int]:
+    if isinstance(error, ClsiError):
+        message, status = error.args[0], _STATUSES.get(type(error), 400)
+    elif isinstance(error, HTTPException):
+        status = error.code or 400
+        key = {404: "book.gone", 413: "mark.too_large"}.get(status, "mark.bad_request")
+        message = Message(key, megabytes=MAX_MEGABYTES, files=MAX_FILES)
+    else:
+        message, status = Message("mark.fault", cause=repr(error)), 500
+        logging.getLogger(__name__).warning(message)
+    text = wording().text(message)
+    if request.accept_mimetypes.best == "text/html":
+        return page("failure.html", text=text), status
+    return jsonify(error=text), status

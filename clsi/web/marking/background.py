@@ -1,0 +1,100 @@
+"""The machine's work, kept in a child process so that no page waits for Python's lock."""
+
+import logging
+import multiprocessing
+import os
+import signal
+import threading
+from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from clsi.errors import ClsiError
+from clsi.messages import Message
+from clsi.web.book.file import Book, Gone
+
+_log = logging.getLogger(__name__)
+
+
+class Background:
+    """What is still to do can be read from the book, so nothing is lost when either process dies."""
+
+    def __init__(self, book: Book, lm: Path | None) -> None:
+        self.book, self.lm = book, lm
+        self.failures: dict[int, str] = {}  # by assignment
+        self._wanted: dict[int, None] = {}  # assignments, the most urgent last
+        self._changed = threading.Condition()
+        self._pool: ProcessPoolExecutor | None = None
+        self._closed = False
+        threading.Thread(target=self._work, daemon=True).start()
+
+    def catch_up(self, assignment: int) -> None:
+        """Soon. Any number of calls during a fit lead to one more."""
+        with self._changed:
+            self.failures.pop(assignment, None)
+            self._wanted.pop(assignment, None)
+            self._wanted[assignment] = None
+            self._changed.notify()
+
+    def model_file(self, assignment: int) -> bytes:
+        return self._run("model_file", assignment)
+
+    def close(self) -> None:
+        with self._changed:
+            self._closed = True
+            self._changed.notify()
+        for child in multiprocessing.active_children():
+            child.kill()
+        if self._pool:
+            self._pool.shutdown(cancel_futures=True)
+
+    def _work(self) -> None:
+        while True:
+            with self._changed:
+                self._changed.wait_for(lambda: self._wanted or self._closed)
+                if self._closed:
+                    return
+                assignment, _ = self._wanted.popitem()
+            try:
+                with suppress(Gone):
+                    self._run("catch_up", assignment)
+            except Exception as error:  # whatever went wrong, she can go on marking, and the page says why
+                cause = error.args[0] if isinstance(error, ClsiError) else repr(error)
+                self.failures[assignment] = Message("mark.machine_failed", cause=cause)
+                if not self._closed:
+                    _log.warning(self.failures[assignment])
+
+    def _run(self, job: str, assignment: int) -> Any:
+        try:
+            with self._changed:
+                if self._closed:
+                    raise BrokenProcessPool
+                self._pool = self._pool or ProcessPoolExecutor(
+                    1, multiprocessing.get_context("spawn"), _begin
+                )
+                result = self._pool.submit(_do, job, self.book, assignment, self.lm)
+            return result.result()
+        except BrokenProcessPool as error:
+            self._pool = None
+            raise ClsiError(Message("mark.worker_lost")) from error
+
+
+def _begin() -> None:
+    """A parent that is killed cannot stop its child, so the child watches it. Ctrl-C is the parent's."""
+
+    def watch() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=watch, daemon=True).start()
+    logging.getLogger("clsi").addHandler(logging.NullHandler())  # a fit's notices speak of flags and columns
+
+
+def _do(job: str, *arguments: Any) -> Any:
+    from clsi.web.marking import learning  # only the child loads the models
+
+    return getattr(learning, job)(*arguments)

@@ -1,0 +1,102 @@
+"""What the teacher takes away: the Word files, the mark sheet and the model."""
+
+import io
+import re
+import tempfile
+import zipfile
+from collections.abc import Iterator
+from pathlib import Path
+from sqlite3 import Row
+from typing import Any
+
+from flask import Blueprint, Response, send_file
+
+from clsi.errors import ClsiError
+from clsi.files.output import write_records
+from clsi.files.pupils import Pupil
+from clsi.messages import Message
+from clsi.report.entry import Entry
+from clsi.web.book import assignments, essays, pupils
+from clsi.web.book.file import Db
+from clsi.web.marking.script import script_of
+from clsi.web.marking.site import site, wording
+from clsi.web.marking.standing import scale_of
+
+routes = Blueprint("download", __name__, url_prefix="/assignments/<id:assignment>")
+
+
+@routes.get("/hand-back.zip")
+def word_files(assignment: int) -> Response:
+    from clsi.report.hand_back import hand_back_files
+
+    lang, packed = wording().lang, io.BytesIO()
+    with site().book.reading() as db:
+        task, rows = assignments.one_assignment(db, assignment), essays.essays_of(db, assignment)
+    if not (readable := [one for one in rows if not one["problem"]]):
+        raise ClsiError(Message("mark.no_essays"))
+    if not all(one["checked"] for one in readable) and assignment not in site().background.failures:
+        raise ClsiError(Message("mark.still_checking"))
+    with zipfile.ZipFile(packed, "w") as archive:
+        for name, content in hand_back_files(list(map(_entry, readable)), scale_of(task), lang, task["high"]):
+            archive.writestr(name, content)
+    return _attachment(packed.getvalue(), task, "word_files", "zip")
+
+
+@routes.get("/marks.xlsx")
+def mark_sheet(assignment: int) -> Response:
+    with site().book.reading() as db:
+        task = assignments.one_assignment(db, assignment)
+        lines = list(_lines(db, task))
+    with tempfile.TemporaryDirectory() as folder:
+        write_records((_record(*line) for line in lines), "xlsx", path := Path(folder, "marks.xlsx"))
+        return _attachment(path.read_bytes(), task, "mark_sheet", "xlsx")
+
+
+@routes.get("/clsi.model")
+def model(assignment: int) -> Response:
+    content = io.BytesIO(site().background.model_file(assignment))
+    return send_file(content, "application/octet-stream", True, "clsi.model")
+
+
+def _entry(essay: Row) -> Entry:
+    """Each in a transaction of its own: a long one would hold up her saves."""
+    with site().book.reading() as db:
+        return script_of(db, essays.one_essay(db, essay["id"]), wording().lang).entry
+
+
+def _lines(db: Db, task: Row) -> Iterator[tuple[Pupil, Row | None]]:
+    """Everyone on the roster in its order, with or without an essay, and then the other essays."""
+    by_pupil: dict[int | None, list[Row]] = {}
+    for essay in essays.essays_of(db, task["id"]):
+        by_pupil.setdefault(essay["pupil"], []).append(essay)
+    for pupil, pupil_id in pupils.roster_of(db, task["class"]).items():
+        if pupil_id not in by_pupil:
+            yield pupil, None
+        yield from ((pupil, essay) for essay in by_pupil.pop(pupil_id, []))
+    for others in by_pupil.values():
+        yield from ((essays.writer(essay) or Pupil("", essay["source"]), essay) for essay in others)
+
+
+def _record(pupil: Pupil, essay: Row | None) -> dict[str, Any]:
+    """An essay that she has not marked has no mark, whatever the machine suggests."""
+    say = wording()
+    record = pupil._asdict() | dict.fromkeys(("mark", "remark", "wrong", "other_errors", "comment"))
+    if essay is None or essay["problem"]:
+        record["remark"] = say("mark.unread" if essay else "mark.absent")
+    else:
+        entry = _entry(essay)
+        wrong = sum(edit.type == "character" for edit in entry.edits)
+        remark = "mark.taken" if essay["taken"] else "mark.unmarked" if essay["mark"] is None else None
+        record |= {
+            "mark": essay["mark"],
+            "remark": remark and say(remark),
+            "wrong": wrong,
+            "other_errors": len(entry.edits) - wrong,
+            "comment": say.text(entry.comment or ""),
+        }
+    return {say(f"mark.{key}"): cell for key, cell in record.items()}
+
+
+def _attachment(content: bytes, task: Row, kind: str, suffix: str) -> Response:
+    name = re.sub(r'[\\/:*?"<>|\s]+', " ", f"{task['title'][:50]} {wording()(f'mark.{kind}')}")
+    return send_file(io.BytesIO(content), as_attachment=True, download_name=f"{name}.{suffix}")

@@ -1,0 +1,129 @@
+"""What the machine does for an assignment, in its own process: check, put in order, fit and suggest."""
+
+import functools
+import tempfile
+from dataclasses import replace
+from pathlib import Path
+from sqlite3 import Row
+
+from clsi.errors import ClsiError
+from clsi.essays.analysis import Analyser
+from clsi.essays.marker import FEWEST_ESSAYS
+from clsi.feedback.checker import Checker
+from clsi.messages import Message
+from clsi.model.assessing import assess
+from clsi.model.model import Model
+from clsi.model.picking import pick_essays
+from clsi.model.setup import open_analyser
+from clsi.model.suggesting import Lesson, fit_on, scale_for
+from clsi.model.unmarked import flags_alone
+from clsi.scales.results import Assessment, Influence, Note
+from clsi.scales.settings import Settings
+from clsi.web.book import essays, findings, suggestions
+from clsi.web.book.assignments import one_assignment
+from clsi.web.book.file import Book
+from clsi.wfst.files import open_lm
+
+MOST_LESSONS = 500  # marked essays in a fit, which keeps it to seconds
+MOST_PICKED = 100  # essays put in order of worth; the others follow as they came
+
+_lm = functools.cache(open_lm)
+
+
+def catch_up(book: Book, assignment: int, lm: Path | None) -> None:
+    with book.reading() as db:
+        unchecked, stale = findings.has_unchecked(db, assignment), suggestions.is_stale(db, assignment)
+    if unchecked:
+        check(book, assignment, lm)
+    if stale:
+        _refit(book, assignment, lm)
+
+
+def model_file(book: Book, assignment: int, lm: Path | None) -> bytes:
+    with book.reading() as db:
+        task, marked = one_assignment(db, assignment), essays.lessons(db, assignment, MOST_LESSONS)
+    model, _ = _fit(task, marked, lm)
+    if not model:
+        raise ClsiError(Message("mark.no_model", fewest=FEWEST_ESSAYS))
+    with tempfile.TemporaryDirectory() as folder:
+        model.save(path := Path(folder, "clsi.model"))
+        return path.read_bytes()
+
+
+def check(book: Book, assignment: int, lm: Path | None) -> None:
+    """The whole class is read, since a sentence that classmates share earns no praise."""
+    with book.reading() as db:
+        task = one_assignment(db, assignment)
+        rows = [one for one in essays.essays_of(db, assignment) if not one["problem"]]
+    if not rows:
+        return
+    read, marked = list(map(essays.as_essay, rows)), [one["mark"] is not None for one in rows]
+    picked = pick_essays(_analyser(lm), Settings(), [essay.body for essay in read], MOST_PICKED, marked)
+    order = dict.fromkeys([*(n for n, known in enumerate(marked) if known), *picked, *range(len(rows))])
+    with book.writing() as db:
+        essays.set_order(db, [rows[n]["id"] for n in order])
+    feedback = Checker(_lm(lm), jobs=1, writers=task["writers"]).check(read)
+    with book.writing() as db:
+        if one_assignment(db, assignment)["writers"] == task["writers"]:
+            for one, found in zip(rows, feedback, strict=True):
+                findings.add_findings(db, one, found)
+
+
+def _refit(book: Book, assignment: int, lm: Path | None) -> None:
+    with book.reading() as db:
+        begun, task = suggestions.revision(db), one_assignment(db, assignment)
+        rows = [one for one in essays.essays_of(db, assignment) if not one["problem"]]
+        marked = essays.lessons(db, assignment, MOST_LESSONS)
+    model, average = _fit(task, marked, lm)
+    read = list(map(essays.as_essay, rows))
+    texts, prompts = [essay.body for essay in read], [essay.prompt for essay in read]
+    names = list(map(essays.label, rows))
+    if model:
+        found = assess(model, zip(texts, prompts, strict=True), True, 1, names)
+    else:
+        found = flags_alone(_analyser(lm), texts, prompts, names)
+    found = list(map(_for_the_page, found))
+    ids, learnt = [one["id"] for one in rows], {one["id"] for one in marked}
+    own = sum(one["assignment"] == assignment for one in marked)
+    with book.writing() as db:
+        # A mark that came meanwhile only calls for another fit. A deletion or a new range voids this one.
+        same_task = one_assignment(db, assignment)["version"] == task["version"]
+        if same_task and suggestions.all_exist(db, learnt.union(ids)):
+            suggestions.save_fit(db, assignment, begun, own, len(marked) - own, average)
+            suggestions.save_suggestions(db, dict(zip(ids, found, strict=True)), learnt if model else ())
+
+
+def _for_the_page(assessment: Assessment) -> Assessment:
+    """A copy of a marked classmate is flagged once, and the reasons begin with the score that they add to."""
+    flags, influences = assessment.flags, assessment.influences
+    if any(flag.code == "copy_in_batch" for flag in flags):
+        flags = [flag for flag in flags if flag.code != "copy_of_training"]
+    if assessment.start is not None:
+        start = Note.of("start", Message("scores.start", score=assessment.start))
+        influences = [Influence(start, None), *influences]
+    return replace(assessment, flags=flags, influences=influences)
+
+
+def _fit(task: Row, marked: list[Row], lm: Path | None) -> tuple[Model | None, float | None]:
+    """The model, and the average mark: of this assignment, once it has any."""
+    if task["high"] is None:
+        return None, None
+    lessons = [_lesson(one, task) for one in marked]
+    own = [lesson for lesson, one in zip(lessons, marked, strict=True) if one["assignment"] == task["id"]]
+    scale = scale_for(task["low"], task["high"], lessons)
+    model = fit_on(lessons, scale, _lm(lm), task["writers"])
+    marks = [lesson.mark_on(scale) for lesson in own or lessons]
+    return model, sum(marks) / len(marks) if model else None
+
+
+def _lesson(essay: Row, task: Row) -> Lesson:
+    name, read = essays.label(essay), essays.as_essay(essay)
+    if essay["assignment"] != task["id"]:
+        name = f"{name}《{essay['title']}》"
+    return Lesson(name, read.body, read.prompt or "", essay["mark"], essay["low"], essay["high"])
+
+
+def _analyser(lm: Path | None) -> Analyser:
+    analyser = open_analyser(Settings(), _lm(lm), None)
+    assert analyser
+    return analyser

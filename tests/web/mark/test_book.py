@@ -1,0 +1,101 @@
+"""The file. tests/fixtures/format-1.book was written by the first version, and is never made again."""
+
+import hashlib
+import re
+import shutil
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from clsi import ClsiError
+from clsi.messages import Message
+from clsi.web.book import file
+from clsi.web.book.file import Book
+from clsi.web.book.texts import read_message, stored_message
+
+FIXTURE = Path(__file__).parents[2] / "fixtures" / "format-1.book"
+SCHEMA = "SELECT sql FROM sqlite_master ORDER BY name"
+
+
+@pytest.fixture
+def old(tmp_path):
+    return Path(shutil.copy(FIXTURE, tmp_path / "old.book"))
+
+
+def test_format_1_opens_with_all_its_work(old, teacher_of, teacher):
+    assert hashlib.sha256(FIXTURE.read_bytes()).hexdigest().startswith("4f5d4feb83e5f8a0")
+    earlier = teacher_of(old)
+    assert earlier.sql(SCHEMA) == teacher.sql(SCHEMA)
+    view = earlier.view(2)
+    assert (view["label"], view["work"]["mark"], view["work"]["comment"]) == ("02 李思远", 2.5, "注意分段。")
+    assert re.findall(r'data-state="(\w+)"', view["parts"]["remarks"]) == [
+        "own",
+        "accepted",
+        "rejected",
+        "replaced",
+        "open",
+    ]
+    assert earlier.view(12)["work"]["taken"] is True
+    page = earlier.get("/assignments/1").text
+    assert all(words in page for words in ("Could not be read", "Not handed in", "On 1 essay"))
+    for path in ("/", "/classes/1", "/pupils/2", "/assignments/1/marks.xlsx", "/assignments/1/hand-back.zip"):
+        earlier.get(path)
+    earlier.save(13, mark=4)
+    earlier.think()
+    assert earlier.sql("SELECT own_marks FROM fit") == [(12,)]
+
+
+def test_a_migration_keeps_a_copy_and_happens_whole_or_not_at_all(old, tmp_path, monkeypatch):
+    before, step = old.read_bytes(), tmp_path / "next.sql"
+    monkeypatch.setattr(file, "MIGRATIONS", [*file.MIGRATIONS, step])
+    step.write_text("ALTER TABLE pupil ADD seat; DROP TABLE nothing_of_the_kind;", "utf-8")
+    with pytest.raises(ClsiError):
+        Book.open(old)
+    with closing(sqlite3.connect(old)) as db:
+        assert "seat" not in str(db.execute(SCHEMA).fetchall())
+    step.write_text("ALTER TABLE pupil ADD seat;", "utf-8")
+    with Book.open(old).reading() as db:
+        assert file.value(db, "PRAGMA user_version") == len(file.MIGRATIONS)
+        assert file.value(db, "SELECT count(*) FROM pupil WHERE seat IS NULL") == 16
+    assert (tmp_path / "old.book.format-1").read_bytes() == before
+    monkeypatch.undo()
+    with pytest.raises(ClsiError, match="newer clsi"):
+        Book.open(old)
+
+
+def test_another_file_is_refused_and_left_alone(tmp_path, clsi):
+    Path("notes.txt").write_text("这不是记分册。" * 50, "utf-8")
+    with closing(sqlite3.connect("other.db")) as db:
+        db.execute("CREATE TABLE theirs (x)")
+    Path("cut.book").write_bytes(FIXTURE.read_bytes()[:6000])
+    for name, cause in (("notes.txt", "not a clsi"), ("other.db", "not a clsi"), ("cut.book", "damaged")):
+        before = Path(name).read_bytes()
+        assert cause in clsi("mark", "--book", name, "--no-browser", status=1).stderr
+        assert Path(name).read_bytes() == before
+
+
+def test_a_full_disk_is_told_and_changes_nothing(old):
+    book = Book.open(old)
+    with pytest.raises(file.BookFailure, match="is full"), book.writing() as db:
+        db.execute("PRAGMA max_page_count = 1")
+        db.execute("UPDATE marking SET mark = 0, comment = zeroblob(100000)")
+    assert old.read_bytes() == FIXTURE.read_bytes()
+
+
+def test_what_is_deleted_is_nowhere_in_the_file(old, teacher_of):
+    earlier, traces = teacher_of(old), [words.encode() for words in ("李思远", "骑滑板车", "注意分段")]
+    assert all(trace in old.read_bytes() for trace in traces)
+    earlier.post("/pupils/2/delete")
+    assert not any(trace in old.read_bytes() for trace in traces)
+    earlier.post("/assignments/1/delete")
+    assert "风筝".encode() not in old.read_bytes() and "一件难忘的事".encode() not in old.read_bytes()
+    assert [path.name for path in old.parent.iterdir()] == ["old.book"]
+
+
+def test_a_message_outlives_its_catalogue_entry():
+    stored = stored_message(Message("common.essays", count=3))
+    assert read_message(stored).key == "common.essays"
+    for key in ("common.none", "common.withdrawn", "withdrawn.essays"):
+        assert read_message(stored.replace("common.essays", key)).to("zh") == "3 篇"

@@ -1,0 +1,186 @@
+"""Requests, good and bad, without a browser."""
+
+import io
+import re
+import zipfile
+
+import docx
+import openpyxl
+import pytest
+
+from clsi.feedback.decisions import OwnEdit, narrowed, signature
+from clsi.feedback.results import Edit
+from clsi.messages import Message
+from clsi.web.marking import intake
+
+TEXT = "那天下午，我以经写完了作业，就和弟弟去河边玩。妈妈说，我们因该早点回家。"
+HTML = {"Accept": "text/html"}
+
+
+def own(start, end, suggested, note=""):
+    return {"start": start, "end": end, "suggested": suggested, "type": "", "note": note}
+
+
+@pytest.mark.parametrize(
+    ("path", "headers"),
+    [
+        ("/", {}),
+        ("/ke/", {}),
+        ("/keys/", {}),
+        ("/static/forms.js", {}),
+        ("/key/", {"Host": "school.example"}),
+        ("/key/", {"Origin": "http://school.example"}),
+        ("/key/", {"Origin": "null"}),
+    ],
+)
+def test_only_its_own_pages_with_the_key_are_answered(teacher, path, headers):
+    assert teacher.client.get(path, headers=headers).status_code == 403
+    assert teacher.client.post(f"{path}language", data={"lang": "zh"}, headers=headers).status_code == 403
+    assert teacher.sql("SELECT language FROM book") == [(None,)]
+
+
+@pytest.mark.parametrize("lang", ["en", "zh"])
+def test_every_page_keeps_the_users_text_as_text(teacher, sheet, lang):
+    tag = "<img src=x>"
+    teacher.post("/language", lang=lang)
+    essays = {
+        "a.csv": sheet(["学号", "姓名", "作文"], [[1, tag, TEXT + tag], [2, "</p>", TEXT]]),
+        f"{tag}.docx": b"PK",
+    }
+    teacher.create(essays, title=tag, roster=sheet(["学号", "姓名"], [[1, tag]]), **{"class": tag})
+    teacher.think()
+    view = teacher.save(1, mark=3, comment=tag, corrections=[own(0, 1, tag, tag)])
+    assert tag not in "".join(view["parts"].values())
+    for path in ("/", "/assignments/1", "/essays/1", "/classes/1", "/pupils/1"):
+        page = teacher.get(path)
+        assert tag not in page.text and "&lt;img src=x&gt;" in page.text
+        assert f'<html lang="{lang}' in page.text and not re.search(
+            r"<script(?![^>]* src=)|<style", page.text
+        )
+        assert "script-src 'self';" in page.headers["Content-Security-Policy"]
+
+
+def test_an_upload_neither_writes_nor_reads_a_path(teacher, tmp_path, monkeypatch, sheet):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "diary.txt").write_text("我的日记不是作文。" * 30, "utf-8")
+    listing = sheet(["学号", "文件"], [[1, "diary.txt"], [2, str(tmp_path / "diary.txt")]])
+    teacher.create({"../up.txt": TEXT, "-": TEXT + "。", "list.csv": listing})
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["clsi.book", "diary.txt"]
+    assert teacher.sql("SELECT source FROM essay WHERE problem IS NULL") == [("up.txt",), ("-",)]
+    assert teacher.sql("SELECT id FROM essay WHERE text LIKE '%日记%'") == []
+
+
+def test_what_is_refused_leaves_nothing_behind(teacher, monkeypatch):
+    assert "not a number" in teacher.create({"a.txt": TEXT}, 400, high="优")["error"]
+    assert "above the lowest" in teacher.create({"a.txt": TEXT}, 400, high="0")["error"]
+    assert "no essays" in teacher.create({}, 400)["error"]
+    assert "七（1）班.csv" in teacher.create({"a.txt": TEXT}, 400, roster=b"x,y\n1,2\n")["error"]
+    monkeypatch.setattr(intake, "MAX_ESSAYS", 1)
+    assert "up to 1 essays" in teacher.create({"a.txt": TEXT, "b.txt": TEXT}, 400)["error"]
+    teacher.client.application.config["MAX_CONTENT_LENGTH"] = 100
+    assert "200 MB" in teacher.create({"a.txt": TEXT}, 413)["error"]
+    assert teacher.sql("SELECT * FROM class") == teacher.sql("SELECT * FROM essay") == []
+
+
+@pytest.mark.parametrize(
+    ("changes", "status"),
+    [
+        ({"mark": "7"}, 400),
+        ({"mark": "nan"}, 400),
+        ({"mark": "优"}, 400),
+        ({"comment": 5}, 400),
+        ({"comment": "长" * 5001}, 400),
+        ({"decisions": {"1": "liked"}}, 400),
+        ({"corrections": [own(0, 999, "")]}, 400),
+        ({"corrections": [own(0, 3, ""), own(2, 4, "")]}, 400),
+        ({"version": 1, "mark": 3}, 409),
+    ],
+)
+def test_bad_work_is_refused(teacher, changes, status):
+    teacher.create({"a.txt": TEXT})
+    assert teacher.save(1, status, **changes)["error"]
+    assert teacher.view(1)["version"] == 0
+
+
+def test_a_page_that_is_gone_says_so(teacher):
+    for path in ("/essays/1", "/assignments/1", "/pupils/1", "/classes/" + "9" * 30):
+        page = teacher.client.get(f"/key{path}", headers=HTML)
+        assert (page.status_code, "may have been deleted" in page.text) == (404, True)
+
+
+def test_settings_from_an_old_page_or_that_strand_a_mark_are_refused(teacher):
+    teacher.create({"a.txt": TEXT})
+    teacher.save(1, mark=5)
+    assert "1 mark is not" in teacher.post("/assignments/1", 400, version=0, title="甲", high=4)["error"]
+    teacher.post("/assignments/1", version=0, title="甲", high=10)
+    teacher.post("/assignments/1", 409, version=0, title="乙", high=10)
+    assert teacher.sql("SELECT title, high FROM assignment") == [("甲", 10)]
+
+
+def test_a_rejection_holds_in_later_assignments_until_it_is_undone(teacher):
+    teacher.create({"a.txt": TEXT})
+    teacher.think()
+    ((finding,),) = teacher.sql("SELECT id FROM finding WHERE suggested = '已'")
+    teacher.save(1, decisions={finding: "rejected"})
+    teacher.create({"a.txt": "雨以经停了，我们因该出发了。"})
+    teacher.think(2)
+    assert re.findall("<rt>(.)", teacher.view(2)["parts"]["manuscript"]) == ["应"]
+    teacher.save(1, decisions={})
+    assert re.findall("<rt>(.)", teacher.view(2)["parts"]["manuscript"]) == ["已", "应"]
+
+
+def test_one_rejected_particle_does_not_silence_the_others():
+    edit = Edit(2, 3, "得", "character", 0.9, Message("common.none"))
+    assert signature("他跑的快", edit) == signature("我跑的快", edit) != signature("他写的好", edit)
+
+
+@pytest.mark.parametrize(
+    ("fix", "expected"),
+    [
+        ("去了学校", (2, 2, "了", "missing")),
+        ("去学", (3, 4, "", "redundant")),
+        ("去学效", (3, 4, "效", "character")),
+        ("学校去", (1, 4, "学校去", "order")),
+        ("去学校，", (4, 4, "，", "punctuation")),
+        ("去去学校", (2, 2, "去", "missing")),
+        ("去学校", (1, 4, None, "sentence")),
+    ],
+)
+def test_a_correction_is_only_what_differs(fix, expected):
+    assert narrowed("我去学校了", OwnEdit(1, 4, fix, "", ""))[:4] == expected
+
+
+def test_the_files_have_her_edits_and_no_mark_that_she_did_not_give(teacher, roster):
+    teacher.create(
+        {"02李思远.txt": TEXT, "01王子涵.txt": TEXT + "好。", "无名.txt": TEXT + "完。"}, roster=roster
+    )
+    assert "being checked" in teacher.get("/assignments/1/hand-back.zip", 400).text
+    teacher.think()
+    ((finding,),) = teacher.sql("SELECT id FROM finding WHERE suggested = '已' AND essay = 1")
+    teacher.save(
+        1, mark=4, comment="=1+1", decisions={finding: "rejected"}, corrections=[own(0, 1, "这", "近指")]
+    )
+    with zipfile.ZipFile(io.BytesIO(teacher.get("/assignments/1/hand-back.zip").data)) as archive:
+        assert archive.namelist()[:3] == ["01 王子涵.docx", "02 李思远.docx", "无名.docx"]
+        notes = [note.text for note in docx.Document(archive.open("02 李思远.docx")).comments]
+    assert len(notes) == 2 and "近指" in notes[0] and "应" in notes[1]
+    sheet = openpyxl.load_workbook(io.BytesIO(teacher.get("/assignments/1/marks.xlsx").data)).active
+    rows = list(sheet.values)
+    assert [row[:4] for row in (*rows[1:4], rows[-1])] == [
+        ("01", "王子涵", None, "Not marked"),
+        ("02", "李思远", 4, None),
+        ("03", "张雨桐", None, "Not handed in"),
+        (None, "无名.txt", None, "Not marked"),
+    ]
+    assert (sheet["G3"].value, sheet["G3"].data_type) == ("=1+1", "s")
+
+
+def test_the_term_adds_up_marks_as_shares_and_only_the_errors_that_stand(teacher):
+    for number, (high, mark) in enumerate([(6, 3), (100, 80)], 1):
+        teacher.create({"01王子涵.txt": TEXT, "02李思远.txt": TEXT}, high=high, title=f"第{number}次")
+        teacher.think(number)
+        teacher.save(2 * number - 1, mark=mark)
+    teacher.save(3, corrections=[own(0, 1, "这"), own(TEXT.index("以"), TEXT.index("写"), "早")])
+    for path in ("/pupils/1", "/classes/1"):
+        dots = re.findall(r"%\"><b>([\d.]+)</b></i>", teacher.get(path).text)
+        assert dots == ["50", "80", f"{2000 / len(TEXT):.1f}", f"{3000 / len(TEXT):.1f}"]
