@@ -14,7 +14,8 @@ from clsi.feedback.edits import Manuscript, applied, corrections, settled
 from clsi.feedback.fluency import awkward_spans
 from clsi.feedback.grammar.learners.finder import LearnerFinder
 from clsi.feedback.grammar.natives import finder as natives
-from clsi.feedback.praise.choice import Candidate, candidates, choose, strays
+from clsi.feedback.praise.candidates import Candidate, candidates
+from clsi.feedback.praise.choice import choose
 from clsi.feedback.praise.classmates import with_shared
 from clsi.feedback.prose import Prose, proses_of, writers_own
 from clsi.feedback.results import AwkwardSpan, Edit, Feedback, Finding
@@ -102,7 +103,7 @@ class Checker:
         if self.writers == "learner":
             words = vocabularies(surveyed, proses, [own.edits for own in feedback])
             feedback = [replace(own, vocabulary=used) for own, used in zip(feedback, words, strict=True)]
-        praisable = candidates(written, proses, doubts, strays(surveyed, self.wfst.graph.unigrams))
+        praisable = candidates(surveyed, self.wfst.graph.unigrams, proses, doubts, self.writers == "learner")
         return list(map(_Unpraised, feedback, proses, praisable))
 
     def _edit(

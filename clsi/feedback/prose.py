@@ -1,9 +1,10 @@
 """An essay's body as praise and comments read it: the working copy, with the way back to what was typed."""
 
+import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,11 +14,10 @@ from clsi.files.essays import Essay
 from clsi.text.characters import ALPHANUMERIC, HAN, as_text, kinds_of
 from clsi.text.normalise import Normalised, count_within
 
-PAUSES = "，。；：！？…—"
+_STOP = re.compile('[，。；：！？…—"]')
 
 
-@dataclass(frozen=True)
-class Prose:
+class Prose(NamedTuple):
     """Places count in `text`, and offsets in `given`."""
 
     given: str
@@ -46,18 +46,14 @@ class Prose:
         return "".join(char for char in typed if char.isprintable()).replace("  ", "")
 
     def sentence(self, place: int) -> tuple[int, int]:
-        index = min(bisect_right(self.sentences, place), len(self.sentences) - 1)
+        index = bisect_right(self.sentences, place, 1, len(self.sentences) - 1)
         return self.sentences[index - 1], self.sentences[index]
 
     def clause(self, start: int, end: int) -> tuple[int, int]:
         """These places, widened to the nearest pauses or quotation marks."""
         first, last = self.sentence(start)
-        stops = PAUSES + '"'
-        while start > first and self.text[start - 1] not in stops:
-            start -= 1
-        while end < last and self.text[end] not in stops:
-            end += 1
-        return start, end
+        before, after = _STOP.search(self.text[first:start][::-1]), _STOP.search(self.text, end, last)
+        return start - before.start() if before else first, after.start() if after else max(last, end)
 
     def faulty(self, edits: Iterable[Edit]) -> list[tuple[int, int]]:
         """The sentences that `edits` touch. An edit of the title touches none."""
@@ -75,7 +71,10 @@ class Prose:
 
 
 def is_clear(start: int, end: int, spans: Iterable[tuple[int, int]]) -> bool:
-    return not any(first < end and start < last for first, last in spans)
+    for first, last in spans:  # noqa: SIM110 (this is hot, and a generator takes three times as long)
+        if first < end and start < last:
+            return False
+    return True
 
 
 def writers_own(essay: str | Essay) -> str:
@@ -92,7 +91,9 @@ def whole_sentences(written: Normalised) -> np.ndarray:
     """The bounds of sentences as a reader takes them: a semicolon or an ellipsis ends only a paragraph."""
     ends = written.sentence_bounds[1:]
     last = written.chars[ends - 1]
-    return np.union1d(ends[(last != ord("；")) & (last != ord("…"))], written.paragraph_bounds)
+    bounds = np.zeros(len(written.chars) + 1, bool)
+    bounds[ends[(last != ord("；")) & (last != ord("…"))]] = bounds[written.paragraph_bounds] = True
+    return np.flatnonzero(bounds)
 
 
 def prose_of(essay: str | Essay) -> Prose:
@@ -108,7 +109,7 @@ def proses_of(essays: Sequence[str | Essay], written: Normalised) -> list[Prose]
         for essay, (start, end) in zip(essays, pairwise(bounds), strict=True)
     ]
     parts = np.column_stack([firsts, bounds[1:]]).ravel()
-    han, letters = (count_within(kinds & kind, parts)[::2].tolist() for kind in (HAN, ALPHANUMERIC))
+    han, letters = (count_within((kinds & kind) > 0, parts)[::2].tolist() for kind in (HAN, ALPHANUMERIC))
     sentences, paragraphs = whole_sentences(written).tolist(), written.paragraph_bounds.tolist()
     return [
         Prose(

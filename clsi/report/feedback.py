@@ -65,9 +65,10 @@ def change(text: str, edit: Edit) -> Message:
 
 
 def as_json(essay: Essay, feedback: Feedback | None) -> dict[str, Any]:
+    record: dict[str, Any] = {"id": essay.id, **essay.names}
     if not feedback:
-        return {"id": essay.id} | _UNCHECKED
-    record = {"id": essay.id} | {key: getattr(feedback, key) for key in _UNCHECKED}
+        return record | _UNCHECKED
+    record |= {key: getattr(feedback, key) for key in _UNCHECKED}
     for key in ("corrections", "awkward", "edits", "praise"):
         record[key] = [dict(vars(item)) for item in record[key]]
     if feedback.vocabulary is not None:
@@ -77,7 +78,7 @@ def as_json(essay: Essay, feedback: Feedback | None) -> dict[str, Any]:
 
 def _row(essay: Essay, feedback: Feedback | None) -> dict[str, Any]:
     if not feedback:
-        return with_cells(essay.cells, as_json(essay, feedback))
+        return with_cells(essay.cells, {"id": essay.id} | _UNCHECKED)
     text, lang = essay.text, data_language()
     results: dict[str, Any] = {
         "id": essay.id,
@@ -106,7 +107,7 @@ def _row(essay: Essay, feedback: Feedback | None) -> dict[str, Any]:
 
 def _listing(checked: Iterable[Checked]) -> Iterator[str]:
     for essay, feedback in checked:
-        yield f"{click.style(_one_line(essay.id), bold=True)}: {_summary(essay, feedback)}\n"
+        yield f"{click.style(_one_line(essay.label), bold=True)}: {_summary(essay, feedback)}\n"
         if feedback and feedback.edits:
             yield from _edit_lines(essay.text, feedback.edits)
         if feedback:

@@ -11,7 +11,7 @@ from clsi.feedback.prose import is_clear
 
 _SIGNPOSTS = re.compile(
     "(?<![一-鿿])(首先).{8,400}?(?<![一-鿿])(其次|然后|接着|再来).{8,400}?(?<![一-鿿])(最后)(?![一的])"
-    "|(?<![一-鿿])(第一)，.{8,400}?(第二)，"
+    "|(?<![一-鿿])(第一)，.{8,400}?(第二)，|(其一)，.{8,400}?(其二)，|(?<!另)(一方面).{6,200}?(另一方面)"
 )
 _DOUBLED = re.compile(
     "(?:金灿|黄澄|红彤|红扑|绿油|白茫|白花|黑漆|黑乎|灰蒙|亮晶|水灵|水汪|湿漉|湿淋|毛茸|胖乎|胖嘟|圆滚|圆溜|软绵|沉甸"
@@ -28,7 +28,22 @@ _DICTION = re.compile(
     "|惬意|惆怅|忐忑|愧疚|眷恋|憧憬|酸涩|彷徨|懵懂|镌刻|铭记|砥砺|磨砺|蜕变|沉淀|积淀|诠释|彰显|熏陶|汲取|摒弃|秉持"
     "|铸就|桎梏|羁绊|喧嚣|浮躁|豁达|坚毅|赤诚|坎坷|真谛|底蕴|抉择|慰藉|呵护|捍卫|领略|沉浸|驻足|聆听|瞥见|嗫嚅|簇拥"
 )
-_DIALOGUE = re.compile('(?:说道|问道|喊道|吼道|答道|回答|说|问)(?=："[^"]{0,40}[你吗呢吧啊呀啦！？])')
+_DIALOGUE = re.compile('[说问道答]："[^"]{0,40}[你吗呢吧啊呀啦了！？]')
+_ACTIONS = re.compile(
+    "[拽攥蹲眯瞪瞥捧搂扛拎挪蹿捂揉搓抿咧踮掏捏擦扑扶拧撅掀搀掰蜷跺趴捡递挤爬牵按托拍咬](?:着|住|起(?!来)|下(?!来)|了(?=[一几])|[到上出进](?![来去]))"
+)
+_BODY = re.compile(
+    "鼻[子头尖]一酸|眼[眶圈]一?[红热湿]了?|[手腿声音].{0,3}发[抖软颤]|(?:胸口|头皮)发麻|手心.{0,3}汗|脸.{0,2}发烫|喉咙.{0,2}发[涩紧]|嗓子眼"
+)
+# By catalogue key: the words, and how many different ones make a merit.
+_DESCRIPTIONS = {
+    "body": (_BODY, 1),
+    "actions": (_ACTIONS, 2),
+    "doubled": (_DOUBLED, 1),
+    "sounds": (_SOUNDS, 1),
+    "colours": (_COLOURS, 2),
+    "diction": (_DICTION, 1),
+}
 _MANNER_OF_SPEECH = re.compile(
     "(?:微?笑着|哭着|[轻低柔大小]声地?"
     "|(?:温柔|温和|严肃|亲切|平静|焦急|着急|兴奋|激动|得意|坚定|无奈|生气|耐心|关切|好奇|疑惑|不解|自豪|认真)地)"
@@ -38,6 +53,8 @@ _RHETORICAL = re.compile("(难道|何尝|岂不|怎能|不正是)[^。！？]{3,
 _OPENING_QUESTION = re.compile('[^"]{0,60}?(为什么|什么|如何|怎样|怎么)[^。！"]{0,20}？')
 _EXAMPLE = re.compile("(?<![一-鿿])(?:例如|比如说?|举个例子)")
 _WORDS = re.compile("[一-鿿]{5,12}(?![一-鿿])")
+_ONE_LINE_IN = 400  # characters; a longer essay needs more lines to be said to have dialogue
+_SIGNPOSTS_WITHIN = 2000  # characters
 _LONGEST_FRAME = 150  # characters of a first or last paragraph, for an echo to be heard
 _TOPIC_WORDS = re.compile("(?![我他她它]的|[我他她]们?[在是就也还]|在)[一-鿿]{3,8}")
 
@@ -52,7 +69,6 @@ def crafts(voice: Voice) -> Iterator[Said]:
         _speech,
         _questions,
         _example,
-        _diction,
         _dialogue,
     ):
         yield from find(voice)
@@ -60,7 +76,9 @@ def crafts(voice: Voice) -> Iterator[Said]:
 
 def signposts(voice: Voice) -> Iterator[Said]:
     text = voice.prose.text
-    if ("首先" in text or "第一，" in text) and (match := _SIGNPOSTS.search(text)):
+    if any(word in text for word in ("首先", "第一，", "其一", "一方面")) and (
+        match := _SIGNPOSTS.search(text, 0, _SIGNPOSTS_WITHIN)
+    ):
         spans = [span for span in match.regs[1:] if span[0] >= 0]
         yield voice.say("comment.signposts", words=voice.listed([voice.prose.quote(*s) for s in spans]))
 
@@ -87,7 +105,7 @@ def _echo(voice: Voice) -> Iterator[Said]:
         if (
             whole
             and prose.text.find(clause[0], clause.end()) >= bounds[-2]
-            and is_clear(*clause.span(), voice.faulty)
+            and is_clear(*clause.span(), voice.barred)
         ):
             yield voice.say("comment.echo", quote=prose.quote(*clause.span()))
             return
@@ -96,10 +114,11 @@ def _echo(voice: Voice) -> Iterator[Said]:
 
 
 def _description(voice: Voice) -> Iterator[Said]:
-    for key, pattern, fewest in (("doubled", _DOUBLED, 1), ("sounds", _SOUNDS, 1), ("colours", _COLOURS, 2)):
-        words = list(dict.fromkeys(voice.prose.quote(*match.span()) for match in voice.sound(pattern)))
-        if len(words) >= fewest:
-            yield voice.say(f"comment.{key}", words=voice.listed(words[:2]))
+    for key, (pattern, fewest) in _DESCRIPTIONS.items():
+        spans = {match[0][0]: match.span() for match in voice.sound(pattern)}  # 爬上 and 爬到 are one
+        if len(spans) >= fewest:
+            words = [voice.prose.quote(*span) for span in spans.values()]
+            yield voice.say(f"comment.{key}", words=voice.listed(words[: fewest + 1]))
 
 
 def _speech(voice: Voice) -> Iterator[Said]:
@@ -114,22 +133,20 @@ def _questions(voice: Voice) -> Iterator[Said]:
     if (match := _OPENING_QUESTION.match(prose.text, 0, prose.paragraphs[1])) and len(prose.paragraphs) > 3:
         yield voice.say("comment.opening_question", quote=prose.quote(*match.span(1)))
     for match in voice.sound(_RHETORICAL):
-        if not prose.text.count('"', 0, match.start()) % 2:  # and not somebody's speech
+        if not _is_speech(voice, match.start()):
             yield voice.say("comment.rhetorical", quote=prose.quote(*match.span(1)))
             return
 
 
-def _diction(voice: Voice) -> Iterator[Said]:
-    words = list(dict.fromkeys(voice.prose.quote(*match.span()) for match in voice.sound(_DICTION)))
-    if words:
-        yield voice.say("comment.diction", words=voice.listed(words[:3]))
+def _is_speech(voice: Voice, place: int) -> bool:
+    return voice.prose.text.count('"', 0, place) % 2 == 1
 
 
 def _dialogue(voice: Voice) -> Iterator[Said]:
-    if len(_DIALOGUE.findall(voice.prose.text)) >= 2:
+    if len(_DIALOGUE.findall(voice.prose.text)) > len(voice.prose.text) // _ONE_LINE_IN:
         yield voice.say("comment.dialogue")
 
 
 def _example(voice: Voice) -> Iterator[Said]:
-    if match := _EXAMPLE.search(voice.prose.text):
+    if (match := _EXAMPLE.search(voice.prose.text)) and not _is_speech(voice, match.start()):
         yield voice.say("comment.example", quote=voice.prose.quote(*match.span()))

@@ -1,10 +1,10 @@
 """A comment from what was found in an essay: what is good, what to mend, and a next step."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 
 from clsi.feedback.comments.craft import crafts
-from clsi.feedback.comments.habits import habits
+from clsi.feedback.comments.habits import habits, repeats
 from clsi.feedback.comments.mending import Mend, mends
 from clsi.feedback.comments.merits import merits
 from clsi.feedback.comments.next_steps import for_learners, for_pupils, rereading
@@ -36,13 +36,12 @@ def comment_on(
 ) -> Message | None:
     if prose.han < max(FEWEST, prose.letters):
         return None
-    voice = Voice(prose, prose.faulty(edits))
+    faulty = prose.faulty(edits)
     places = {one: prose.places(one.start, one.end) for one in praise}
-    places = {
-        one: span for one, span in places.items() if span[0] < span[1] and is_clear(*span, voice.faulty)
-    }
+    places = {one: span for one, span in places.items() if span[0] < span[1] and is_clear(*span, faulty)}
+    voice = Voice(prose, faulty, list(places.values()))
 
-    to_mend = list(islice(mends(voice, edits), 2)) or list(islice(habits(voice, places.values()), 1))
+    to_mend = list(islice(chain(repeats(voice), mends(voice, edits)), 2)) or list(islice(habits(voice), 1))
     good = list(islice(merits(voice, places), 1 if len(to_mend) == 2 else 2))
     lesser = (
         chain(crafts(voice), pair(voice, _PUPILS_PAIRS))
@@ -53,21 +52,22 @@ def comment_on(
 
     said = good + [mend.said for mend in to_mend[:1]]
     said += [voice.say("comment.also", sentence=mend.said) for mend in to_mend[1:]]
-    said += islice(_steps(voice, to_mend, places.values(), vocabulary is not None), 1 if len(said) > 1 else 2)
+    steps = _steps(voice, to_mend, vocabulary is not None)
+    said.append(next(steps))
+    if len(said) < 3:
+        said += islice((step for step in steps if step.zh[0] != said[-1].zh[0]), 1)
     zh, en = zip(*said, strict=True)
     return Message("common.translated", zh="".join(zh), en=" ".join(s[0].upper() + s[1:] for s in en))
 
 
-def _steps(
-    voice: Voice, to_mend: list[Mend], praised: Collection[tuple[int, int]], learner: bool
-) -> Iterator[Said]:
+def _steps(voice: Voice, to_mend: list[Mend], learner: bool) -> Iterator[Said]:
     """The best first. A slip or two of the pen calls for no drill, if there is anything new to try."""
     practice = [voice.say(f"comment.practise_{mend.topic}") for mend in to_mend[:1]]
     if voice.prose.han < BRIEF:
         yield from practice or [voice.say("comment.try_more")]
         return
     new = for_learners(voice) if learner else for_pupils(voice)
-    slips = to_mend and to_mend[0].topic in ("character", "quotes") and to_mend[0].times < _HABIT
+    slips = to_mend and to_mend[0].topic in ("character", "slip", "quotes") and to_mend[0].times < _HABIT
     yield from chain(new, practice) if slips else chain(practice, new)
     if not practice:
-        yield rereading(voice, praised)
+        yield rereading(voice)

@@ -1,7 +1,7 @@
 """What is no error, but can be counted and is worth mending."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from itertools import pairwise
 
 from clsi.feedback.comments.mending import Mend, opening
@@ -10,13 +10,25 @@ from clsi.feedback.prose import is_clear
 
 _LONG_PARAGRAPH = 380  # characters
 _LONG_SENTENCE, _MANY_COMMAS = 70, 7
+_REPEATED = 18  # characters of a sentence; a shorter one may be a refrain
 _CRUTCHES = ("然后", "我觉得", "非常", "真的", "于是", "所以", "但是", "可是", "而且")
 _OFTEN, _EVERY = 4, 110  # a word is overused from this many times, if it comes once in so many characters
 _WESTERN_COMMA = re.compile(",(?<=[一-鿿],)")
 
 
-def habits(voice: Voice, praised: Collection[tuple[int, int]]) -> Iterator[Mend]:
-    """The weightiest first. A sentence that is `praised` is not called too long."""
+def repeats(voice: Voice) -> Iterator[Mend]:
+    """A sentence that comes again. The last is left out: an essay may well end as it began."""
+    prose, seen = voice.prose, set()
+    for start, end in pairwise(prose.sentences[:-1]):
+        if end - start >= _REPEATED:
+            if prose.text[start:end] in seen:
+                yield Mend("repeat", voice.say("comment.mend_repeat", quote=opening(prose, start, end)), 1)
+                return
+            seen.add(prose.text[start:end])
+
+
+def habits(voice: Voice) -> Iterator[Mend]:
+    """The weightiest first. A sentence that is praised is not called too long."""
     prose, text = voice.prose, voice.prose.text
     start, end = max(pairwise(prose.paragraphs), key=lambda span: span[1] - span[0])
     if end - start >= _LONG_PARAGRAPH and len(prose.given[slice(*prose.span(start, end))].splitlines()) == 1:
@@ -35,7 +47,7 @@ def habits(voice: Voice, praised: Collection[tuple[int, int]]) -> Iterator[Mend]
     long = [
         span
         for span in pairwise(prose.sentences)
-        if span[1] - span[0] >= _LONG_SENTENCE and is_clear(*span, praised)
+        if span[1] - span[0] >= _LONG_SENTENCE and is_clear(*span, voice.praised)
     ]
     commas = {
         span: text.count("，", *span)

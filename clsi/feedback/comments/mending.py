@@ -19,13 +19,15 @@ _WEIGHTS = {
     "run_on": 2.5,
     "character": 2.0,
     "particle": 1.8,
+    "slip": 1.5,
     "quotes": 1.2,
     "punctuation": 1.0,
 }
 _GRAMMAR = 2.2
 _PARTICLES = ("的", "地", "得")
 _RUN_ON_COMMAS = 8
-_LONGEST_CONTEXT, _SIDE = 22, 8  # characters
+_LONGEST_CONTEXT, _SIDE = 28, 12  # characters
+_OPENING = re.compile(r"(?:\w{1,4}[，、])?(?:\w{3,22}\b|\w{10})")
 _WORD = re.compile("“([^“”]{2,4})”")
 
 
@@ -39,21 +41,32 @@ class _Placed(NamedTuple):
     edit: Edit
     start: int
     end: int
+    word: tuple[str, str] | None  # around a wrong character: as it is written, and as it should be
 
 
 def mends(voice: Voice, edits: Sequence[Edit]) -> Iterator[Mend]:
     """One for each topic, the weightiest first, with its surest example."""
     prose = voice.prose
     topics = defaultdict[str, list[_Placed]](list)
-    for edit in sorted(edits, key=lambda edit: (-edit.confidence, edit.start)):
-        if edit.confidence >= SURE and prose.offsets[0] <= edit.start <= prose.offsets[-1] + 1:
-            placed = _Placed(edit, *prose.places(edit.start, edit.end))
-            if (topic := _topic(prose, placed)) and _is_sure(voice, placed, topic, edits):
+    sure = sorted((e for e in edits if e.confidence >= SURE), key=lambda e: (-e.confidence, e.start))
+    fixes = {edit.start: edit.suggested for edit in sure if edit.type == "character" and edit.suggested}
+    for edit in sure:
+        if prose.offsets[0] <= edit.start <= prose.offsets[-1] + 1:
+            word = _misspelt(prose.given, edit, fixes) if edit.type == "character" else None
+            placed = _Placed(edit, *prose.places(edit.start, edit.end), word)
+            if topic := _topic(prose, placed):
                 topics[topic].append(placed)
     for topic in sorted(topics, key=lambda name: -_WEIGHTS.get(name, _GRAMMAR) * (1 + len(topics[name]))):
         own = topics[topic]
         if topic == "character":
-            said = _characters(voice, own, edits)
+            said = _characters(voice, own)
+        elif topic == "slip":
+            start, end = own[0].start, own[0].end
+            said = voice.say(
+                "comment.mend_slip",
+                quote=prose.quote(*_context(prose, start, end)),
+                found=prose.quote(start, end),
+            )
         elif topic in ("run_on", "quotes"):
             said = _punctuation(voice, topic, own[0])
         else:
@@ -61,58 +74,56 @@ def mends(voice: Voice, edits: Sequence[Edit]) -> Iterator[Mend]:
         yield Mend(topic, said, len(own))
 
 
-def _is_sure(voice: Voice, placed: _Placed, topic: str, edits: Sequence[Edit]) -> bool:
-    if placed.edit.type != "character" or placed.edit.confidence >= _SURE_ALONE:
-        return True
-    return topic == "character" and _misspelt(voice, placed, edits) is not None
-
-
 def _topic(prose: Prose, placed: _Placed) -> str | None:
-    """None where a comment could only say that something seems wrong."""
-    edit, start, end = placed
+    """None where a comment could only say that something may be wrong."""
+    edit, start, end, word = placed
     found = prose.text[start:end]
     if edit.type == "character":
-        return "particle" if found in _PARTICLES and edit.suggested in _PARTICLES else "character"
+        particle = found in _PARTICLES and edit.suggested in _PARTICLES
+        if edit.confidence < _SURE_ALONE and (particle or not word):
+            return None
+        return "particle" if particle and not word else "character"
     if edit.type == "punctuation" and edit.suggested is None:
         if found == "，" and prose.text.count("，", *prose.sentence(start)) >= _RUN_ON_COMMAS:
             return "run_on"
         if found in ('"', "'"):
             return "quotes"
+    if (
+        edit.suggested == ""
+        and found.isalpha()
+        and 2 * found in prose.text[max(2 * start - end, 0) : 2 * end - start]
+    ):
+        return "slip"
     if edit.suggested is None and edit.confidence < 1 and edit.type not in ("sentence", "punctuation"):
         return None
     return edit.type
 
 
-def _characters(voice: Voice, own: list[_Placed], edits: Sequence[Edit]) -> Said:
+def _characters(voice: Voice, own: list[_Placed]) -> Said:
     """Whole words make the best examples."""
-    examples = {said: None for placed in own[:4] if (said := _misspelt(voice, placed, edits))}
-    if len(examples) < 2:
-        examples |= {_example(voice, p): None for p in own[:2] if not _misspelt(voice, p, edits)}
-    first, *others = examples
-    if others:
-        return voice.say("comment.mend_characters", first=first, second=others[0])
-    return voice.say("comment.mend_character", example=first)
+    words = list(dict.fromkeys(placed.word for placed in own if placed.word))[:2]
+    examples = [voice.say("comment.misspelt", found=found, suggested=word) for found, word in words]
+    examples += [_example(voice, placed) for placed in own[:2] if not placed.word and len(examples) < 2][:1]
+    if len(examples) > 1:
+        return voice.say("comment.mend_characters", first=examples[0], second=examples[1])
+    return voice.say("comment.mend_character", example=examples[0])
 
 
-def _misspelt(voice: Voice, placed: _Placed, edits: Sequence[Edit]) -> Said | None:
-    """The word that the edit's message quotes, if that is what the corrected text spells here."""
-    edit, given = placed.edit, voice.prose.given
-    quoted = _WORD.search(translated(edit.message, "zh"))
-    if not quoted or not edit.suggested or len(edit.suggested) != edit.end - edit.start:
-        return None
-    word, fixes = (
-        quoted[1],
-        {e.start: e.suggested for e in edits if e.type == "character" and e.confidence >= SURE},
-    )
-    for start in range(max(edit.end - len(word), 0), edit.start + 1):
-        written = given[start : start + len(word)]
-        if "".join(fixes.get(offset) or char for offset, char in enumerate(written, start)) == word:
-            return voice.say("comment.misspelt", found=written, suggested=word)
+def _misspelt(given: str, edit: Edit, fixes: dict[int, str]) -> tuple[str, str] | None:
+    """The word that the edit's message quotes, if that is what the text spells here with the `fixes`."""
+    if quoted := _WORD.search(translated(edit.message, "zh")):
+        word = quoted[1]
+        for start in range(max(edit.end - len(word), 0), edit.start + 1):
+            written = given[start : start + len(word)]
+            if word[0] not in _PARTICLES and written != word == "".join(
+                map(fixes.get, range(start, start + len(word)), written)
+            ):
+                return written, word
     return None
 
 
 def _example(voice: Voice, placed: _Placed) -> Said:
-    (edit, start, end), prose = placed, voice.prose
+    (edit, start, end, _), prose = placed, voice.prose
     first, last = _context(prose, start, end)
     quote, fix = prose.quote(first, last), " ".join((edit.suggested or "").split())
     if edit.suggested is None or edit.type in ("sentence", "punctuation") or end - start > _LONGEST_CONTEXT:
@@ -150,20 +161,22 @@ def _context(prose: Prose, start: int, end: int) -> tuple[int, int]:
 
 
 def opening(prose: Prose, start: int, end: int) -> str:
-    """Enough of the first words of a sentence to find it by."""
-    while start < end - 1 and not prose.text[start].isalnum():
-        start += 1
-    last = prose.clause(start, min(start + 5, end))[1]
-    return prose.quote(start, last if last - start <= _LONGEST_CONTEXT else start + _SIDE)
+    """Enough of the first words of a passage to find it by."""
+    words = _OPENING.search(prose.text, start, end)
+    return prose.quote(*words.span()) if words else prose.quote(start, end)
 
 
 def _punctuation(voice: Voice, topic: str, placed: _Placed) -> Said:
     prose, place = voice.prose, placed.start
-    start, end = prose.sentence(place)
     if topic == "run_on":
-        return voice.say(
-            "comment.mend_run_on", quote=opening(prose, start, end), commas=prose.text.count("，", start, end)
-        )
-    if place + 1 < end and prose.text[place + 1].isalnum():
-        start = place
-    return voice.say("comment.mend_quotes", quote=opening(prose, start, end))
+        start, end = prose.sentence(place)
+        commas = prose.text.count("，", start, end)
+        return voice.say("comment.mend_run_on", quote=opening(prose, start, end), commas=commas)
+    start = place
+    if not prose.text[place + 1 : place + 2].isalnum():  # it closes: show the words before it
+        while start and not prose.text[start].isalnum():
+            start -= 1
+        start = max(prose.clause(start, place)[0], place - _LONGEST_CONTEXT)
+    return voice.say(
+        "comment.mend_quotes", quote=opening(prose, start, min(place + _LONGEST_CONTEXT, len(prose.text)))
+    )

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 
 from clsi.feedback.comments.voice import Said, Voice
 from clsi.feedback.praise import idioms
+from clsi.feedback.praise.similes import is_sure
 from clsi.feedback.results import Praise
 
 _LONGEST_QUOTE = 44  # characters; of a longer passage, the opening is quoted
@@ -12,9 +13,12 @@ _INNER_PAUSE = re.compile("[，；。！？]")
 
 
 def merits(voice: Voice, places: Mapping[Praise, tuple[int, int]]) -> Iterator[Said]:
-    """The weightiest first."""
+    """The weightiest first. A simile must be a sure one to be spoken of."""
     for kind in ("parallelism", "simile", "quotation"):
-        if own := [span for one, span in places.items() if one.kind == kind]:
+        own = [span for one, span in places.items() if one.kind == kind]
+        if kind == "simile":
+            own = [span for span in own if is_sure(voice.prose, *span)]
+        if own:
             start, end = min(own, key=lambda span: span[1] - span[0] > _LONGEST_QUOTE)
             yield voice.say(f"comment.{kind}", passage=_passage(voice, start, end))
     if own := [span for one, span in places.items() if one.kind == "idiom"]:

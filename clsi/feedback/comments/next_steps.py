@@ -1,7 +1,7 @@
 """What to try next, where the essay's own words suggest something."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from itertools import pairwise
 
 from clsi.feedback.comments.mending import opening
@@ -14,18 +14,20 @@ _VAGUE = re.compile(f"{_DEGREE}(?:美丽?|漂亮|好看|好吃|好玩|有趣|有
 _NOT_SO = re.compile('[不没会要想你您祝"]|如果|一定|应该|希望|听说')
 _STORY = re.compile("那一?[天次刻时年]|有一[天次]|记得|突然|这时|小时候")
 _ARGUMENT = re.compile("我们[应要]|应[当该]|因此|所以|可见|我认为|总之|才能|只有|让我们")
+_CLAIM = re.compile("我们[应要]|应[当该]|可见|我认为|总之")
 _OBJECTION = re.compile("有人[说认会觉]|有些人|诚然|固然|或许|也许|当然|反对|反观")
 _COMPARISON = re.compile("[像似般]|仿佛|[犹宛就]如|如同")
 _FEWEST_I, _FEWEST_ARGUING = 6, 3  # times that an essay says 我 to be a story, or a word of argument to argue
 _LONG = 55  # characters of a sentence
+_SHORT = 250  # characters of an essay
 _OFTEN = 6  # times that a learner writes 很
 
 # A pattern to try: the word that shows a use for it, and what would show that the learner knows it.
 _STEPS_UP = {
     "contrast": (re.compile("(?<=，)(?:可是|但是|不过)"), re.compile("虽然|尽管")),
     "addition": (re.compile("(?<=，)(?:而且|还有)"), re.compile("不但|不仅|不只")),
-    "sequence": (re.compile("然后"), re.compile("先(?!生)|接着")),
-    "cause": (re.compile("所以"), re.compile("因此|由于|于是")),
+    "sequence": (re.compile("然后(?=.*然后)"), re.compile("先(?!生)|接着")),
+    "cause": (re.compile("所以(?=.*所以)"), re.compile("因此|由于|于是")),
 }
 
 
@@ -39,7 +41,7 @@ def for_pupils(voice: Voice) -> Iterator[Said]:
             yield voice.say("comment.try_dialogue")
         if not _COMPARISON.search(text):
             yield voice.say("comment.try_simile")
-    elif len(_ARGUMENT.findall(text)) >= _FEWEST_ARGUING:
+    elif _CLAIM.search(text) and len(_ARGUMENT.findall(text)) >= _FEWEST_ARGUING:
         if '"' not in text:
             yield voice.say("comment.try_quotation")
         if not _OBJECTION.search(text):
@@ -57,15 +59,17 @@ def for_learners(voice: Voice) -> Iterator[Said]:
             yield voice.say(f"comment.try_{name}", word=prose.quote(*match.span()))
 
 
-def rereading(voice: Voice, praised: Collection[tuple[int, int]]) -> Said:
-    """Where to start: the longest sentence, or else the longest paragraph."""
+def rereading(voice: Voice) -> Said:
+    """Where to start: a long sentence, the longest paragraph, or writing more."""
     prose = voice.prose
     start, end = max(pairwise(prose.sentences), key=lambda span: span[1] - span[0])
     plain = not any(mark in prose.text[start : end - 2] for mark in '；"…。！？')
-    if end - start >= _LONG and plain and is_clear(start, end, praised):
+    if end - start >= _LONG and plain and is_clear(start, end, voice.praised):
         return voice.say("comment.try_sentence", quote=opening(prose, start, end))
-    if len(prose.paragraphs) > 3:
-        start, end = max(pairwise(prose.paragraphs), key=lambda span: span[1] - span[0])
+    if prose.han < _SHORT:
+        return voice.say("comment.try_expanding", length=round(prose.han, -1))
+    start, end = max(pairwise(prose.paragraphs), key=lambda span: span[1] - span[0])
+    if len(prose.paragraphs) > 3 and is_clear(start, start + 1, voice.praised):
         return voice.say("comment.try_paragraph", quote=opening(prose, start, end))
     return voice.say("comment.try_reading")
 
@@ -74,6 +78,7 @@ def _unshown(voice: Voice, pattern: re.Pattern[str], key: str) -> Iterator[Said]
     """The first place that names a feeling or a quality as a fact, and leaves it at that."""
     prose = voice.prose
     for match in voice.sound(pattern):
-        if not _NOT_SO.search(prose.text, prose.clause(*match.span())[0], match.end()):
+        start = prose.clause(*match.span())[0]
+        if start < match.start() and not _NOT_SO.search(prose.text, start, match.end()):
             yield voice.say(key, quote=prose.quote(*match.span()))
             return

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import chain
 
 from clsi.feedback.comments.craft import signposts
 from clsi.feedback.comments.voice import Said, Voice
@@ -39,28 +40,33 @@ _PHRASES = {
     ),
     "viewpoint": re.compile("对(?:我|我们|他|她|你|外国人|学生)来说"),
     "growing": re.compile("越来越(?:好|多|少|大|高|难|冷|热|忙|方便|重要|喜欢|习惯)"),
-    "courtesy": re.compile("好久不见|不好意思|(?:真|很|非常)抱歉|恭喜[你您]|祝[你您]|谢谢[你您]|麻烦[你您]"),
+    "courtesy": re.compile("好久不见|不好意思|(?:真|很|非常)抱歉|恭喜[你您]|谢谢[你您]|麻烦[你您]"),
 }
 
 
 def patterns(voice: Voice, vocabulary: Vocabulary) -> Iterator[Said]:
-    """The weightiest first."""
-    yield from signposts(voice)
-    yield from pair(voice, list(PAIRS))
-    yield from _words(voice, vocabulary)
+    """The weightiest first. Plain linking words serve only if nothing else does."""
+    found = chain(signposts(voice), pair(voice, list(PAIRS)), _words(voice, vocabulary), _phrases(voice))
+    if first := next(found, None):
+        return chain([first], found)
+    return _links(voice)
+
+
+def _phrases(voice: Voice) -> Iterator[Said]:
     prose = voice.prose
     for name, pattern in _PHRASES.items():
         for match in voice.sound(pattern):
-            if name != "courtesy" or (
-                prose.clause(*match.span())[0] == match.start() and '"' not in prose.text
-            ):
+            opens = prose.clause(*match.span())[0] == match.start()
+            if name != "courtesy" or (opens and '"' not in prose.text):
                 yield voice.say(f"comment.{name}", quote=prose.quote(*match.span()))
                 break
-    links = list(dict.fromkeys(m[0] for m in voice.sound(_LINK) if prose.text.count(m[0]) < _OVERUSED))[:3]
-    if len(links) > 1:
-        starts = map(prose.text.index, links)
-        words = [prose.quote(start, start + len(link)) for start, link in zip(starts, links, strict=True)]
-        yield voice.say("comment.linked", words=voice.listed(words))
+
+
+def _links(voice: Voice) -> Iterator[Said]:
+    prose = voice.prose
+    spans = {match[0]: match.span() for match in voice.sound(_LINK) if prose.text.count(match[0]) < _OVERUSED}
+    if len(spans) > 1:
+        yield voice.say("comment.linked", words=voice.listed([prose.quote(*s) for s in spans.values()][:3]))
 
 
 def pair(voice: Voice, names: list[str]) -> Iterator[Said]:
@@ -86,7 +92,7 @@ def _words(voice: Voice, vocabulary: Vocabulary) -> Iterator[Said]:
                 offset >= 0
                 and len(chosen) < 3
                 and has_hard_character(prose.text[start:end])
-                and is_clear(start, end, voice.faulty)
+                and is_clear(start, end, voice.barred)
             ):
                 chosen[word] = level
         if len(chosen) >= 2:

@@ -24,8 +24,10 @@ class Said(NamedTuple):
 @functools.cache
 def _wordings(key: str, traditional: bool) -> tuple[list[str], list[str]]:
     """An entry has one wording a line."""
-    zh = entry("zh", key)
-    return (_traditional(zh) if traditional else zh).splitlines(), entry("en", key).splitlines()
+    zh, en = entry("zh", key), entry("en", key)
+    if traditional:
+        zh, en = _traditional(zh), _converter().convert(en)
+    return zh.splitlines(), en.splitlines()
 
 
 @functools.cache
@@ -40,24 +42,26 @@ def _traditional(text: str) -> str:
 
 
 class Voice:
-    """`faulty` are the sentences that have an error."""
+    """`faulty` are the sentences that have an error, and `praised` the passages that are praised."""
 
-    def __init__(self, prose: Prose, faulty: list[tuple[int, int]]) -> None:
-        self.prose, self.faulty = prose, faulty
+    def __init__(self, prose: Prose, faulty: list[tuple[int, int]], praised: list[tuple[int, int]]) -> None:
+        self.prose, self.praised = prose, praised
+        self.barred = faulty + praised  # no lesser merit is drawn from these
         self.seed = xxhash.xxh32_intdigest(prose.text.encode("utf-8", "replace"))
 
     def sound(self, pattern: re.Pattern[str]) -> Iterator[re.Match[str]]:
-        """The matches in sentences that have no error."""
-        return (match for match in pattern.finditer(self.prose.text) if is_clear(*match.span(), self.faulty))
+        """The matches that are clear of the barred places."""
+        return (match for match in pattern.finditer(self.prose.text) if is_clear(*match.span(), self.barred))
 
     def say(self, key: str, /, **parameters: Any) -> Said:
         """A parameter is `Said`, or else is the same in both languages."""
         zh, en = _wordings(key, self.prose.traditional)
         turn = xxhash.xxh32_intdigest(key.encode(), self.seed)
-        return Said(
-            zh[turn % len(zh)].format_map({n: v.zh if type(v) is Said else v for n, v in parameters.items()}),
-            en[turn % len(en)].format_map({n: v.en if type(v) is Said else v for n, v in parameters.items()}),
-        )
+        in_english = parameters.copy()
+        for name, value in parameters.items():
+            if type(value) is Said:
+                parameters[name], in_english[name] = value
+        return Said(zh[turn % len(zh)].format_map(parameters), en[turn % len(en)].format_map(in_english))
 
     def listed(self, words: Sequence[str]) -> Said:
         """Each in quotation marks."""

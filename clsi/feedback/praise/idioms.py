@@ -2,13 +2,16 @@
 
 import functools
 import tomllib
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
 
+from clsi.feedback.prose import Prose
 from clsi.text.characters import as_text, code_points
 
 LENGTH = 4
+_MOST = 3  # in a sentence
 # A manner or a feeling is somebody's: it follows a person, an adverb or a pause, or goes on with 地.
 _BEFORE_PERSONAL = "我你他她们人妈爸爷奶师亲家里中得地都也就便又还却才正在已经是禁时加分些去来着，。；！？、"
 
@@ -20,7 +23,18 @@ def subjects() -> dict[str, str]:
     return {idiom: subject for subject, idioms in table.items() for idiom in idioms.split()}
 
 
-def fits(text: str, start: int) -> bool:
+def in_use(prose: Prose, starts: list[int]) -> Iterator[tuple[int, int, float]]:
+    """Those at work in a sentence: not heaped up, repeated, set by the title, or in quotation marks."""
+    text, sentences = prose.text, list(map(prose.sentence, starts))
+    for start, (first, last) in zip(starts, sentences, strict=True):
+        idiom, count = text[start : start + LENGTH], sentences.count((first, last))
+        named = text[start - 1 : start] in ('"', "《", "'") or idiom in prose.title
+        heaped = count > _MOST or last - first < 2 * LENGTH * count
+        if not named and not heaped and _fits(text, start) and text.count(idiom) == 1:
+            yield start, start + LENGTH, 0.3 * (subjects()[idiom] in ("scene", "manner", "feeling"))
+
+
+def _fits(text: str, start: int) -> bool:
     """Whether the idiom at this place stands where one of its subject can."""
     end = start + LENGTH
     if subjects()[text[start:end]] not in ("manner", "feeling") or text.startswith("地", end):

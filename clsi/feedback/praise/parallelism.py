@@ -1,7 +1,7 @@
 """Parallelism (排比): three or more clauses or sentences in a row, built on one frame."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 import numpy as np
@@ -23,31 +23,37 @@ _UNFIT = re.compile('["：0-9a-zA-Z《（]|第[一二三四]|星期|点[钟半]'
 def parallels(chars: np.ndarray, paragraphs: np.ndarray) -> Iterator[tuple[int, int, float]]:
     """The start, end and merit of each run within a paragraph. Runs may overlap."""
     text, padded = as_text(chars), np.append(chars, np.zeros(4, chars.dtype))
-    stops = np.logical_or.reduce([chars == ord(stop) for stop in _STOPS])
-    clauses = np.union1d(np.flatnonzero(stops | (chars == ord("，"))) + 1, paragraphs)
-    for bounds in (clauses, clauses[::2], clauses[1::2], np.union1d(np.flatnonzero(stops) + 1, paragraphs)):
+    stops = np.zeros(len(chars) + 1, bool)
+    stops[paragraphs] = True
+    for stop in _STOPS:
+        stops[1:] |= chars == ord(stop)
+    clauses = np.flatnonzero(stops | np.append(False, chars == ord("，")))
+    longer = np.flatnonzero(stops)
+    seen = set()
+    for bounds in (clauses, clauses[::2], clauses[1::2], longer):
         reached = 0
         for index in _alike(padded, bounds, paragraphs):
-            if index < reached:
+            ends = bounds[index : index + 8].tolist()
+            if index < reached or (ends[0], ends[FEWEST]) in seen:
                 continue
-            limit = paragraphs[np.searchsorted(paragraphs, bounds[index], "right")]
-            ends = [end for end in bounds[index : index + 8].tolist() if end <= limit]
+            seen.add((ends[0], ends[FEWEST]))
             members = [text[start:end] for start, end in pairwise(ends)]
-            count = FEWEST - 1
-            while count < len(members) and frame(members[: count + 1]):
-                count += 1
-            if count >= FEWEST:
+            if shared := frame(members[:FEWEST]):
+                count, limit = FEWEST, paragraphs[paragraphs.searchsorted(ends[0], "right")]
+                while count < len(members) and ends[count + 1] <= limit and frame(members[: count + 1]):
+                    count += 1
                 reached = index + count
-                yield ends[0], ends[count], min(frame(members[:count]) / 4 + (count - FEWEST) / 4, 2)
+                yield ends[0], ends[count], (shared + count - FEWEST) / 4
 
 
 def _alike(padded: np.ndarray, bounds: np.ndarray, paragraphs: np.ndarray) -> list[int]:
-    """Where three members in a row have two of their first four characters in common."""
+    """Where three members in a row share two of their first four characters, and the first two end alike."""
     if len(bounds) <= FEWEST:
         return []
     heads = padded[bounds[:-1] + np.arange(4)[:, None]]
     shared = ((heads[:, :-2] == heads[:, 1:-1]) & (heads[:, :-2] == heads[:, 2:])).sum(axis=0)
     found = np.flatnonzero(shared >= 2)
+    found = found[padded[bounds[found + 1] - 1] == padded[bounds[found + 2] - 1]]
     return found[
         np.searchsorted(paragraphs, bounds[found], "right")
         == np.searchsorted(paragraphs, bounds[found + FEWEST])
@@ -61,7 +67,7 @@ def frame(members: list[str]) -> int:
         return 0
     if len({member[:-1] for member in members}) < len(members) or _UNFIT.search("".join(members)):
         return 0
-    if len({member[-1] for member in members[:-1]}) > 1:
+    if any(member[-1] != members[0][-1] for member in members[1:-1]):
         return 0
     if len(_STOP.findall("".join(members))) > sum(member[-1] in _STOPS for member in members):
         return 0  # they do not begin where their sentences do
@@ -78,7 +84,9 @@ def frame(members: list[str]) -> int:
 
 def _shared(clauses: tuple[str, ...]) -> int:
     """The characters that stand at the same place in all, counted from the start or from the end."""
-    ahead = sum(len(set(column)) == 1 for column in zip(*clauses, strict=False))
-    if len(set(map(len, clauses))) == 1:
-        return ahead
-    return ahead + sum(len(set(column)) == 1 for column in zip(*(c[:1:-1] for c in clauses), strict=False))
+    ahead = _columns_alike(clauses)
+    return ahead if len(set(map(len, clauses))) == 1 else ahead + _columns_alike([c[:1:-1] for c in clauses])
+
+
+def _columns_alike(rows: Sequence[str]) -> int:
+    return list(map(len, map(set, zip(*rows, strict=False)))).count(1)

@@ -14,10 +14,9 @@ _SAYING = (
     "|(?:名言|格言|古话|老话|俗语|谚语|古训|诗句?|有句话|有言)(?:说得好|说过|叫做?|[说道云曰是])?|所谓"
     "|》[中里]?(?:曾经?)?(?:写道|写过|说过|[说云曰])"
 )
-_CITED = re.compile(f"(?:{_SAYING})[：，]?$")
-_SAID = re.compile(
-    "([^，。；：！？]{2,12}?)(?:曾经?(?:说过|写道|写过|[说言云])|说过|所[说言]的?)(?:一句话)?[：，]?$"
-)
+_CITED = re.compile(f"(?:{_SAYING})$")
+_SAID = re.compile("(?:曾经?(?:说过|写道|写过|[说言云])|说过|所[说言]的?)(?:一句话)?$")
+_PAUSE = re.compile("[，。；：！？]")
 _AT_HOME = re.compile(
     "[我你您他她它咱爸妈爷奶哥姐弟妹叔姨舅]|[父母]亲|老师|同[学桌]|朋友|外[公婆]|教练|班主任|[没不未]"
 )
@@ -38,7 +37,7 @@ def quotations(prose: Prose) -> Iterator[tuple[int, int, float]]:
         lines = _LINE.findall(quoted[1])
         if lines and _known_lines().issuperset(lines):
             yield start, end, 1.5
-        elif (_CITED.search(before) or _is_attributed(before)) and not any(map(_is_misquoted, lines)):
+        elif _is_attributed(before) and not any(map(_is_misquoted, lines)):
             yield start, end, 0.5
 
 
@@ -49,16 +48,24 @@ def _known_lines() -> frozenset[str]:
 
 def _is_misquoted(line: str) -> bool:
     """Whether it is a known line but for a character, or for two of a long one."""
-    return line not in _known_lines() and any(
-        sum(map(ne, line, known)) <= len(line) // 3.5 for known in _by_length(len(line))
-    )
+    pairs = _by_pair()
+    near = (known for at in (0, 2, 4) for known in pairs.get((len(line), at, line[at : at + 2]), ()))
+    return line not in _known_lines() and any(sum(map(ne, line, known)) <= len(line) // 3.5 for known in near)
 
 
 @functools.cache
-def _by_length(length: int) -> list[str]:
-    return [line for line in _known_lines() if len(line) == length]
+def _by_pair() -> dict[tuple[int, int, str], list[str]]:
+    """The known lines by their length and a pair of their characters. A near miss keeps one such pair."""
+    lines: dict[tuple[int, int, str], list[str]] = {}
+    for line in _known_lines():
+        for at in range(0, min(len(line) - 1, 6), 2):
+            lines.setdefault((len(line), at, line[at : at + 2]), []).append(line)
+    return lines
 
 
 def _is_attributed(before: str) -> bool:
-    said = _SAID.search(before) if "说" in before or "曾" in before or "所" in before else None
-    return bool(said and not _AT_HOME.search(said[0]))
+    """Whether the clause before the marks names a saying, or a speaker who is not of the writer's circle."""
+    lead = _PAUSE.split(before[:-1] if before.endswith(("：", "，")) else before)[-1]
+    return bool(
+        lead and (_CITED.search(lead[-8:]) or (_SAID.search(lead, 2) and not _AT_HOME.search(lead[-15:])))
+    )

@@ -8,18 +8,22 @@ from itertools import repeat
 from operator import add
 from pathlib import Path
 
-from clsi.feedback.prose import Prose
+from clsi.feedback.prose import Prose, is_clear
 
 WEIGHTS = Path(__file__).with_name("data") / "similes.json"
+SURE = 1.4  # the margin from which nine in ten are similes, in cross-validation
 REACH = 60  # characters that are read on each side of 像
 
 # The model has met only 像. These stand in its place, and have more to prove.
 _OTHER_MARKER = 1.0
 _MARKER = re.compile(
-    "[像仿宛犹恰好如似](?:(?<=像)|(?<=仿)佛|(?<=[宛犹恰])[如若似]|(?<=好)[似比]|(?<=如)同"
+    "[像仿宛犹恰好如似](?:(?<=像)|(?<=仿)佛(?=就?是|一|[^，。；：！？]{1,14}(?:般|一样|似的))"
+    "|(?<=[宛犹恰])[如若似]|(?<=好)[似比]|(?<=如)同"
     "|(?<=[如似])(?<![比例假不正譬看类相]如)(?<![看类相]似)(?![果此何今乎的])(?=[^，。；：！？]{1,14}(?:般|一样)))"
 )
-_PICTURE = re.compile("(?<=[雕塑佛画肖录影图头偶摄神铜石蜡想])像|像[素章]")
+_PICTURE = re.compile(
+    "(?<=[雕塑佛画肖录影图头偶摄神铜石蜡想])像(?!一[^下]|[^，。]{1,14}(?:般|一样|似的))|像[素章]"
+)
 _PAUSE = re.compile("[，。；：！？]")
 _COMMA = re.compile("，")
 _BREAK = re.compile('[。；：！？…]|(?<=[，说道])"|"(?=.*[。！？…]"$)')
@@ -67,6 +71,7 @@ def _weights() -> dict[str, dict[str, int]]:
     return json.loads(WEIGHTS.read_text("utf-8"))
 
 
+@functools.lru_cache(4096)  # the comment asks again
 def margin(before: str, after: str) -> float:
     """Above 0 for a simile. It is the log odds, less the threshold."""
     weights, total = _weights(), 0
@@ -75,17 +80,24 @@ def margin(before: str, after: str) -> float:
     return total / 1000
 
 
-def similes(prose: Prose, start: int, end: int) -> Iterator[tuple[int, int, float]]:
-    """The start, end and margin of each simile whose marker is between these places."""
-    text = prose.text
-    for marker in _MARKER.finditer(text, start, end):
-        if _PICTURE.match(text, marker.start()):
-            continue
-        first, last = prose.sentence(marker.start())
-        before, after = text[max(first, marker.start() - REACH) : marker.start()], text[marker.end() : last]
-        sureness = margin(before + "好" * (marker[0] == "仿佛"), after) - _OTHER_MARKER * (marker[0] != "像")
-        if sureness > 0:
+def similes(prose: Prose, barred: list[tuple[int, int]], least: float) -> Iterator[tuple[int, int, float]]:
+    """The start, end and margin of each simile outside the `barred` places whose margin passes `least`."""
+    for marker in _MARKER.finditer(prose.text):
+        if is_clear(*marker.span(), barred) and (sureness := _margin_at(prose, marker)) > least:
             yield *_extent(prose, *marker.span()), sureness
+
+
+def is_sure(prose: Prose, start: int, end: int) -> bool:
+    return any(_margin_at(prose, marker) >= SURE for marker in _MARKER.finditer(prose.text, start, end))
+
+
+def _margin_at(prose: Prose, marker: re.Match[str]) -> float:
+    text, (start, end) = prose.text, marker.span()
+    if _PICTURE.match(text, start):
+        return 0
+    first, last = prose.sentence(start)
+    before, after = text[max(first, start - REACH) : start], text[end : min(last, end + REACH)]
+    return margin(before + "好" * (marker[0] == "仿佛"), after) - _OTHER_MARKER * (marker[0] != "像")
 
 
 def _extent(prose: Prose, start: int, end: int) -> tuple[int, int]:
@@ -102,4 +114,7 @@ def _extent(prose: Prose, start: int, end: int) -> tuple[int, int]:
     while low and start - commas[low] <= _TENOR + high - low:
         low -= 1
     closing = last if last - commas[low] <= _BRIEF else commas[high + 1]
-    return first if closing - first <= _BRIEF else commas[low], closing
+    opening = first if closing - first <= _BRIEF else commas[low]
+    while opening < start and text[opening] in "，、—·）'":
+        opening += 1
+    return opening, closing
