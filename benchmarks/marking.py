@@ -24,6 +24,7 @@ from clsi.web.marking import intake, learning
 
 FOLDER = WORK / "marking"
 CLASS, MARKED, LARGE, MOVES = 90, 30, 5000, 30
+READING = 200  # milliseconds on each essay
 
 # From the key's event until the frame that shows the next essay has been drawn.
 STOPWATCH = """() => {
@@ -96,14 +97,14 @@ def serving(path):
 
 
 def timed(page, key):
-    page.wait_for_timeout(100)
+    page.wait_for_timeout(READING)
     page.evaluate(STOPWATCH)
     page.keyboard.press(key)
     return page.evaluate("window.lap")
 
 
 def moves(browser, name):
-    """Milliseconds, by the kind of move. Each mark sets off a refit, which the two moves after it meet."""
+    """Milliseconds, by the kind of move. Each mark sets off a refit, and only a move in one counts for it."""
     path = shutil.copy(FOLDER / f"{name}.book", FOLDER / "in-use.book")
     assignment = ask(path, "SELECT max(id) FROM assignment")
     stale = f"SELECT fit.revision < book.revision FROM fit, book WHERE assignment = {assignment}"
@@ -115,15 +116,9 @@ def moves(browser, name):
         saving = times["save a mark and go on, during a refit"] = []
         for move in range(MOVES):
             page.keyboard.type(str(50 + move))
-            saving.append(timed(page, "Enter"))
-            assert ask(path, stale), "the refit was over before the move"
-            page.keyboard.type(str(50 + move))
-            page.keyboard.press("Tab")  # saves the mark
-            page.wait_for_selector("#status[data-state=saved]")
-            page.keyboard.press("Escape")
-            lap = timed(page, "p")
-            refitting += [lap] if ask(path, stale) else []
-            timed(page, "n")
+            for laps, key in ((saving, "Enter"), (refitting, "p"), (refitting, "n")):
+                was_stale, lap = ask(path, stale), timed(page, key)
+                laps += [lap] if was_stale and ask(path, stale) else []
     return times
 
 

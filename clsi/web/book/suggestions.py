@@ -4,7 +4,7 @@ import json
 from collections.abc import Collection, Mapping
 from sqlite3 import Row
 
-from clsi.scales.results import Assessment, Estimate, Influence, Note, Spans
+from clsi.scales.results import Assessment, Estimate, Influence, Note
 from clsi.web.book.file import Db, revise, value
 from clsi.web.book.texts import as_stored
 
@@ -56,12 +56,14 @@ def estimate_of(essay: Row) -> Estimate | None:
 
 
 def flags_of(essay: Row) -> list[Note]:
-    return [Note(*note) for *note, _ in json.loads(essay["flags"] or "[]")]
+    return flagged(essay["flags"], 0).flags
 
 
-def flagged_passages(essay: Row, body_start: int) -> Spans:
-    flags = json.loads(essay["flags"] or "[]")
-    return {code: [(body_start + a, body_start + b) for a, b in spans] for code, *_, spans in flags}
+def flagged(stored: str | None, body_start: int) -> Assessment:
+    """The flags, with their passages' places in the whole text."""
+    flags = json.loads(stored or "[]")
+    spans = {code: [(body_start + a, body_start + b) for a, b in own] for code, *_, own in flags}
+    return Assessment({}, [Note(*note) for *note, _ in flags], spans=spans)
 
 
 def reasons_of(essay: Row) -> list[Influence]:

@@ -1,6 +1,7 @@
 """An assignment: what is to be put right, the class's marks, and its settings."""
 
 from collections import Counter
+from dataclasses import replace
 from sqlite3 import Row
 from typing import Any
 
@@ -12,6 +13,7 @@ from clsi.errors import ClsiError
 from clsi.files.matching import match_essays
 from clsi.messages import Message
 from clsi.report.classroom import spread
+from clsi.scales.scale import Scale
 from clsi.web.book import assignments, essays, findings, pupils, suggestions
 from clsi.web.book.file import Conflict, Db
 from clsi.web.marking import forms, intake
@@ -39,13 +41,18 @@ def show(assignment: int) -> str:
         essays=readable,
         errors=errors,
         doubtful=[one for one in readable if suggestions.flags_of(one) or state.is_far_apart(one)],
-        spread=spread(state.scale.round(marks), state.scale) if state.scale and len(marks) else [],
+        spread=_spread(marks, state.scale) if state.scale and len(marks) else [],
         notices=site().notices.get(assignment, []),
         label=essays.label,
         flags_of=suggestions.flags_of,
         most=MOST_SHOWN,
         fewest=FEWEST_MARKS,
     )
+
+
+def _spread(marks: np.ndarray, scale: Scale) -> list[tuple[str, int]]:
+    scale = replace(scale, step=0.5) if (marks % 1).any() else scale
+    return spread(scale.round(marks), scale)
 
 
 def _loose_ends(db: Db, task: Row, rows: list[Row]) -> dict[str, Any]:

@@ -14,6 +14,7 @@ from typing import Any
 from clsi.errors import ClsiError
 from clsi.messages import Message
 from clsi.web.book.file import Book, Gone
+from clsi.web.book.suggestions import revision
 
 _log = logging.getLogger(__name__)
 
@@ -49,6 +50,8 @@ class Background:
             child.kill()
         if self._pool:
             self._pool.shutdown(cancel_futures=True)
+            with self.book.reading() as db:
+                revision(db)  # a read undoes what the child left half written, so the file can be copied
 
     def _work(self) -> None:
         while True:

@@ -5,6 +5,7 @@ import re
 import tempfile
 import zipfile
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from sqlite3 import Row
 from typing import Any
@@ -18,7 +19,7 @@ from clsi.messages import Message
 from clsi.report.entry import Entry
 from clsi.web.book import assignments, essays, pupils
 from clsi.web.book.file import Db
-from clsi.web.marking.script import script_of
+from clsi.web.marking.script import papers_of, script_of
 from clsi.web.marking.site import site, wording
 from clsi.web.marking.standing import scale_of
 
@@ -61,7 +62,9 @@ def model(assignment: int) -> Response:
 def _entry(essay: Row) -> Entry:
     """Each in a transaction of its own: a long one would hold up her saves."""
     with site().book.reading() as db:
-        return script_of(db, essays.one_essay(db, essay["id"]), wording().lang).entry
+        papers = papers_of(db, essay)
+    entry, _ = script_of(papers)
+    return replace(entry, mark=essay["mark"], pupil=essays.writer(essay), own_comment=essay["comment"])
 
 
 def _lines(db: Db, task: Row) -> Iterator[tuple[Pupil, Row | None]]:

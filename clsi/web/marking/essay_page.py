@@ -1,5 +1,6 @@
 """The marking page. It is loaded once; after that the script fetches one essay's view at a time."""
 
+import functools
 from dataclasses import replace
 from typing import Any
 
@@ -9,12 +10,12 @@ from flask.typing import ResponseReturnValue
 from clsi.feedback.results import TYPES, Edit
 from clsi.report.feedback import change
 from clsi.report.manuscript import essay_html
-from clsi.scales.results import Assessment
+from clsi.report.wording import Wording
 from clsi.web.book import essays, pupils, suggestions
 from clsi.web.book.file import Db, Gone
 from clsi.web.book.work import save_work, work_on
 from clsi.web.marking import forms
-from clsi.web.marking.script import script_of
+from clsi.web.marking.script import Papers, papers_of, script_of
 from clsi.web.marking.site import page, site, wording
 from clsi.web.marking.standing import FEWEST_MARKS, standing
 
@@ -50,18 +51,11 @@ def _view(db: Db, essay_id: int) -> dict[str, Any]:
     essay, say = essays.one_essay(db, essay_id), wording()
     if essay["problem"]:
         raise Gone
-    state, script, work = (
-        standing(db, essay["assignment"]),
-        script_of(db, essay, say.lang),
-        work_on(db, essay),
-    )
-    edits = [one for one in script.remarks if isinstance(one.found, Edit)]
-    praise = [one for one in script.remarks if not isinstance(one.found, Edit)]
-    passages = suggestions.flagged_passages(essay, script.entry.parts.body.start)
-    flagged = Assessment({}, suggestions.flags_of(essay), spans=passages)
+    state, work = standing(db, essay["assignment"]), work_on(db, essay)
+    draft, manuscript, remarks = _drawn(papers_of(db, essay), essay["flags"], say)
 
     def part(name: str, *values: Any) -> str:
-        return get_template_attribute("essay_parts.html", name)(say, *values)
+        return _part(name, say, *values)
 
     def address(one: int | None) -> str | None:
         return None if one is None else url_for("essay.show", essay_id=one)
@@ -73,15 +67,30 @@ def _view(db: Db, essay_id: int) -> dict[str, Any]:
         "version": essay["version"],
         "work": work._asdict() | {"corrections": [own._asdict() for own in work.corrections]},
         "text": essay["text"],
-        "draft": script.draft,
+        "draft": draft,
         "suggestion": essay["score"],
         "neighbours": {name: address(one) for name, one in essays.neighbours(db, essay).items()},
         "parts": {
             "progress": part("progress", state.tally),
-            "alerts": part("alerts", state, essay, flagged.flags),
-            "manuscript": essay_html(replace(script.entry, assessment=flagged), say.lang),
-            "remarks": part("remarks", essay, edits, praise, change),
+            "alerts": part("alerts", state, essay, suggestions.flags_of(essay)),
+            "manuscript": manuscript,
+            "remarks": remarks,
             "suggestion": part("suggestion", state, essay, suggestions.estimate_of(essay), FEWEST_MARKS),
             "reasons": part("reasons", state, suggestions.reasons_of(essay)),
         },
     }
+
+
+@functools.lru_cache(16)
+def _drawn(papers: Papers, flags: str | None, say: Wording) -> tuple[str, str, str]:
+    """The draft, the text and the remarks: most of a view's cost, so the page asks ahead for the next."""
+    entry, remarks = script_of(papers)
+    edits = [one for one in remarks if isinstance(one.found, Edit)]
+    praise = [one for one in remarks if not isinstance(one.found, Edit)]
+    flagged = replace(entry, assessment=suggestions.flagged(flags, entry.parts.body.start))
+    listed = _part("remarks", say, papers, edits, praise, change)
+    return say.text(entry.comment or ""), essay_html(flagged, say.lang), listed
+
+
+def _part(name: str, *values: Any) -> str:
+    return get_template_attribute("essay_parts.html", name)(*values)

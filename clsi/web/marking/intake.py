@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from clsi.errors import ClsiError
 from clsi.files.essays import MAX_ESSAY_LENGTH, Essay
-from clsi.files.marks import parse_marks
+from clsi.files.marks import LARGEST_MARK, parse_marks
 from clsi.files.matching import match_essays
 from clsi.files.notices import listed
 from clsi.files.own_marks import own_mark
@@ -129,6 +129,8 @@ def replace_unread(db: Db, unread: Row, text: str, files: Sequence[Essay]) -> No
 
 def particulars_today(title: str, limits: tuple[float, float] | None, writers: str) -> Particulars:
     low, high = limits or (0.0, None)
+    if max(abs(low), abs(high or 0)) > LARGEST_MARK:
+        raise ClsiError(Message("mark.range_too_wide", most=LARGEST_MARK))
     return Particulars(storable(title), date.today().isoformat(), low, high, writers)
 
 

@@ -6,6 +6,7 @@ she has since put right or deleted on the page.
 
 import hashlib
 import json
+import logging
 from collections.abc import Sequence
 from itertools import islice
 from pathlib import Path
@@ -21,6 +22,8 @@ from clsi.web.book.texts import storable
 from clsi.web.marking import intake
 from clsi.web.marking.intake import Delivery
 from clsi.web.marking.uploads import gathering_notices
+
+_log = logging.getLogger(__name__)
 
 
 def read_named(
@@ -42,9 +45,11 @@ def take_named(db: Db, delivery: Delivery, given: Particulars) -> tuple[int | No
     digest = _digest([(essay.label, essay.text) for essay in delivery.essays])
     assignment = _earlier(db, delivery, given.title, digest) or intake.new_assignment(db, delivery, given)
     task = assignments.one_assignment(db, assignment)
-    if given.high is not None and (given.low, given.high) != (task["low"], task["high"]):
+    if given.high is not None and task["high"] is None:
         new = given._replace(title=task["title"], day=task["day"], writers=task["writers"])
         assignments.change_assignment(db, assignment, task["version"], new)
+    elif given.high is not None and (given.low, given.high) != (task["low"], task["high"]):
+        _log.warning(Message("mark.range_kept", low=task["low"], high=task["high"]))
     if delivery.roster:
         _take_roster(db, task["class"], delivery)
     if task["digest"] == digest:

@@ -5,10 +5,12 @@ from sqlite3 import Row
 from typing import NamedTuple
 
 from clsi.feedback.comments.draft import draft_comment
+from clsi.feedback.decisions import OwnEdit
 from clsi.feedback.praise.choice import unspoiled
 from clsi.feedback.results import Edit, Feedback, Praise
+from clsi.files.essays import Essay
 from clsi.report.entry import Entry
-from clsi.web.book import essays, findings
+from clsi.web.book import findings
 from clsi.web.book.file import Db
 
 
@@ -24,36 +26,37 @@ class Remark(NamedTuple):
         return self.state in ("own", *findings.STANDING)
 
 
-class Script(NamedTuple):
-    entry: Entry
-    remarks: list[Remark]  # in order of place
-    draft: str
+class Papers(NamedTuple):
+    """All that an essay's corrections and drafted comment depend on. It can be a cache's key."""
+
+    source: str
+    text: str
+    prompt: str
+    checked: bool
+    vocabulary: str | None
+    findings: tuple[Row, ...]
+    corrections: tuple[OwnEdit, ...]
 
 
-def script_of(db: Db, essay: Row, lang: str) -> Script:
-    """The comment is drafted anew each time, so that it never rests on what she has rejected."""
-    text, own = essay["text"], findings.corrections_of(db, essay["id"])
-    remarks = [Remark(one.as_edit(), "own", place) for place, one in enumerate(own)]
+def papers_of(db: Db, essay: Row) -> Papers:
+    found, own = findings.findings_of(db, essay["id"]), findings.corrections_of(db, essay["id"])
+    stored = essay["source"], essay["text"], essay["prompt"] or essay["title"], essay["checked"]
+    return Papers(*stored, essay["vocabulary"], tuple(found), tuple(own))
+
+
+def script_of(papers: Papers) -> tuple[Entry, list[Remark]]:
+    """The remarks are in order of place. The draft is new, so it never rests on what she has rejected."""
+    remarks = [Remark(one.as_edit(), "own", place) for place, one in enumerate(papers.corrections)]
     remarks += [
         Remark(findings.as_found(one), one["state"], one["id"])
-        for one in findings.findings_of(db, essay["id"])
+        for one in papers.findings
         if one["state"] != "covered"
     ]
     remarks.sort(key=lambda remark: (remark.found.start, remark.found.end))
     edits = [one.found for one in remarks if one.stands and isinstance(one.found, Edit)]
     praised = [one.found for one in remarks if one.stands and isinstance(one.found, Praise)]
-    praise = unspoiled(text, praised, edits)
-    remarks = [one for one in remarks if one.found in praise or one.found not in praised]
-    vocabulary = json.loads(essay["vocabulary"] or "null")
-    read = essays.as_essay(essay)
-    comment = draft_comment(read, edits, praise, vocabulary) if essay["checked"] else None
-    entry = Entry(
-        essay["source"],
-        text,
-        feedback=Feedback(text, [], [], edits, text, praise, comment, vocabulary),
-        mark=essay["mark"],
-        pupil=essays.writer(essay),
-        own_comment=essay["comment"],
-        known_title=read.title,
-    )
-    return Script(entry, remarks, comment.to(lang) if comment else "")
+    essay, text = Essay(papers.source, papers.text, papers.prompt), papers.text
+    praise, vocabulary = unspoiled(text, praised, edits), json.loads(papers.vocabulary or "null")
+    comment = draft_comment(essay, edits, praise, vocabulary) if papers.checked else None
+    entry = Entry.of(essay, feedback=Feedback(text, [], [], edits, text, praise, comment, vocabulary))
+    return entry, [one for one in remarks if one.found in praise or one.found not in praised]

@@ -98,6 +98,17 @@ def test_a_fit_that_began_before_a_deletion_is_thrown_away(teacher, scores, monk
     assert teacher.sql("SELECT * FROM suggestion") == []
 
 
+@pytest.mark.parametrize("texts", [[""], ["My holiday was fine.", " "], ["好。"] * 12])
+def test_essays_that_teach_nothing_can_still_be_marked(teacher, sheet, texts):
+    teacher.create({"class.csv": sheet(["学号", "作文"], enumerate(texts, 1))})
+    for essay in range(1, len(texts) + 1):
+        teacher.save(essay, mark=essay % 3 / 2)
+    teacher.think()
+    assert teacher.view(1)["suggestion"] is None
+    for path in ("/assignments/1", "/assignments/1/marks.xlsx", "/classes/1", "/pupils/1"):
+        teacher.get(path)
+
+
 def test_scales_and_distances():
     assert Lesson("", "", "", 45, 0, 60).mark_on(Scale(0, 100, 1)) == 75
     assert [scale_for(0, 60, [Lesson("", "", "", 4.5, 0, high)]).step for high in (6, 60)] == [1, 0.5]

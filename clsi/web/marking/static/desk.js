@@ -87,6 +87,12 @@ export class Desk {
     return true;
   }
 
+  // So that the server has drawn the essays that she may go to next. If this fails, so will the move, which says why.
+  askAhead() {
+    const { unmarked, next, previous } = this.view.neighbours;
+    return Promise.allSettled([...new Set([unmarked, next, previous])].filter(Boolean).map((address) => askJson(`${address}/view`)));
+  }
+
   // The machine's latest. Another tab's work is never taken over unasked.
   async refresh() {
     const asked = this.view, view = await askJson(`${asked.address}/view`);

@@ -3,9 +3,9 @@ import { isComposing } from "./typing.js";
 
 const LETTERS = {
   KeyA: "accept", KeyR: "reject", KeyE: "change", KeyI: "add", KeyC: "comment", KeyM: "mark", KeyT: "take",
-  KeyP: "previous", KeyN: "next", KeyU: "undo", KeyJ: "down", KeyK: "up", Slash: "keys",
+  KeyP: "previous", KeyN: "next", KeyU: "undo", KeyJ: "down", KeyK: "up",
 };
-const OTHERS = { ArrowDown: "down", ArrowUp: "up", PageDown: "pageDown", PageUp: "pageUp" };
+const OTHERS = { ArrowDown: "down", ArrowUp: "up", PageDown: "pageDown", PageUp: "pageUp", "?": "keys" };
 const REPEATABLE = new Set(Object.values(OTHERS));
 
 function actionOf(event) {

@@ -6,7 +6,8 @@ import { currentLine, keepingFocus, step } from "./remarks.js";
 import { watch } from "./server.js";
 import { Field } from "./typing.js";
 
-const COMMENT_PAUSE = 600, REFRESH_PAUSE = 1000; // milliseconds
+const COMMENT_PAUSE = 600, REFRESH_PAUSE = 1000, AHEAD_PAUSE = 50; // milliseconds
+const LINE = 80; // pixels
 const $ = (id) => document.getElementById(id);
 const button = (action) => document.querySelector(`[data-action=${action}]`);
 const drawn = {}; // each part's HTML, and the essay's address
@@ -42,6 +43,7 @@ function show(status) {
     history.replaceState(null, "", (drawn.address = view.address));
     $("paper").scrollTop = $("remarks").scrollTop = 0;
     actions.mark();
+    setTimeout(() => desk.askAhead(), AHEAD_PAUSE);
   }
 }
 
@@ -129,7 +131,7 @@ const actions = {
     openCorrection(edit, line.dataset.edit ? line : null);
   },
   add: () => openCorrection(selectedSpan($("manuscript"))),
-  down: () => step(1),
+  down: () => step(1) || $("paper").scrollBy(0, LINE),
   up: () => step(-1) || actions.mark(),
   pageDown: () => $("paper").scrollBy(0, 0.8 * $("paper").clientHeight),
   pageUp: () => $("paper").scrollBy(0, -0.8 * $("paper").clientHeight),

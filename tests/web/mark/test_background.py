@@ -1,0 +1,33 @@
+"""The child process."""
+
+import multiprocessing
+import time
+from contextlib import closing
+
+import pytest
+
+from clsi import ClsiError
+from clsi.web.marking.background import Background
+
+
+def until(condition):
+    deadline = time.monotonic() + 300
+    while not (found := condition()):
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+    return found
+
+
+def test_a_lost_child_is_told_of_and_replaced(teacher):
+    teacher.create({"a.txt": "那天下午，我以经写完了作业。"})
+    with closing(Background(teacher.book, None)) as background:
+        teacher.site.background = background
+        teacher.view(1)
+        until(multiprocessing.active_children)[0].kill()
+        until(lambda: background.failures)
+        assert "has stopped" in teacher.view(1)["parts"]["suggestion"]
+        teacher.post("/assignments/1/retry")
+        until(lambda: "<rt>已" in teacher.view(1)["parts"]["manuscript"])
+        with pytest.raises(ClsiError, match="no model yet"):
+            background.model_file(1)
+    assert multiprocessing.active_children() == []
