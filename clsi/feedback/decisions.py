@@ -4,29 +4,36 @@ from collections.abc import Iterable
 from itertools import pairwise
 from typing import NamedTuple
 
+import numpy as np
+
 from clsi.errors import ClsiError
 from clsi.feedback.results import Edit, Praise
+from clsi.feedback.spelling.alike import shipped_alike
 from clsi.messages import Message
 from clsi.text.characters import PUNCTUATION, code_points, kinds_of
+from clsi.text.traditional import simplify
+
+_LONGEST_WORD = 4
 
 
 class OwnEdit(NamedTuple):
     start: int
     end: int
     suggested: str | None
-    type: str  # empty while it is left to `narrowed`
+    type: str  # if empty, `narrowed` gives a fix one; with no fix, this is a note and claims no error
     note: str
 
     def as_edit(self) -> Edit:
-        message = Message("common.plain", text=self.note) if self.note else Message(f"edit_types.{self.type}")
-        return Edit(self.start, self.end, self.suggested, self.type, 1.0, message)
+        kind = Message(f"edit_types.{self.type}") if self.type else Message("marking.teachers_note")
+        message = Message("common.plain", text=self.note) if self.note else kind
+        return Edit(self.start, self.end, self.suggested, self.type or "sentence", 1.0, message)
 
 
 def narrowed(text: str, own: OwnEdit) -> OwnEdit:
     """Only what differs: 去学校 retyped as 去了学校 inserts 了. If nothing does, it marks the place."""
     found, fix = text[own.start : own.end], own.suggested
     if fix is None or fix == found:
-        return own._replace(suggested=None, type=own.type or "sentence")
+        return own._replace(suggested=None)
     head = _alike(found, fix)
     tail = _alike(found[head:][::-1], fix[head:][::-1])
     found, fix = found[head : len(found) - tail], fix[head : len(fix) - tail]
@@ -46,7 +53,15 @@ def _likely_type(found: str, fix: str) -> str:
         return "redundant" if found else "missing"
     if sorted(found) == sorted(fix):
         return "order"
-    return "character" if len(found) == len(fix) == 1 else "word" if len(found) <= 4 else "sentence"
+    if len(found) == len(fix) == 1 and _are_confused(found, fix):
+        return "character"
+    return "word" if len(found) <= _LONGEST_WORD else "sentence"
+
+
+def _are_confused(written: str, meant: str) -> bool:
+    """以 for 已 is a wrong character. 慌 for 急 is another word."""
+    cost, _ = shipped_alike().look_up(*(code_points(simplify(char, False)) for char in (written, meant)))
+    return bool(np.isfinite(cost).all())
 
 
 def in_order(text: str, edits: Iterable[OwnEdit]) -> list[OwnEdit]:

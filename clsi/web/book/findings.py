@@ -71,7 +71,7 @@ def error_counts(db: Db, assignment: int) -> dict[int, dict[str, int]]:
     query = f"""
         SELECT essay, type, count(*) FROM (
             SELECT essay, type FROM finding WHERE {own} AND role = 'edit' AND {_STATE} IN {STANDING}
-            UNION ALL SELECT essay, type FROM correction WHERE {own})
+            UNION ALL SELECT essay, type FROM correction WHERE {own} AND type != '')
         GROUP BY essay, type
     """
     counts: dict[int, dict[str, int]] = {}

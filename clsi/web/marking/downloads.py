@@ -17,7 +17,7 @@ from clsi.files.output import write_records
 from clsi.files.pupils import Pupil
 from clsi.messages import Message
 from clsi.report.entry import Entry
-from clsi.web.book import assignments, essays, pupils
+from clsi.web.book import assignments, essays, findings, pupils
 from clsi.web.book.file import Db
 from clsi.web.marking.script import papers_of, script_of
 from clsi.web.marking.site import site, wording
@@ -47,9 +47,9 @@ def word_files(assignment: int) -> Response:
 def mark_sheet(assignment: int) -> Response:
     with site().book.reading() as db:
         task = assignments.one_assignment(db, assignment)
-        lines = list(_lines(db, task))
+        lines, errors = list(_lines(db, task)), findings.error_counts(db, assignment)
     with tempfile.TemporaryDirectory() as folder:
-        write_records((_record(*line) for line in lines), "xlsx", path := Path(folder, "marks.xlsx"))
+        write_records((_record(*line, errors) for line in lines), "xlsx", path := Path(folder, "marks.xlsx"))
         return _attachment(path.read_bytes(), task, "mark_sheet", "xlsx")
 
 
@@ -80,22 +80,22 @@ def _lines(db: Db, task: Row) -> Iterator[tuple[Pupil, Row | None]]:
         yield from ((essays.writer(essay) or Pupil("", essay["source"]), essay) for essay in others)
 
 
-def _record(pupil: Pupil, essay: Row | None) -> dict[str, Any]:
+def _record(pupil: Pupil, essay: Row | None, errors: dict[int, dict[str, int]]) -> dict[str, Any]:
     """An essay that she has not marked has no mark, whatever the machine suggests."""
     say = wording()
     record = pupil._asdict() | dict.fromkeys(("mark", "remark", "wrong", "other_errors", "comment"))
     if essay is None or essay["problem"]:
         record["remark"] = say("mark.unread" if essay else "mark.absent")
     else:
-        entry = _entry(essay)
-        wrong = sum(edit.type == "character" for edit in entry.edits)
+        own = errors.get(essay["id"], {})
+        wrong = own.get("character", 0)
         remark = "mark.taken" if essay["taken"] else "mark.unmarked" if essay["mark"] is None else None
         record |= {
             "mark": essay["mark"],
             "remark": remark and say(remark),
             "wrong": wrong,
-            "other_errors": len(entry.edits) - wrong,
-            "comment": say.text(entry.comment or ""),
+            "other_errors": sum(own.values()) - wrong,
+            "comment": say.text(_entry(essay).comment or ""),
         }
     return {say(f"mark.{key}"): cell for key, cell in record.items()}
 

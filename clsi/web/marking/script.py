@@ -57,6 +57,8 @@ def script_of(papers: Papers) -> tuple[Entry, list[Remark]]:
     praised = [one.found for one in remarks if one.stands and isinstance(one.found, Praise)]
     essay, text = Essay(papers.source, papers.text, papers.prompt), papers.text
     praise, vocabulary = unspoiled(text, praised, edits), json.loads(papers.vocabulary or "null")
-    comment = draft_comment(essay, edits, praise, vocabulary) if papers.checked else None
+    notes = [one.as_edit() for one in papers.corrections if not one.type]
+    errors = [edit for edit in edits if edit not in notes]
+    comment = draft_comment(essay, errors, praise, vocabulary) if papers.checked else None
     entry = Entry.of(essay, feedback=Feedback(text, [], [], edits, text, praise, comment, vocabulary))
     return entry, [one for one in remarks if one.found in praise or one.found not in praised]

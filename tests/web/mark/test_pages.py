@@ -143,11 +143,21 @@ def test_one_rejected_particle_does_not_silence_the_others():
         ("学校去", (1, 4, "学校去", "order")),
         ("去学校，", (4, 4, "，", "punctuation")),
         ("去去学校", (2, 2, "去", "missing")),
-        ("去学校", (1, 4, None, "sentence")),
+        ("去学校", (1, 4, None, "")),
+        ("去学堂", (3, 4, "堂", "word")),
     ],
 )
 def test_a_correction_is_only_what_differs(fix, expected):
     assert narrowed("我去学校了", OwnEdit(1, 4, fix, "", ""))[:4] == expected
+
+
+def test_a_note_is_handed_back_but_is_no_error(teacher):
+    teacher.create({"a.txt": "那天下午，我写完了作业，就和弟弟去河边玩。"})
+    teacher.think()
+    before = teacher.view(1)["draft"]
+    view = teacher.save(1, mark=5, corrections=[own(0, 4, None, "开头交代了时间")])
+    assert view["draft"] == before and "<mark>" in view["parts"]["manuscript"]
+    assert re.findall(r"%\"><b>([\d.]+)</b></i>", teacher.get("/pupils/1").text) == ["83", "0"]
 
 
 def test_the_files_have_her_edits_and_no_mark_that_she_did_not_give(teacher, roster):
