@@ -219,10 +219,10 @@ def _folder_essays(
             others.append(file.path.name)
     if others:
         logger.info(Message("files.not_read", name=folder.name, files=listed(others)))
+    if not found:
+        raise folder.unreadable("handed_back" if ours else "no_essays")
     if ours:
         logger.info(Message("hand_back.not_read", name=folder.name, count=ours))
-    if not found:
-        raise folder.unreadable("no_essays")
 
 
 def _batch_essays(

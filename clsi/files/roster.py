@@ -110,6 +110,8 @@ def read_class(inputs: Iterable[Path], columns: Columns, encoding: str | None, r
     notices = matching_notices(essays, matching)
     for notice in notices:
         logger.warning(notice)
+    if any(_is_score(name) and cell.strip() for own in pupils.cells.values() for name, cell in own.items()):
+        logger.info(Message("roster.own_marks", path=str(roster)))
     rank = {pupil: place for place, pupil in enumerate(pupils.pupils)}
     order = sorted(matching.matched, key=lambda index: rank[matching.matched[index]])
     named = [with_pupil(essays[index], matching.matched[index], pupils) for index in order]
@@ -141,7 +143,8 @@ def matching_notices(essays: Sequence[Essay], matching: Matching) -> list[Messag
 
     notices = []
     if matching.absent:
-        notices.append(Message("roster.absent", count=len(matching.absent), pupils=labels(matching.absent)))
+        key = "roster.perhaps_absent" if matching.unmatched else "roster.absent"
+        notices.append(Message(key, count=len(matching.absent), pupils=labels(matching.absent)))
     if unmatched := matching.unmatched:
         notices.append(Message("roster.unmatched", count=len(unmatched), places=places(unmatched)))
     for index, pupils in matching.ambiguous.items():

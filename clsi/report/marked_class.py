@@ -7,10 +7,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from clsi.errors import ClsiError
-from clsi.feedback.checker import Checker
 from clsi.feedback.comments.draft import draft_comment
 from clsi.feedback.results import Feedback
-from clsi.feedback.spelling.alike import users_own
 from clsi.files.essays import Essay
 from clsi.files.marks import parse_marks
 from clsi.files.own_marks import own_mark
@@ -40,15 +38,13 @@ def report_scored(
     jobs: int,
 ) -> Iterator["Scored"]:
     """The edits are those that the model's own LM suggests. The results are given back."""
+    from clsi.model.checking import checker_for
     from clsi.report.summary import reliability
 
     kept, lang = list(results), report_language()
     entries = [Entry.of(result.essay, result.assessment, mark=result.mark) for result in kept]
     if model.analyser:
-        decoder, settings = model.analyser.decoder, model.settings
-        confusions = users_own(decoder.confusions)
-        checker = Checker(decoder.wfst, confusions, rule=settings.rule, jobs=jobs, writers=settings.writers)
-        checked = checker.check(result.essay for result in kept)
+        checked = checker_for(model, jobs).check(result.essay for result in kept)
         for entry, result, feedback in zip(entries, kept, checked, strict=True):
             entry.feedback = without_praise_for_copying(feedback, result.essay, result.assessment.spans)
     if report:

@@ -152,8 +152,12 @@ def test_a_class_comes_in_roster_order_and_the_rest_is_told():
     essays, notices = read_class([Path("class")], Columns(), None, roster)
     assert [essay.label for essay in essays] == ["01 王子涵", "03 李娜", "03 李娜", "class/x.txt"]
     assert essays[0].cells == {"学号": "01", "姓名": "王子涵"}
-    assert [notice.key for notice in notices] == ["roster.absent", "roster.unmatched", "roster.repeated"]
-    assert notices[0] == "No essay from 02 张伟"
+    assert [notice.key for notice in notices] == [
+        "roster.perhaps_absent",
+        "roster.unmatched",
+        "roster.repeated",
+    ]
+    assert notices[0] == "No essay from 02 张伟, unless it is among those that match nobody"
 
 
 def marks_by_text(*inputs, roster=None):

@@ -228,6 +228,8 @@ def test_what_was_handed_back_is_not_read_as_essays_but_a_second_draft_is(tmp_pa
     shutil.copy(tmp_path / "back/02 张伟.docx", tmp_path / "draft.docx")
     (essay,) = read_essays([tmp_path])
     assert (Path(essay.id).name, essay.text.splitlines()) == ("draft.docx", TEXT.splitlines())
+    with pytest.raises(ClsiError, match="only files that clsi wrote"):
+        list(read_essays([tmp_path / "back"]))
 
 
 @pytest.mark.parametrize(
@@ -252,6 +254,7 @@ def test_check_hands_back_a_folder_twice_with_the_rosters_marks(clsi, essay):
     document = docx.Document("class/back/20240300 张伟.docx")
     assert "No essay from 20240301 李娜" in result.stderr
     assert document.paragraphs[0].text.endswith("良")
+    assert (record["number"], record["name"]) == ("20240300", "张伟")
     assert len(record["edits"]) >= 3
     for (words, _), found in zip(comments_on_words(document), record["edits"], strict=True):
         assert words == essay[found["start"] : found["end"]] or found["start"] == found["end"]

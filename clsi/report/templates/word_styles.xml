@@ -18,7 +18,7 @@
 <w:style w:type="character" w:default="1" w:styleId="DefaultParagraphFont"><w:name w:val="Default Paragraph Font"/></w:style>
 <w:style w:type="character" w:styleId="CommentReference"><w:name w:val="annotation reference"/></w:style>
 <w:style w:type="paragraph" w:styleId="CommentText">
-  <w:name w:val="annotation text"/><w:basedOn w:val="Normal"/><w:rPr><w:sz w:val="20"/></w:rPr>
+  <w:name w:val="annotation text"/><w:basedOn w:val="Normal"/><w:rPr><w:rFonts w:hint="eastAsia"/><w:sz w:val="20"/></w:rPr>
 </w:style>
 <w:style w:type="paragraph" w:styleId="Header">
   <w:name w:val="header"/><w:basedOn w:val="Normal"/>
