@@ -14,9 +14,11 @@ _SIGNPOSTS = re.compile(
     "|(?<![一-鿿])(第一)，.{8,400}?(第二)，|(其一)，.{8,400}?(其二)，|(?<!另)(一方面).{6,200}?(另一方面)"
 )
 _DOUBLED = re.compile(
-    "(?:金灿|黄澄|红彤|红扑|绿油|白茫|白花|黑漆|黑乎|灰蒙|亮晶|水灵|水汪|湿漉|湿淋|毛茸|胖乎|胖嘟|圆滚|圆溜|软绵|沉甸"
-    "|热腾|热乎|暖洋|暖烘|冷冰|冷飕|香喷|甜滋|甜丝|火辣|光秃|空荡|空落|静悄|孤零|慢悠|急匆|笑眯|笑盈|笑嘻|乐呵|兴冲"
-    "|气冲|懒洋|皱巴|脏兮|乱糟|硬邦|阴沉|直挺|眼巴)(?<=(.))\\1|密密麻麻|星星点点|歪歪扭扭|摇摇晃晃|蹦蹦跳跳|颤颤巍巍"
+    "金灿灿|黄澄澄|红彤彤|红扑扑|绿油油|白茫茫|白花花|黑漆漆|黑乎乎|灰蒙蒙|亮晶晶|水灵灵|水汪汪|湿漉漉"
+    "|湿淋淋|毛茸茸|胖乎乎|胖嘟嘟|圆滚滚|圆溜溜|软绵绵|沉甸甸|热腾腾|热乎乎|暖洋洋|暖烘烘|冷冰冰|冷飕飕"
+    "|香喷喷|甜滋滋|甜丝丝|火辣辣|光秃秃|空荡荡|空落落|静悄悄|孤零零|慢悠悠|急匆匆|笑眯眯|笑盈盈|笑嘻嘻"
+    "|乐呵呵|兴冲冲|气冲冲|懒洋洋|皱巴巴|脏兮兮|乱糟糟|硬邦邦|阴沉沉|直挺挺|眼巴巴|密密麻麻|星星点点|歪歪扭扭"
+    "|摇摇晃晃|蹦蹦跳跳|颤颤巍巍"
 )
 _SOUNDS = re.compile(
     "哗啦啦?|哗哗|淅淅沥沥|叽叽喳喳|滴滴答答|噼里啪啦|轰隆隆?|扑通|咔嚓|哐当|叮铃铃|沙沙|怦怦|咕噜咕噜|嘎吱|潺潺"
@@ -44,6 +46,7 @@ _DESCRIPTIONS = {
     "colours": (_COLOURS, 2),
     "diction": (_DICTION, 1),
 }
+_SPEECH = re.compile('："')
 _MANNER_OF_SPEECH = re.compile(
     "(?:微?笑着|哭着|[轻低柔大小]声地?"
     "|(?:温柔|温和|严肃|亲切|平静|焦急|着急|兴奋|激动|得意|坚定|无奈|生气|耐心|关切|好奇|疑惑|不解|自豪|认真)地)"
@@ -51,7 +54,7 @@ _MANNER_OF_SPEECH = re.compile(
 )
 _RHETORICAL = re.compile("(难道|何尝|岂不|怎能|不正是)[^。！？]{3,30}？")
 _OPENING_QUESTION = re.compile('[^"]{0,60}?(为什么|什么|如何|怎样|怎么)[^。！"]{0,20}？')
-_EXAMPLE = re.compile("(?<![一-鿿])(?:例如|比如说?|举个例子)")
+_EXAMPLE = re.compile("(?:例如|比如|举个(?=例子))(?<![一-鿿]..)(?:说|例子)?")
 _WORDS = re.compile("[一-鿿]{5,12}(?![一-鿿])")
 _ONE_LINE_IN = 400  # characters; a longer essay needs more lines to be said to have dialogue
 _SIGNPOSTS_WITHIN = 2000  # characters
@@ -122,8 +125,11 @@ def _description(voice: Voice) -> Iterator[Said]:
 
 
 def _speech(voice: Voice) -> Iterator[Said]:
-    if '："' in voice.prose.text and (match := next(voice.sound(_MANNER_OF_SPEECH), None)):
-        yield voice.say("comment.speech", quote=voice.prose.quote(*match.span()))
+    prose = voice.prose
+    lines = (line.start() for line in voice.sound(_SPEECH))
+    manners = (_MANNER_OF_SPEECH.search(prose.text, max(end - 8, 0), end + 2) for end in lines)
+    if match := next(filter(None, manners), None):
+        yield voice.say("comment.speech", quote=prose.quote(*match.span()))
 
 
 def _questions(voice: Voice) -> Iterator[Said]:

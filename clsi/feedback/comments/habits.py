@@ -12,7 +12,7 @@ _LONG_PARAGRAPH = 380  # characters
 _LONG_SENTENCE, _MANY_COMMAS = 70, 7
 _REPEATED = 18  # characters of a sentence; a shorter one may be a refrain
 _CRUTCHES = ("然后", "我觉得", "非常", "真的", "于是", "所以", "但是", "可是", "而且")
-_OFTEN, _EVERY = 4, 110  # a word is overused from this many times, if it comes once in so many characters
+_OFTEN, _EVERY = 5, 110  # a word is overused from this many times, if it comes once in so many characters
 _WESTERN_COMMA = re.compile(",(?<=[一-鿿],)")
 
 

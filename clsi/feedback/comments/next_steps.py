@@ -16,7 +16,8 @@ _STORY = re.compile("那一?[天次刻时年]|有一[天次]|记得|突然|这�
 _ARGUMENT = re.compile("我们[应要]|应[当该]|因此|所以|可见|我认为|总之|才能|只有|让我们")
 _CLAIM = re.compile("我们[应要]|应[当该]|可见|我认为|总之")
 _OBJECTION = re.compile("有人[说认会觉]|有些人|诚然|固然|或许|也许|当然|反对|反观")
-_COMPARISON = re.compile("[像似般]|仿佛|[犹宛就]如|如同")
+_TALK = re.compile("告诉|问我|[对跟]我说|[他她妈爸师]说")
+_COMPARISON = re.compile("[像似般]|仿佛|如(?![果今此何])|比作|好比")
 _FEWEST_I, _FEWEST_ARGUING = 6, 3  # times that an essay says 我 to be a story, or a word of argument to argue
 _LONG = 55  # characters of a sentence
 _SHORT = 250  # characters of an essay
@@ -34,18 +35,18 @@ _STEPS_UP = {
 def for_pupils(voice: Voice) -> Iterator[Said]:
     """The most particular first."""
     text = voice.prose.text
-    if text.count("我") - text.count("我们") >= _FEWEST_I and _STORY.search(text):
-        yield from _unshown(voice, _TOLD, "comment.try_showing")
-        yield from _unshown(voice, _VAGUE, "comment.try_detail")
-        if '"' not in text and "：" not in text:
-            yield voice.say("comment.try_dialogue")
-        if not _COMPARISON.search(text):
-            yield voice.say("comment.try_simile")
-    elif _CLAIM.search(text) and len(_ARGUMENT.findall(text)) >= _FEWEST_ARGUING:
+    if _CLAIM.search(text) and len(_ARGUMENT.findall(text)) >= _FEWEST_ARGUING:
         if '"' not in text:
             yield voice.say("comment.try_quotation")
         if not _OBJECTION.search(text):
             yield voice.say("comment.try_objection")
+    elif text.count("我") - text.count("我们") >= _FEWEST_I and _STORY.search(text):
+        yield from _unshown(voice, _TOLD, "comment.try_showing")
+        yield from _unshown(voice, _VAGUE, "comment.try_detail")
+        if '"' not in text and "：" not in text and _TALK.search(text):
+            yield voice.say("comment.try_dialogue")
+        if not _COMPARISON.search(text):
+            yield voice.say("comment.try_simile")
 
 
 def for_learners(voice: Voice) -> Iterator[Said]:

@@ -28,7 +28,7 @@ def in_use(prose: Prose, starts: list[int]) -> Iterator[tuple[int, int, float]]:
     text, sentences = prose.text, list(map(prose.sentence, starts))
     for start, (first, last) in zip(starts, sentences, strict=True):
         idiom, count = text[start : start + LENGTH], sentences.count((first, last))
-        named = text[start - 1 : start] in ('"', "《", "'") or idiom in prose.title
+        named = text[start - 1 : start] in ('"', "《", "'", "像") or idiom in prose.title
         heaped = count > _MOST or last - first < 2 * LENGTH * count
         if not named and not heaped and _fits(text, start) and text.count(idiom) == 1:
             yield start, start + LENGTH, 0.3 * (subjects()[idiom] in ("scene", "manner", "feeling"))

@@ -38,6 +38,7 @@ def praised(checker, *essays):
             "parallelism",
             "有了书，夜晚不再漫长；有了书，旅途不再孤单；有了书，生活不再单调。",
         ),
+        ("电影里有句台词：“日子就像一条小河。”", "quotation", "日子就像一条小河。"),
         (IDIOM, "idiom", "小心翼翼"),
         (QUOTATION, "quotation", "书山有路勤为径，学海无涯苦作舟。"),
         ("一位作家曾说：“走得慢的人也能走得很远。”", "quotation", "走得慢的人也能走得很远。"),
