@@ -1,6 +1,7 @@
 """Numba kernels: the hot loops, compiled to machine code."""
 
 import functools
+import operator
 import sys
 import zlib
 from collections.abc import Callable
@@ -8,6 +9,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import numba
+import numpy as np
 from llvmlite import ir
 from numba.core import cgutils
 from numba.extending import intrinsic, register_jitable
@@ -20,6 +22,9 @@ F = TypeVar("F", bound=Callable[..., Any])
 # In return a kernel cannot allocate: its caller hands it every array.
 _OPTIONS = {"no_cfunc_wrapper": True, "nogil": True, "_nrt": False, "error_model": "numpy"}
 _INLINED: set[int] = set()
+
+# Numba compiles a function again for each width of integer that it is called with, and its `int` widens none.
+wide: Callable[[Any], Any] = np.int64
 
 
 def kernel(function: F) -> F:
@@ -41,6 +46,16 @@ def inlined(function: F) -> F:
     """Compile a function into the kernels that call it. Python gets no entry, which is slow to compile."""
     _INLINED.add(id(function))
     return register_jitable(forceinline=True, **_OPTIONS)(function)
+
+
+@intrinsic
+def at(_typing: Any, array: Any, index: Any) -> Any:
+    """In a kernel, `array[index]` with no test for a negative index: a third of a hot loop's instructions."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return context.get_function(operator.getitem, array.dtype(array, numba.uintp))(builder, arguments)
+
+    return array.dtype(array, numba.intp), generate
 
 
 @intrinsic

@@ -71,7 +71,7 @@ def command(
         verifying.require_kenlm()
     test_text = read_text(test, encoding) if test else None
     ngrams = building.make_ngrams(files, segmented, vocab_size, prune, encoding, jobs)
-    wfst = compile_wfst(ngrams, ", ".join(path.name for path in corpus[:10]))
+    wfst = compile_wfst(ngrams, ", ".join(sorted(path.name for path in corpus)[:10]))
     lines = [Message("lm.count", order=n, count=count) for n, count in enumerate(wfst.ngram_counts, 1)]
     if test_text is not None:
         tokens = building.held_out_tokens(wfst, test_text, segmented, jobs)

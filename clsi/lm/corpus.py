@@ -1,24 +1,27 @@
 """From text to a stream of word ids."""
 
 import re
+import sys
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
-from itertools import chain, count, islice
+from itertools import chain, count
 
 import numpy as np
 
 from clsi.errors import ClsiError
-from clsi.lm.ngrams import END, MAX_WORDS, SPECIALS, START
-from clsi.lm.segment import segment
-from clsi.lm.workers import in_processes
+from clsi.lm.dictionary import Dictionary
+from clsi.lm.ngrams import END, MAX_WORDS, SPECIALS, START, UNKNOWN
 from clsi.messages import Message
 from clsi.progress import progress
+from clsi.text.characters import as_text
 from clsi.text.normalise import bounds_of, normalise
+from clsi.threads import in_threads
 
 VOCABULARY_SIZE = 47_500
-_PIECE = 200_000  # characters handed to a worker at a time
+_PIECE = 200_000  # characters handed to a thread at a time
+_BLOCK = 1_000_000  # tokens worked on at a time
 _TOKEN = re.compile("[^ \t\r\0]+")  # lmplz's separators
 
 
@@ -38,16 +41,14 @@ class Corpus:
 
 def tokenise(texts: Iterable[str], segmented: bool = False, jobs: int = 1) -> Corpus:
     """Raw texts are normalised, cut into sentences and segmented; segmented ones are taken as they are."""
-    pieces = _pieces(texts)
-    first = list(islice(pieces, 3))
-    workers = 1 if segmented or sum(map(len, first)) < _PIECE else jobs
-    parts = in_processes(partial(_tokenise_piece, segmented=segmented), chain(first, pieces), workers)
-    ids = _numbering()
-    streams = [np.zeros(0, np.int32)]
-    for part in progress(parts, Message("lm.segmenting"), size=lambda part: len(part.tokens)):
-        renumbered = [*range(len(SPECIALS)), *map(ids.__getitem__, part.words[len(SPECIALS) :])]
-        streams.append(np.array(renumbered, np.int32)[part.tokens])
-    return Corpus([*SPECIALS, *ids], np.concatenate(streams))
+    return _split_lines(_pieces(texts)) if segmented else _segment(_pieces(texts), jobs)
+
+
+def alphabetical(corpus: Corpus) -> Corpus:
+    """With its words numbered in an order that owes nothing to that of the text."""
+    order = sorted(range(len(SPECIALS), len(corpus.words)), key=corpus.words.__getitem__)
+    order = [*range(len(SPECIALS)), *order]
+    return Corpus([corpus.words[word] for word in order], np.argsort(order).astype(np.int32)[corpus.tokens])
 
 
 def limit_vocabulary(corpus: Corpus, size: int | None) -> Corpus:
@@ -71,7 +72,7 @@ def respell(corpus: Corpus, kept: set[str]) -> Corpus:
     lengths = np.array([len(spelling) for spelling in spellings])
     flat, starts = np.fromiter(chain.from_iterable(spellings), np.int32), bounds_of(lengths)
     streams = []
-    for tokens in np.array_split(corpus.tokens, len(corpus.tokens) // 1_000_000 + 1):
+    for tokens in np.array_split(corpus.tokens, len(corpus.tokens) // _BLOCK + 1):
         bounds = bounds_of(lengths[tokens])
         streams.append(flat[np.repeat(starts[tokens] - bounds[:-1], lengths[tokens]) + np.arange(bounds[-1])])
     return Corpus([*SPECIALS, *ids], np.concatenate(streams))
@@ -94,13 +95,49 @@ def _pieces(texts: Iterable[str]) -> Iterator[str]:
             start = end
 
 
-def _tokenise_piece(piece: str, segmented: bool) -> Corpus:
-    if segmented:
-        sentences: Iterable[list[str]] = map(_TOKEN.findall, piece.removesuffix("\n").split("\n"))
-    else:
-        sentences = map(segment, normalise([piece], lines=True).sentences())
+def _split_lines(pieces: Iterable[str]) -> Corpus:
     ids = _numbering()
-    tokens: list[int] = []
-    for sentence in sentences:
-        tokens += [START, *map(ids.__getitem__, sentence), END]
-    return Corpus([*SPECIALS, *ids], np.array(tokens, np.int32))
+    streams = [np.zeros(0, np.int32)]
+    for piece in progress(pieces, Message("lm.segmenting"), size=len):
+        tokens: list[int] = []
+        for line in piece.removesuffix("\n").split("\n"):
+            tokens += [START, *map(ids.__getitem__, _TOKEN.findall(line)), END]
+        streams.append(np.array(tokens, np.int32))
+    return Corpus([*SPECIALS, *ids], np.concatenate(streams))
+
+
+def _segment(pieces: Iterable[str], jobs: int) -> Corpus:
+    dictionary, ids = Dictionary.read(), _numbering()
+    listed = len(dictionary.words)
+    known = np.full(listed + sys.maxunicode + 1, -1, np.int32)  # the id of each code, once it has been seen
+    known[: len(SPECIALS)] = range(len(SPECIALS))
+    streams = [np.zeros(0, np.int32)]
+    parts = in_threads(partial(_codes, dictionary), pieces, jobs)
+    for codes, others in progress(parts, Message("lm.segmenting"), size=lambda part: len(part[0])):
+        tokens = known[codes]
+        new = np.flatnonzero((tokens < 0) | (codes == UNKNOWN))
+        tokens[new] = [
+            ids[
+                next(others)
+                if code == UNKNOWN
+                else dictionary.words[code]
+                if code < listed
+                else chr(code - listed)
+            ]
+            for code in codes[new].tolist()
+        ]
+        known[codes[new]] = tokens[new]
+        streams.append(tokens)
+    return Corpus([*SPECIALS, *ids], np.concatenate(streams))
+
+
+def _codes(dictionary: Dictionary, piece: str) -> tuple[np.ndarray, Iterator[str]]:
+    """A stream of the dictionary's ids, with single characters numbered after those, and its other words."""
+    text = normalise([piece], lines=True)
+    bounds, codes = dictionary.cut(text.chars, text.sentence_bounds)
+    single = (codes == UNKNOWN) & (np.diff(bounds) == 1)
+    codes[single] = len(dictionary.words) + text.chars[bounds[:-1][single]]
+    string, others = as_text(text.chars), np.flatnonzero(codes == UNKNOWN)
+    spans = map(slice, bounds[others].tolist(), bounds[others + 1].tolist())
+    marks = np.repeat(np.searchsorted(bounds, text.sentence_bounds), 2)[1:-1]
+    return np.insert(codes, marks, np.resize([START, END], len(marks))), map(string.__getitem__, spans)

@@ -33,8 +33,8 @@ class Normalised:
         """The same texts with only the characters where `keep` is true."""
         places = np.flatnonzero(keep)
         chars, bounds = self.chars[places], np.searchsorted(places, self.text_bounds)
-        sentences = np.union1d(bounds, punctuated_ends(chars, kinds_of(chars), bounds))
-        paragraphs = np.unique(np.searchsorted(places, self.paragraph_bounds))
+        sentences = merged(bounds, punctuated_ends(chars, kinds_of(chars), bounds))
+        paragraphs = merged(np.searchsorted(places, self.paragraph_bounds))
         return Normalised(chars, self.offsets[places], bounds, sentences, paragraphs, self.traditional)
 
 
@@ -45,6 +45,12 @@ def split(chars: np.ndarray, bounds: np.ndarray) -> list[str]:
 
 def bounds_of(lengths: Sequence[int] | np.ndarray) -> np.ndarray:
     return np.concatenate([[0], np.cumsum(lengths, dtype=np.int64)])
+
+
+def merged(*bounds: np.ndarray) -> np.ndarray:
+    """Each position once, in order. `np.union1d` would hash them, which is several times slower."""
+    places = np.sort(np.concatenate(bounds), kind="stable")
+    return places[np.diff(places, prepend=-1) > 0]
 
 
 def count_within(mask: np.ndarray, bounds: np.ndarray) -> np.ndarray:
@@ -66,11 +72,11 @@ def normalise(texts: Sequence[str], lines: bool = False, conventions: Convention
     places, chars = places[keep], chars[keep]
     kinds, bounds = given_kinds[places], np.searchsorted(places, given_bounds)
 
-    sentences = np.union1d(bounds, punctuated_ends(chars, kinds, bounds))
+    sentences = merged(bounds, punctuated_ends(chars, kinds, bounds))
     ends, widths = _lines(given_kinds, given_bounds, places)
-    paragraphs = np.union1d(bounds, paragraph_ends(chars, kinds, bounds, ends, widths, conventions))
+    paragraphs = merged(bounds, paragraph_ends(chars, kinds, bounds, ends, widths, conventions))
     if lines:
-        sentences = np.union1d(sentences, line_ends(np.append(0, ends), conventions))
+        sentences = merged(sentences, line_ends(np.append(0, ends), conventions))
 
     convertible = count_within((kinds & TRADITIONAL) > 0, bounds)
     traditional = convertible > conventions.traditional_share * count_within((kinds & HAN) > 0, bounds)
@@ -83,7 +89,7 @@ def normalise(texts: Sequence[str], lines: bool = False, conventions: Convention
 
 def _lines(given_kinds: np.ndarray, given_bounds: np.ndarray, places: np.ndarray) -> tuple[np.ndarray, ...]:
     """Where each line that is not blank ends among the kept characters, and its width with its indent."""
-    starts = np.union1d(given_bounds, np.flatnonzero(given_kinds & NEWLINE) + 1)
+    starts = merged(given_bounds, np.flatnonzero(given_kinds & NEWLINE) + 1)
     bounds = np.searchsorted(places, starts)
     filled = np.flatnonzero(np.diff(bounds))
     ends = bounds[filled + 1]

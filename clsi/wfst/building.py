@@ -9,7 +9,7 @@ import numpy as np
 from clsi.errors import ClsiError
 from clsi.files.documents import files_in, read_text
 from clsi.lm.arpa import is_arpa, read_arpa
-from clsi.lm.corpus import VOCABULARY_SIZE, limit_vocabulary, respell, tokenise
+from clsi.lm.corpus import VOCABULARY_SIZE, alphabetical, limit_vocabulary, respell, tokenise
 from clsi.lm.kneser_ney import estimate
 from clsi.lm.ngrams import SPECIALS, START, UNKNOWN, NgramModel
 from clsi.messages import Message
@@ -45,7 +45,7 @@ def make_ngrams(
             raise ClsiError(Message("arpa.corpus_options"))
         return read_arpa(arpa, encoding)
     size = vocabulary_size or (None if segmented else VOCABULARY_SIZE)
-    corpus = limit_vocabulary(tokenise(_texts(files, encoding), segmented, jobs), size)
+    corpus = limit_vocabulary(alphabetical(tokenise(_texts(files, encoding), segmented, jobs)), size)
     _log.info(Message("lm.counting", words=corpus.word_count, sentences=corpus.sentence_count))
     return estimate(corpus, prune or (0, 0, 0))
 

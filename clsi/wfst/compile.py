@@ -3,10 +3,10 @@
 import numpy as np
 
 from clsi.lm.ngrams import SPECIALS, NgramModel, Ngrams
+from clsi.lm.trie import Trie
 from clsi.storage.migrations.format_3_rows import pack
 from clsi.text.normalise import normalise
 from clsi.text.traditional import simplify
-from clsi.wfst.arcs import EMPTY, add_arcs, empty_table
 from clsi.wfst.transducer import Wfst
 
 _COMMON_WORDS = 1000
@@ -35,18 +35,7 @@ def _lexicon(model: NgramModel) -> dict[str, np.ndarray]:
     if is_traditional(words, model.orders[0].weights):  # alone, 穿著 would not show its script
         words = [simplify(word, True) for word in words]
     spelled = normalise([""] * len(SPECIALS) + words[len(SPECIALS) :])
-    nodes: dict[tuple[int, int], int] = {}
-    word_at: dict[int, int] = {}
-    homographs = np.full(len(words), EMPTY, np.int32)
-    for word, spelling in enumerate(spelled.strings()):
-        node = 0
-        for char in reversed(spelling):
-            node = nodes.setdefault((node, ord(char)), len(nodes) + 1)
-        if spelling:
-            homographs[word], word_at[node] = word_at.get(node, EMPTY), word
-    rows = [(*arc, node, word_at.get(node, EMPTY)) for arc, node in nodes.items()]
-    trie, bloom = empty_table(2 * len(rows))  # half empty: it is small, and read for every character
-    add_arcs(trie, bloom, *np.array(rows, np.int64).reshape(-1, 4).T.copy())
+    trie, bloom, homographs = Trie.of(spelled.chars, spelled.text_bounds)
     return {
         "trie": trie,
         "trie_bloom": bloom,

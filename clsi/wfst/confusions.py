@@ -48,6 +48,13 @@ class Confusions:
         bounds = np.searchsorted(written[ranking], np.arange(written.max(initial=0) + 2))
         return cls(bounds.astype(np.int32), meant[ranking], costs[ranking])
 
+    @property
+    def arrays(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """For kernels. Read-only, as when mapped from a file, so that Numba compiles each once."""
+        for array in (self.bounds, self.meant, self.costs):
+            array.flags.writeable = False
+        return self.bounds, self.meant, self.costs
+
     def candidates(self, char: str) -> dict[str, float]:
         start, end = self.bounds[ord(char) : ord(char) + 2] if ord(char) + 1 < len(self.bounds) else (0, 0)
         return dict(zip(as_text(self.meant[start:end]), self.costs[start:end].tolist(), strict=True))

@@ -1,6 +1,6 @@
 """Segmenting and context extraction in one pass: Genuine and Modified CLSI."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import pairwise
 
 import numpy as np
@@ -8,13 +8,14 @@ import numpy as np
 from clsi.storage.records import stored
 from clsi.text.normalise import Normalised, bounds_of
 from clsi.threads import in_threads
+from clsi.wfst.beam import ENDING, STEP
 from clsi.wfst.confusions import Confusions
-from clsi.wfst.search import ENDING, HYPOTHESIS, LANES, STEP, SUFFIX, Search, decode_sentences
+from clsi.wfst.screen import Screen
+from clsi.wfst.search import Search, spell
 from clsi.wfst.transducer import Wfst
 
 DEFAULT_BEAM = 8
 _CHUNK = 20_000  # characters handed to a thread at a time
-_WAITING_SUFFIXES = 4096
 
 
 @dataclass(frozen=True)
@@ -55,7 +56,7 @@ class Decoder:
     caution: float = 2.0
     slack: float = 0.5  # of the margin, for each hypothesis in the beam
     head_start: float = 0.4  # of the margin: it saves most of the work, and loses almost no best path
-    screen: None = None
+    screen: Screen | None = field(default_factory=Screen)  # with none, every character is doubted
 
     @property
     def margin(self) -> float:
@@ -78,26 +79,18 @@ class Decoder:
         return Paths(steps, bounds_of(endings["steps"]), endings["score"], endings["backoff"], corrected)
 
     def _decode(self, chars: np.ndarray, bounds: np.ndarray, corrected: np.ndarray) -> tuple[np.ndarray, ...]:
-        table = self.confusions or _NO_CONFUSIONS
-        for array in (table.bounds, table.meant, table.costs):
-            array.flags.writeable = False  # as when mapped from a file, so that one kernel serves both
-        longest = int(np.diff(bounds).max(initial=0))
-        search = Search(
-            self.beam,
-            self.margin,
-            self.head_start * self.margin,
-            self.substitutions if self.confusions else 0,
-            self.caution,
-            table.bounds,
-            table.meant,
-            table.costs,
-            np.empty(LANES * (longest * self.beam + 1), HYPOTHESIS),
-            np.empty(LANES * (longest + 2), np.int64),
-            np.empty(_WAITING_SUFFIXES, SUFFIX),
-        )
-        steps, endings = np.empty(bounds[-1] - bounds[0], STEP), np.empty(len(bounds) - 1, ENDING)
-        count = decode_sentences(self.wfst.graph, search, chars, bounds, steps, endings, corrected)
-        return steps[:count], endings
-
-
-_NO_CONFUSIONS = Confusions.of([])
+        span = slice(bounds[0], bounds[-1])
+        search = Search(self.wfst, chars[span], bounds - bounds[0], self.beam, self.margin)
+        table, screen = self.confusions, self.screen
+        if not (table and self.substitutions):
+            search.as_written()
+            return search.paths(span.start)
+        if screen and self.substitutions == 1 and self.beam <= screen.widest_beam:
+            search.as_written()
+            doubted = screen.doubted(search, table, self.caution)
+        else:
+            doubted = np.ones(len(search.chars), bool)
+        search.substituting(table, doubted, self.substitutions, self.caution, self.head_start * self.margin)
+        steps, endings = search.paths(span.start)
+        spell(steps, self.wfst.graph.spellings, self.wfst.graph.spelling_bounds, corrected)
+        return steps, endings

@@ -38,7 +38,6 @@ def _starter() -> Wfst:
 
 
 def _build_starter() -> Wfst:
-    """In this process alone: it may be a user's script, which a worker would run again."""
     from clsi.lm.corpus import VOCABULARY_SIZE, limit_vocabulary, tokenise
     from clsi.lm.kneser_ney import estimate
     from clsi.lm.starter import starter_texts

@@ -6,11 +6,12 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from clsi.compiled import inlined, kernel, prefetch
+from clsi.compiled import at, inlined, kernel, prefetch, wide
 from clsi.lm.ngrams import END, START
+from clsi.lm.trie import EMPTY, Trie
 from clsi.storage.migrations.format_3_rows import SCRAMBLER, label_bits, row_types
 from clsi.storage.records import stored
-from clsi.wfst.arcs import EMPTY
+from clsi.wfst.neighbours import Neighbours
 
 # The state after the single word w is w + 1. After a bigram, its slot + 1 is added in the upper half.
 EPSILON = 0  # the state with no history
@@ -27,9 +28,9 @@ class Graph(NamedTuple):
     bigrams: np.ndarray  # an arc, and the backoff weight and row of `trigrams` of the state that it leads to
     trigrams: np.ndarray
     label_bits: int
-    trie: np.ndarray  # spellings from last character to first; a value is a word that starts there, or EMPTY
+    trie: np.ndarray  # this and the next two are a `Trie` of the normalised spellings
     trie_bloom: np.ndarray
-    homographs: np.ndarray  # the next word with the same normalised spelling, or EMPTY
+    homographs: np.ndarray
     spellings: np.ndarray  # normalised, end to end
     spelling_bounds: np.ndarray
 
@@ -58,6 +59,14 @@ class Wfst:
         rows = {name: self.arrays[name].view(dtype) for name, dtype in row_types(word_count).items()}
         return Graph(**self.arrays | rows, label_bits=label_bits(word_count))
 
+    @property
+    def trie(self) -> Trie:
+        return Trie(self.graph.trie, self.graph.trie_bloom, self.graph.homographs)
+
+    @functools.cached_property
+    def neighbours(self) -> Neighbours:
+        return Neighbours.of(self.graph.spellings, self.graph.spelling_bounds, self.graph.unigrams)
+
     @functools.cached_property
     def words(self) -> list[str]:
         return self.vocabulary.tobytes().decode().split("\n")
@@ -83,9 +92,14 @@ class Wfst:
 
 
 @inlined
-def _home(graph: Graph, histories: np.ndarray, history: int, word: int) -> tuple[Any, ...]:
+def last_word(state: int) -> int:
+    return (state & _LOWER) - 1
+
+
+@inlined
+def _home(graph: Graph, histories: np.ndarray, history: int, word: int) -> tuple[int, int, int, int]:
     """The label of `word`, the slot where it should be in a history's row, and the row's start and end."""
-    start, end = np.int64(histories[history].row), np.int64(histories[history + 1].row)
+    start, end = wide(at(histories, history).row), wide(at(histories, history + 1).row)
     label = word * SCRAMBLER & (1 << graph.label_bits) - 1
     return label, start + (label * (end - start) >> graph.label_bits), start, end
 
@@ -94,19 +108,23 @@ def _home(graph: Graph, histories: np.ndarray, history: int, word: int) -> tuple
 def _find(graph: Graph, histories: np.ndarray, history: int, arcs: np.ndarray, word: int) -> int:
     """The slot of `word` in a history's row of `arcs`, or EMPTY."""
     label, slot, start, end = _home(graph, histories, history, word)
-    while slot > start and arcs[slot - 1].label >= label:
+    while slot > start and at(arcs, slot - 1).label >= label:
         slot -= 1
-    while slot < end and arcs[slot].label < label:
+    while slot < end and at(arcs, slot).label < label:
         slot += 1
-    return slot if slot < end and arcs[slot].label == label else EMPTY
+    return slot if slot < end and at(arcs, slot).label == label else EMPTY
 
 
 @inlined
 def expect(graph: Graph, state: int, word: int) -> None:
-    """Start to load what `advance` will read, so that several cache misses overlap."""
-    prefetch(graph.bigrams, _home(graph, graph.histories, (state & _LOWER) - 1, word)[1])
+    """Start to load what `advance` will read, on both sides of each home, so that cache misses overlap."""
+    slot = _home(graph, graph.histories, last_word(state), word)[1]
+    prefetch(graph.bigrams, slot - 2)
+    prefetch(graph.bigrams, slot + 2)
     if state >> _HALF:
-        prefetch(graph.trigrams, _home(graph, graph.bigrams, (state >> _HALF) - 1, word)[1])
+        slot = _home(graph, graph.bigrams, (state >> _HALF) - 1, word)[1]
+        prefetch(graph.trigrams, slot - 2)
+        prefetch(graph.trigrams, slot + 2)
 
 
 @inlined
@@ -115,24 +133,24 @@ def advance(graph: Graph, state: int, word: int) -> tuple[int, float, float, int
 
     Returns the next state, the forward arc's weight, the sum of the backoff weights, and the n-gram's order.
     """
-    target, weight, backoff, order = word + 1, graph.unigrams[word], 0.0, 1
+    target, weight, backoff, order = word + 1, at(graph.unigrams, word), 0.0, 1
     if state != EPSILON:
-        last = (state & _LOWER) - 1
+        last = last_word(state)
         slot = _find(graph, graph.histories, last, graph.bigrams, word)
         if slot == EMPTY:
-            backoff += graph.histories[last].backoff
+            backoff += at(graph.histories, last).backoff
         else:
-            bigram = graph.bigrams[slot]
+            bigram = at(graph.bigrams, slot)
             weight, order = bigram.weight, 2
-            if (bigram.backoff != 0) | (bigram.row != graph.bigrams[slot + 1].row):
+            if (bigram.backoff != 0) | (bigram.row != at(graph.bigrams, slot + 1).row):
                 target += slot + 1 << _HALF
     if state >> _HALF:
         pair = (state >> _HALF) - 1
         slot = _find(graph, graph.bigrams, pair, graph.trigrams, word)
         if slot == EMPTY:
-            backoff += graph.bigrams[pair].backoff
+            backoff += at(graph.bigrams, pair).backoff
         else:
-            weight, backoff, order = graph.trigrams[slot].weight, 0.0, 3
+            weight, backoff, order = at(graph.trigrams, slot).weight, 0.0, 3
     return target, float(weight), backoff, order
 
 

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from clsi.lm.arpa import read_arpa
+from clsi.lm.arpa import parse_arpa
 from clsi.lm.corpus import limit_vocabulary, tokenise
 from clsi.lm.kneser_ney import estimate
 from clsi.lm.ngrams import END, SPECIALS, START
@@ -16,11 +16,19 @@ def spelled(corpus):
     return [corpus.words[token] for token in corpus.tokens]
 
 
+def read_sorted(path):
+    """Words are numbered as the unigrams list them, so list those alike."""
+    head, unigrams, rest = path.read_text(encoding="utf-8").split("\n\n", 2)
+    title, *lines = unigrams.split("\n")
+    lines.sort(key=lambda line: line.split("\t")[1])
+    return parse_arpa([*head.split("\n"), title, *lines, *rest.split("\n")])
+
+
 @pytest.mark.parametrize(("reference", "flags"), [("full", []), ("pruned", ["--prune", "0,1,1"])])
 def test_same_ngrams_as_lmplz(clsi, shared, tmp_path, reference, flags):
     folder = shared / "reference" / "kenlm"
     clsi("build-lm", folder / "corpus.txt", "--segmented", "--arpa", "out.arpa", *flags)
-    ours, theirs = read_arpa(tmp_path / "out.arpa"), read_arpa(folder / f"{reference}.arpa")
+    ours, theirs = (read_sorted(path) for path in (tmp_path / "out.arpa", folder / f"{reference}.arpa"))
     assert ours.words == theirs.words
     for own, other in zip(ours.orders, theirs.orders, strict=True):
         np.testing.assert_array_equal(own.keys, other.keys)
@@ -66,7 +74,7 @@ def test_hard_wrapped_corpus_gives_the_same_sentences():
     assert spelled(corpus_of(wrapped, False)) == spelled(corpus_of(text, False))
 
 
-def test_workers_change_nothing(examples):
+def test_threads_change_nothing(examples):
     text = (examples.parent / "lm" / "sample.txt").read_text(encoding="utf-8") * 160
     one, two = (tokenise([text], jobs=jobs) for jobs in (1, 2))
     assert one.words == two.words
