@@ -29,7 +29,7 @@ from clsi.report.word_styles import blank_document, saved
 from clsi.scales.scale import Scale
 from clsi.text.terminal import width
 
-RED, SOFT = RGBColor(0xB9, 0x2F, 0x21), RGBColor(0x5B, 0x64, 0x70)
+RED, GREEN, SOFT = map(RGBColor.from_string, ("B92F21", "14703F", "5B6470"))
 _SHADE = {qn("w:val"): "clear", qn("w:color"): "auto", qn("w:fill"): "FBDDD5"}
 _REACH = 6  # characters on each side of an edit, in the list
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
@@ -155,12 +155,11 @@ class _Writer:
                 _allow_for_indent(paragraph, text[line.start : line.end])
             for span in cut(line, places):
                 run = _run(paragraph, span.of(text), RED if wrong[span.start] else None)
-                properties: Any = run._r.get_or_add_rPr()
                 if praised[span.start]:
                     run.underline = WD_UNDERLINE.WAVY
-                    properties.u.set(qn("w:color"), str(RED))
+                    run.font.color.rgb = GREEN  # a red wave would pass for a spelling checker's
                 elif sure[span.start]:
-                    properties.append(OxmlElement("w:shd", _SHADE))
+                    run._r.get_or_add_rPr().append(OxmlElement("w:shd", _SHADE))
                 elif touched[span.start]:
                     run.underline = WD_UNDERLINE.DOTTED_HEAVY
                 starts.append(span.start)

@@ -283,3 +283,12 @@ def test_a_passage_from_a_model_essay_is_not_praised(clsi, examples, model_file)
         assert bool(document.element.xpath("//w:u[@w:val='wave']")) == praised
         comments.append([p.text for p in document.paragraphs if "comment" in p.style.name])
     assert comments[0] != comments[1]
+
+
+@pytest.mark.parametrize(
+    ("entries", "words"), [([WANG] * 2001, "limit is 2,000"), ([Entry("a", " ")], "no essay")]
+)
+def test_too_many_essays_or_none_are_refused_before_anything_is_made(tmp_path, entries, words):
+    with pytest.raises(ClsiError, match=words):
+        write_hand_back(tmp_path / "back", entries)
+    assert not (tmp_path / "back").exists()
