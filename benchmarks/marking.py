@@ -67,7 +67,6 @@ def prepare():
         learning.catch_up(book, ask(book.path, "SELECT max(id) FROM assignment"), None)
     with (FOLDER / "marked.csv").open("w", encoding="utf-8", newline="") as file:
         csv.writer(file).writerows([("text", "score"), *((row["text"], row["score"]) for row in latest)])
-    subprocess.run([*CLSI, "fit", "marked.csv"], cwd=FOLDER, check=True, capture_output=True)
 
 
 def ask(path, query):
@@ -83,6 +82,7 @@ def scoring_time():
         )
         return 1000 * (time.perf_counter() - start)
 
+    subprocess.run([*CLSI, "fit", "marked.csv"], cwd=FOLDER, check=True, capture_output=True)
     return statistics.median([once() for _ in range(6)][1:])
 
 
@@ -123,7 +123,7 @@ def moves(browser, name):
 
 
 def main():
-    if sys.argv[1:] == ["prepare"] or not (FOLDER / "clsi.model").exists():
+    if sys.argv[1:] == ["prepare"] or not (FOLDER / "marked.csv").exists():
         prepare()
     if sys.argv[1:]:
         return

@@ -50,6 +50,11 @@ def roster_of(db: Db, class_id: int) -> dict[Pupil, int]:
     return {as_pupil(one): one["id"] for one in pupils_of(db, class_id) if one["status"] == "listed"}
 
 
+def choice_of(db: Db, class_id: int) -> dict[Pupil, int]:
+    """Those to whom an essay can be given."""
+    return roster_of(db, class_id) or {as_pupil(one): one["id"] for one in pupils_of(db, class_id)}
+
+
 def one_pupil(db: Db, pupil_id: int) -> Row:
     return row(db, "SELECT * FROM pupil WHERE id = ?", pupil_id)
 

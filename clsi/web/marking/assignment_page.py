@@ -148,16 +148,17 @@ def replace_unread(essay_id: int) -> ResponseReturnValue:
 
 @routes.post("/essays/<id:essay_id>/pupil")
 def choose_pupil(essay_id: int) -> ResponseReturnValue:
-    """One who is on the roster, or with none chosen, a new one."""
+    """One of the class, or with none chosen, a new one."""
     with site().book.writing() as db:
         essay = essays.one_essay(db, essay_id)
         class_id = assignments.one_assignment(db, essay["assignment"])["class"]
         if (essay["pupil"] or 0) != forms.whole_number("was"):
             raise Conflict
         if forms.line("pupil"):
-            pupil = forms.one_of(forms.whole_number("pupil"), pupils.roster_of(db, class_id).values())
+            pupil = forms.one_of(forms.whole_number("pupil"), pupils.choice_of(db, class_id).values())
         else:
-            pupil = pupils.enrol(db, class_id, forms.pupil())
+            add = pupils.enrol if pupils.roster_of(db, class_id) else pupils.pupil_called
+            pupil = add(db, class_id, forms.pupil())
         essays.give_to(db, essay_id, pupil)
         pupils.tidy(db)
     return {}

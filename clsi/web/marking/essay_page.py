@@ -26,7 +26,7 @@ routes = Blueprint("essay", __name__)
 def show(essay_id: int) -> str:
     with site().book.reading() as db:
         view, state = _view(db, essay_id), standing(db, essays.one_essay(db, essay_id)["assignment"])
-        roster = pupils.roster_of(db, state.task["class"])
+        roster = pupils.choice_of(db, state.task["class"])
     return page("marking.html", view=view, task=state.task, roster=roster, types=TYPES)
 
 

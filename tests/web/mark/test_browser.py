@@ -18,6 +18,11 @@ expect = pytest.importorskip("playwright.sync_api").expect
 PATIENCE = 30_000  # milliseconds
 MACHINE = 300_000  # its first check may have to build the starter model
 SLIPS = "那天下午，我以经写完了作业。𠮷老师说，我们因该早点回家。我去学校，弟弟也去学校。"
+DROPPED = """([name, bytes]) => {
+    const transfer = new DataTransfer();
+    transfer.items.add(new File([new Uint8Array(bytes)], name));
+    return transfer;
+}"""
 
 
 @pytest.fixture
@@ -85,7 +90,9 @@ def test_a_whole_assignment_through_a_kill_and_a_restart(launch, tabs, tmp_path,
     server = launch()
     page = tabs(server.address)
     uploads = [{"name": name, "mimeType": "", "buffer": content} for name, content in files.items()]
-    page.set_input_files("[name=essays]", uploads)
+    page.set_input_files("[name=essays]", uploads[1:])
+    dropped = page.evaluate_handle(DROPPED, [uploads[0]["name"], list(uploads[0]["buffer"])])
+    page.dispatch_event("h1", "drop", {"dataTransfer": dropped})
     page.set_input_files("[name=roster]", {"name": "七（1）班.csv", "mimeType": "", "buffer": roster})
     page.fill("[name=title]", "一件难忘的事")
     page.fill("[name=high]", "６")

@@ -28,6 +28,14 @@ def test_a_roster_that_comes_later_claims_the_essays(teacher, roster, names):
     assert teacher.sql("SELECT name FROM pupil ORDER BY place") == [(name,) for name in [*names, "新同学"]]
 
 
+def test_without_a_roster_essays_can_still_be_brought_together(teacher):
+    teacher.create({"王子涵.txt": TEXT, "草稿.txt": TEXT, "新建.txt": TEXT})
+    teacher.post("/essays/2/pupil", was=2, pupil=1)
+    teacher.post("/essays/3/pupil", was=3, name="何清")
+    assert teacher.sql(WHOSE) == [("", "王子涵"), ("", "王子涵"), ("", "何清")]
+    assert "To put right" not in teacher.get("/assignments/1").text
+
+
 def test_a_new_roster_keeps_the_essays_of_those_renumbered_or_gone(teacher, roster, sheet):
     teacher.create({"01.txt": TEXT, "02.txt": TEXT}, roster=roster)
     teacher.post("/assignments/1/files", roster=sheet(["学号", "姓名"], [["01", "何清"], ["07", "王子涵"]]))

@@ -54,7 +54,7 @@ function showStatus(status) {
 
 function showTrouble(text) {
   $("trouble").textContent = text;
-  $("trouble").hidden = !text || Boolean(desk.failure);
+  $("trouble").hidden = !text;
 }
 
 async function change(alter, kind = null) {
