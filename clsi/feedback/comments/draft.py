@@ -1,13 +1,13 @@
 """A comment from what was found in an essay: what is good, what to mend, and a next step."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 
 from clsi.feedback.comments.craft import crafts
 from clsi.feedback.comments.habits import habits, repeats
 from clsi.feedback.comments.mending import Mend, mends
 from clsi.feedback.comments.merits import merits
-from clsi.feedback.comments.next_steps import for_learners, for_pupils, rereading
+from clsi.feedback.comments.next_steps import for_learners, for_pupils
 from clsi.feedback.comments.patterns import pair, patterns
 from clsi.feedback.comments.voice import Said, Voice
 from clsi.feedback.prose import Prose, is_clear, prose_of
@@ -17,6 +17,7 @@ from clsi.messages import Message
 
 FEWEST = 10  # Chinese characters, for there to be a comment
 BRIEF = 50  # with fewer, the next step is to write more
+_SLIPS = ("character", "slip", "quotes", "punctuation")
 _HABIT = 3  # slips of one kind
 _PUPILS_PAIRS = ["even", "necessity", "correction", "addition"]  # the others are no feat for a native writer
 
@@ -43,21 +44,32 @@ def comment_on(
 
     to_mend = list(islice(chain(repeats(voice), mends(voice, edits)), 2)) or list(islice(habits(voice), 1))
     good = list(islice(merits(voice, places), 1 if len(to_mend) == 2 else 2))
-    lesser = (
-        chain(crafts(voice), pair(voice, _PUPILS_PAIRS))
-        if vocabulary is None
-        else patterns(voice, vocabulary)
-    )
-    good += islice(lesser, max(2 - len(to_mend), 1, len(good)) - len(good))
+    good += islice(_lesser(voice, vocabulary), max(2 - len(to_mend), 1, len(good)) - len(good))
+    if not good and faulty:  # a word may still be well chosen, in a clause that is sound
+        clauses = [prose.clause(*prose.places(edit.start, edit.end)) for edit in edits]
+        good += islice(_lesser(Voice(prose, clauses, []), vocabulary), 1)
 
     said = good + [mend.said for mend in to_mend[:1]]
     said += [voice.say("comment.also", sentence=mend.said) for mend in to_mend[1:]]
     steps = _steps(voice, to_mend, vocabulary is not None)
-    said.append(next(steps))
+    said.append(next(steps, None) or _build_on(voice, places))
     if len(said) < 3:
         said += islice((step for step in steps if step.zh[0] != said[-1].zh[0]), 1)
     zh, en = zip(*said, strict=True)
     return Message("common.translated", zh="".join(zh), en=" ".join(s[0].upper() + s[1:] for s in en))
+
+
+def _lesser(voice: Voice, vocabulary: Vocabulary | None) -> Iterator[Said]:
+    if vocabulary is None:
+        return chain(crafts(voice), pair(voice, _PUPILS_PAIRS))
+    return patterns(voice, vocabulary)
+
+
+def _build_on(voice: Voice, praise: Iterable[Praise]) -> Said:
+    """With nothing to mend or to try, the step is to do more of what went well, or else to read aloud."""
+    kinds = {one.kind for one in praise}
+    kind = next((kind for kind in ("quotation", "idiom") if kind in kinds), None)
+    return voice.say(f"comment.keep_{kind}" if kind else "comment.try_reading")
 
 
 def _steps(voice: Voice, to_mend: list[Mend], learner: bool) -> Iterator[Said]:
@@ -67,7 +79,5 @@ def _steps(voice: Voice, to_mend: list[Mend], learner: bool) -> Iterator[Said]:
         yield from practice or [voice.say("comment.try_more")]
         return
     new = for_learners(voice) if learner else for_pupils(voice)
-    slips = to_mend and to_mend[0].topic in ("character", "slip", "quotes") and to_mend[0].times < _HABIT
+    slips = to_mend and to_mend[0].topic in _SLIPS and to_mend[0].times < _HABIT
     yield from chain(new, practice) if slips else chain(practice, new)
-    if not practice:
-        yield rereading(voice)

@@ -13,6 +13,7 @@ _LONG_SENTENCE, _MANY_COMMAS = 70, 7
 _REPEATED = 18  # characters of a sentence; a shorter one may be a refrain
 _CRUTCHES = ("然后", "我觉得", "非常", "真的", "于是", "所以", "但是", "可是", "而且")
 _OFTEN, _EVERY = 5, 110  # a word is overused from this many times, if it comes once in so many characters
+_DOTS = re.compile(r"\.{3,}|·{3,}|。{3,}")
 _WESTERN_COMMA = re.compile(",(?<=[一-鿿],)")
 
 
@@ -61,3 +62,5 @@ def habits(voice: Voice) -> Iterator[Mend]:
         )
     if len(_WESTERN_COMMA.findall(prose.given, *prose.span(0, len(text)))) >= _OFTEN:
         yield Mend("punctuation", voice.say("comment.mend_western_commas"), 1)
+    if dots := _DOTS.search(prose.given, *prose.span(0, len(text))):
+        yield Mend("punctuation", voice.say("comment.mend_dots", quote=dots[0][:8]), 1)

@@ -1,25 +1,25 @@
-"""What to try next, where the essay's own words suggest something."""
+"""What to try next: a place that could be better, or else a technique that the essay has a use for."""
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
 
-from clsi.feedback.comments.mending import opening
 from clsi.feedback.comments.voice import Said, Voice
-from clsi.feedback.prose import is_clear
 
-_DEGREE = "(?:很|非常|十分|特别)"
+_DEGREE = "(?:很|非常|十分|特别|无比)"
 _TOLD = re.compile(f"{_DEGREE}(?:高兴|开心|难过|伤心|生气|紧张|激动|害怕|感动|兴奋|着急|失望)(?=[，。！])")
 _VAGUE = re.compile(f"{_DEGREE}(?:美丽?|漂亮|好看|好吃|好玩|有趣|有意思|可爱|热闹)(?=[。！])")
 _NOT_SO = re.compile('[不没会要想你您祝"]|如果|一定|应该|希望|听说')
+_NO_SOURCE = re.compile('(?:有人|名人|哲人|伟人)(?:曾经?说过?|说过)(?=：?")')
+_MANY_DE = re.compile("的(?<![目真似有]的)[一-鿿]{1,5}的[一-鿿]{1,5}的(?!确)[一-鿿]")
+_LONGEST_CLAUSE = 30  # characters, to be quoted
 _STORY = re.compile("那一?[天次刻时年]|有一[天次]|记得|突然|这时|小时候")
+_I = re.compile("我(?![们国辈等]|认为|觉得|想|相信|的演讲)")
 _ARGUMENT = re.compile("我们[应要]|应[当该]|因此|所以|可见|我认为|总之|才能|只有|让我们")
-_CLAIM = re.compile("我们[应要]|应[当该]|可见|我认为|总之")
-_OBJECTION = re.compile("有人[说认会觉]|有些人|诚然|固然|或许|也许|当然|反对|反观")
-_TALK = re.compile("告诉|问我|[对跟]我说|[他她妈爸师]说")
+_CLAIM = re.compile("我们[也都]?[不更]?[应要]|应[当该]|可见|我认为|总之|总的来说")
+_OBJECTION = re.compile("有人.?[说认会觉]|有些人|诚然|固然|或许|也许|当然|反对|反观|相反")
+_TALK = re.compile("告诉|问我|[对跟]我说|[他她妈爸师着]说")
 _COMPARISON = re.compile("[像似般]|仿佛|如(?![果今此何])|比作|好比")
-_FEWEST_I, _FEWEST_ARGUING = 6, 3  # times that an essay says 我 to be a story, or a word of argument to argue
-_LONG = 55  # characters of a sentence
+_FEWEST_I, _FEWEST_ARGUING = 6, 2  # times that an essay says 我 to be a story, or a word of argument to argue
 _SHORT = 250  # characters of an essay
 _OFTEN = 6  # times that a learner writes 很
 
@@ -34,19 +34,32 @@ _STEPS_UP = {
 
 def for_pupils(voice: Voice) -> Iterator[Said]:
     """The most particular first."""
-    text = voice.prose.text
-    if _CLAIM.search(text) and len(_ARGUMENT.findall(text)) >= _FEWEST_ARGUING:
+    prose, text = voice.prose, voice.prose.text
+    if source := _NO_SOURCE.search(text):
+        yield voice.say("comment.try_source", quote=prose.quote(*source.span()))
+    selves = len(_I.findall(text))
+    argues = selves < _FEWEST_I and _CLAIM.search(text) and len(_ARGUMENT.findall(text)) >= _FEWEST_ARGUING
+    if selves >= _FEWEST_I:
+        yield from _unshown(voice, _TOLD, "comment.try_showing")
+    yield from _unshown(voice, _VAGUE, "comment.try_detail")
+    for match in voice.sound(_MANY_DE):
+        start, end = prose.clause(*match.span())
+        if end - start <= _LONGEST_CLAUSE and "、" not in text[start:end]:
+            yield voice.say("comment.try_fewer_de", quote=prose.quote(start, end))
+            break
+    if argues:
         if '"' not in text:
             yield voice.say("comment.try_quotation")
         if not _OBJECTION.search(text):
             yield voice.say("comment.try_objection")
-    elif text.count("我") - text.count("我们") >= _FEWEST_I and _STORY.search(text):
-        yield from _unshown(voice, _TOLD, "comment.try_showing")
-        yield from _unshown(voice, _VAGUE, "comment.try_detail")
-        if '"' not in text and "：" not in text and _TALK.search(text):
+        if not selves:
+            yield voice.say("comment.try_own_life")
+    elif selves >= _FEWEST_I and _STORY.search(text):
+        if '："' not in text and '。"' not in text and _TALK.search(text):
             yield voice.say("comment.try_dialogue")
         if not _COMPARISON.search(text):
             yield voice.say("comment.try_simile")
+    yield from _more(voice)
 
 
 def for_learners(voice: Voice) -> Iterator[Said]:
@@ -58,21 +71,12 @@ def for_learners(voice: Voice) -> Iterator[Said]:
     for name, (use, known) in _STEPS_UP.items():
         if not known.search(prose.text) and (match := use.search(prose.text)):
             yield voice.say(f"comment.try_{name}", word=prose.quote(*match.span()))
+    yield from _more(voice)
 
 
-def rereading(voice: Voice) -> Said:
-    """Where to start: a long sentence, the longest paragraph, or writing more."""
-    prose = voice.prose
-    start, end = max(pairwise(prose.sentences), key=lambda span: span[1] - span[0])
-    plain = not any(mark in prose.text[start : end - 2] for mark in '；"…。！？')
-    if end - start >= _LONG and plain and is_clear(start, end, voice.praised):
-        return voice.say("comment.try_sentence", quote=opening(prose, start, end))
-    if prose.han < _SHORT:
-        return voice.say("comment.try_expanding", length=round(prose.han, -1))
-    start, end = max(pairwise(prose.paragraphs), key=lambda span: span[1] - span[0])
-    if len(prose.paragraphs) > 3 and is_clear(start, start + 1, voice.praised):
-        return voice.say("comment.try_paragraph", quote=opening(prose, start, end))
-    return voice.say("comment.try_reading")
+def _more(voice: Voice) -> Iterator[Said]:
+    if voice.prose.han < _SHORT:
+        yield voice.say("comment.try_expanding", length=round(voice.prose.han, -1))
 
 
 def _unshown(voice: Voice, pattern: re.Pattern[str], key: str) -> Iterator[Said]:

@@ -12,16 +12,17 @@ from clsi.files.essays import Essay
 
 MOST = 4
 MOST_OF_A_KIND = 2
+_SHORT = 200  # characters
 _SHARED_SHARE, _SHARED_CHARACTERS = 0.4, 16  # a sentence with as much of it in other essays is not its own
 
 
 def choose(prose: Prose, found: Iterable[Candidate], shared: np.ndarray) -> list[Praise]:
-    """`shared` says which places other essays have too. A doubtful passage serves only if no other does."""
+    """`shared` are the places that others have too. A doubtful passage is a short text's last resort."""
     spans: list[tuple[int, int]] = []
     praise: list[Praise] = []
     said = set()
     for start, end, kind, _, doubtful in sorted(found, key=lambda one: (one.doubtful, -one.merit, one.start)):
-        if len(praise) == MOST or (doubtful and praise):
+        if len(praise) == MOST or (doubtful and (praise or prose.han > _SHORT)):
             break
         words, full = prose.text[start:end], [one.kind for one in praise].count(kind) == MOST_OF_A_KIND
         if full or words in said or not is_clear(start, end, spans):
