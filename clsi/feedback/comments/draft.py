@@ -1,6 +1,6 @@
 """A comment from what was found in an essay: what is good, what to mend, and a next step."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 
 from clsi.feedback.comments.craft import crafts
@@ -52,7 +52,7 @@ def comment_on(
     said = good + [mend.said for mend in to_mend[:1]]
     said += [voice.say("comment.also", sentence=mend.said) for mend in to_mend[1:]]
     steps = _steps(voice, to_mend, vocabulary is not None)
-    said.append(next(steps, None) or _build_on(voice, places))
+    said.append(next(steps, None) or voice.say("comment.try_reading"))
     if len(said) < 3:
         said += islice((step for step in steps if step.zh[0] != said[-1].zh[0]), 1)
     zh, en = zip(*said, strict=True)
@@ -65,19 +65,12 @@ def _lesser(voice: Voice, vocabulary: Vocabulary | None) -> Iterator[Said]:
     return patterns(voice, vocabulary)
 
 
-def _build_on(voice: Voice, praise: Iterable[Praise]) -> Said:
-    """With nothing to mend or to try, the step is to do more of what went well, or else to read aloud."""
-    kinds = {one.kind for one in praise}
-    kind = next((kind for kind in ("quotation", "idiom") if kind in kinds), None)
-    return voice.say(f"comment.keep_{kind}" if kind else "comment.try_reading")
-
-
 def _steps(voice: Voice, to_mend: list[Mend], learner: bool) -> Iterator[Said]:
     """The best first. A slip or two of the pen calls for no drill, if there is anything new to try."""
     practice = [voice.say(f"comment.practise_{mend.topic}") for mend in to_mend[:1]]
     if voice.prose.han < BRIEF:
         yield from practice or [voice.say("comment.try_more")]
         return
-    new = for_learners(voice) if learner else for_pupils(voice)
+    new = for_learners(voice) if learner else for_pupils(voice, bool(to_mend))
     slips = to_mend and to_mend[0].topic in _SLIPS and to_mend[0].times < _HABIT
     yield from chain(new, practice) if slips else chain(practice, new)

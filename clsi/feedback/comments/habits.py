@@ -1,11 +1,11 @@
 """What is no error, but can be counted and is worth mending."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
 from clsi.feedback.comments.mending import Mend, opening
-from clsi.feedback.comments.voice import Voice
+from clsi.feedback.comments.voice import Said, Voice
 from clsi.feedback.prose import is_clear
 
 _LONG_PARAGRAPH = 380  # characters
@@ -28,23 +28,32 @@ def repeats(voice: Voice) -> Iterator[Mend]:
             seen.add(prose.text[start:end])
 
 
+def long_paragraph(voice: Voice, shortest: int) -> Iterator[Said]:
+    prose = voice.prose
+    start, end = max(pairwise(prose.paragraphs), key=lambda span: span[1] - span[0])
+    if end - start >= shortest and len(prose.given[slice(*prose.span(start, end))].splitlines()) == 1:
+        if len(prose.paragraphs) == 2:
+            yield voice.say("comment.mend_one_paragraph")
+        else:
+            yield voice.say("comment.mend_paragraph", quote=opening(prose, start, end))
+
+
+def crutch(voice: Voice, words: Iterable[str], fewest: float) -> Iterator[Said]:
+    """The commonest of some words, if it comes so often."""
+    text = voice.prose.text
+    count, word = max((text.count(word), word) for word in words)
+    if count >= fewest:
+        place = text.index(word)
+        yield voice.say("comment.mend_crutch", word=voice.prose.quote(place, place + len(word)), times=count)
+
+
 def habits(voice: Voice) -> Iterator[Mend]:
     """The weightiest first. A sentence that is praised is not called too long."""
     prose, text = voice.prose, voice.prose.text
-    start, end = max(pairwise(prose.paragraphs), key=lambda span: span[1] - span[0])
-    if end - start >= _LONG_PARAGRAPH and len(prose.given[slice(*prose.span(start, end))].splitlines()) == 1:
-        if len(prose.paragraphs) == 2:
-            yield Mend("paragraphs", voice.say("comment.mend_one_paragraph"), 1)
-        else:
-            yield Mend("paragraphs", voice.say("comment.mend_paragraph", quote=opening(prose, start, end)), 1)
-    count, word = max((text.count(word), word) for word in _CRUTCHES)
-    if count >= max(_OFTEN, len(text) / _EVERY):
-        place = text.index(word)
-        yield Mend(
-            "variety",
-            voice.say("comment.mend_crutch", word=prose.quote(place, place + len(word)), times=count),
-            1,
-        )
+    yield from (Mend("paragraphs", said, 1) for said in long_paragraph(voice, _LONG_PARAGRAPH))
+    yield from (
+        Mend("variety", said, 1) for said in crutch(voice, _CRUTCHES, max(_OFTEN, len(text) / _EVERY))
+    )
     long = [
         span
         for span in pairwise(prose.sentences)

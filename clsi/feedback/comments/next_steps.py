@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from clsi.feedback.comments.habits import crutch, long_paragraph
 from clsi.feedback.comments.voice import Said, Voice
 
 _DEGREE = "(?:很|非常|十分|特别|无比)"
@@ -20,6 +21,12 @@ _OBJECTION = re.compile("有人.?[说认会觉]|有些人|诚然|固然|或许|�
 _TALK = re.compile("告诉|问我|[对跟]我说|[他她妈爸师着]说")
 _COMPARISON = re.compile("[像似般]|仿佛|如(?![果今此何])|比作|好比")
 _FEWEST_I, _FEWEST_ARGUING = 6, 2  # times that an essay says 我 to be a story, or a word of argument to argue
+_HEARING = re.compile("[声响听]")
+_FILLERS, _MANY_FILLERS = (
+    ("十分", "非常", "真的", "然后", "但是", "可是", "所以", "于是", "似乎", "仿佛", "好像", "突然"),
+    4,
+)
+_FULL_PARAGRAPH = 270  # characters
 _SHORT = 250  # characters of an essay
 _OFTEN = 6  # times that a learner writes 很
 
@@ -32,13 +39,14 @@ _STEPS_UP = {
 }
 
 
-def for_pupils(voice: Voice) -> Iterator[Said]:
-    """The most particular first."""
+def for_pupils(voice: Voice, mending: bool) -> Iterator[Said]:
+    """The most particular first. Milder habits serve only a comment that is `mending` nothing else."""
     prose, text = voice.prose, voice.prose.text
     if source := _NO_SOURCE.search(text):
         yield voice.say("comment.try_source", quote=prose.quote(*source.span()))
     selves = len(_I.findall(text))
-    argues = selves < _FEWEST_I and _CLAIM.search(text) and len(_ARGUMENT.findall(text)) >= _FEWEST_ARGUING
+    tells = selves >= _FEWEST_I and _STORY.search(text)
+    argues = not tells and _CLAIM.search(text) and len(_ARGUMENT.findall(text)) >= _FEWEST_ARGUING
     if selves >= _FEWEST_I:
         yield from _unshown(voice, _TOLD, "comment.try_showing")
     yield from _unshown(voice, _VAGUE, "comment.try_detail")
@@ -54,12 +62,19 @@ def for_pupils(voice: Voice) -> Iterator[Said]:
             yield voice.say("comment.try_objection")
         if not selves:
             yield voice.say("comment.try_own_life")
-    elif selves >= _FEWEST_I and _STORY.search(text):
+    elif tells:
         if '："' not in text and '。"' not in text and _TALK.search(text):
             yield voice.say("comment.try_dialogue")
         if not _COMPARISON.search(text):
             yield voice.say("comment.try_simile")
     yield from _more(voice)
+    if not mending:
+        yield from crutch(voice, _FILLERS, _MANY_FILLERS)
+        yield from long_paragraph(voice, _FULL_PARAGRAPH)
+        if argues and "？" not in text:
+            yield voice.say("comment.try_question")
+        if tells and not _HEARING.search(text):
+            yield voice.say("comment.try_sounds")
 
 
 def for_learners(voice: Voice) -> Iterator[Said]:

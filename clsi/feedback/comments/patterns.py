@@ -32,6 +32,7 @@ PAIRS = {
         "cause": f"(因为){_ON}(所以)",
     }.items()
 }
+_BY_ROTE = re.compile("亲爱|..[寺庙宫站路街区县河]")  # a salutation, or part of a place's name
 _LINK = re.compile("(?<=[，。！])(?:因为|所以|可是|但是|不过|然后|而且|另外|因此|后来|结果|于是|最后)")
 # Patterns that are quoted whole.
 _PHRASES = {
@@ -92,6 +93,7 @@ def _words(voice: Voice, vocabulary: Vocabulary) -> Iterator[Said]:
                 offset >= 0
                 and len(chosen) < 3
                 and has_hard_character(prose.text[start:end])
+                and not _BY_ROTE.match(prose.text, start)
                 and is_clear(start, end, voice.barred)
             ):
                 chosen[word] = level

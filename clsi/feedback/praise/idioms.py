@@ -28,7 +28,11 @@ def in_use(prose: Prose, starts: list[int]) -> Iterator[tuple[int, int, float]]:
     text, sentences = prose.text, list(map(prose.sentence, starts))
     for start, (first, last) in zip(starts, sentences, strict=True):
         idiom, count = text[start : start + LENGTH], sentences.count((first, last))
-        named = text[start - 1 : start] in ('"', "《", "'", "像") or idiom in prose.title
+        named = (
+            text[start - 1 : start] in ("《", "'", "像")
+            or text.count('"', 0, start) % 2
+            or idiom in prose.title
+        )
         heaped = count > _MOST or last - first < 2 * LENGTH * count
         if not named and not heaped and _fits(text, start) and text.count(idiom) == 1:
             yield start, start + LENGTH, 0.3 * (subjects()[idiom] in ("scene", "manner", "feeling"))
@@ -37,9 +41,11 @@ def in_use(prose: Prose, starts: list[int]) -> Iterator[tuple[int, int, float]]:
 def _fits(text: str, start: int) -> bool:
     """Whether the idiom at this place stands where one of its subject can."""
     end = start + LENGTH
-    if subjects()[text[start:end]] not in ("manner", "feeling") or text.startswith("地", end):
-        return True
     before = text[max(start - 3, 0) : start]
+    if subjects()[text[start:end]] not in ("manner", "feeling"):
+        return not before.endswith("令人")
+    if text.startswith("地", end):
+        return True
     return not before or (before[-1] in _BEFORE_PERSONAL and "被" not in before)
 
 
