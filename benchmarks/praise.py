@@ -44,7 +44,9 @@ def similes(wfst, options):
 
 
 def drawn(name, count, options):
-    table = [row for row in rows(f"essays/{name}") if row["fold"] == "1"]
+    """From the folds that the checker's weights and counts have not seen."""
+    folds = ("1", "2") if name == "cedcc" else ("1",)
+    table = [row for row in rows(f"essays/{name}") if row["fold"] in folds]
     return random.Random(options.seed).sample(table, count)
 
 
