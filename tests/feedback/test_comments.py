@@ -66,6 +66,12 @@ def test_a_rejected_edit_leaves_the_comment_and_an_added_one_unseats_praise(chec
     assert "小船" not in comment
 
 
+def test_with_an_error_in_every_sentence_a_sound_clause_still_has_its_merit():
+    text = "他小心翼翼地打开了盒子，里面的糖以经化了。"
+    assert quotes(draft_comment(text, [edit(text, "以", "已", "character")], []).to("zh"))[0] == "小心翼翼"
+    assert quotes(draft_comment(text, [edit(text, "打开", "揭开")], []).to("zh"))[0] != "小心翼翼"
+
+
 @pytest.mark.parametrize("type", TYPES)
 def test_an_unsure_edit_changes_nothing(type):
     unsure, sure = (draft_comment(PLAIN, [edit(PLAIN, "坐", "乘", type, p)], []) for p in (0.79, 0.9))

@@ -6,7 +6,7 @@ from itertools import chain, islice
 from clsi.feedback.comments.craft import crafts
 from clsi.feedback.comments.habits import habits, repeats
 from clsi.feedback.comments.mending import Mend, mends
-from clsi.feedback.comments.merits import merits
+from clsi.feedback.comments.merits import any_idioms, merits
 from clsi.feedback.comments.next_steps import for_learners, for_pupils
 from clsi.feedback.comments.patterns import pair, patterns
 from clsi.feedback.comments.voice import Said, Voice
@@ -47,7 +47,8 @@ def comment_on(
     good += islice(_lesser(voice, vocabulary), max(2 - len(to_mend), 1, len(good)) - len(good))
     if not good and faulty:  # a word may still be well chosen, in a clause that is sound
         clauses = [prose.clause(*prose.places(edit.start, edit.end)) for edit in edits]
-        good += islice(_lesser(Voice(prose, clauses, []), vocabulary), 1)
+        lenient = Voice(prose, clauses, [])
+        good += islice(chain(_lesser(lenient, vocabulary), any_idioms(lenient)), 1)
 
     said = good + [mend.said for mend in to_mend[:1]]
     said += [voice.say("comment.also", sentence=mend.said) for mend in to_mend[1:]]

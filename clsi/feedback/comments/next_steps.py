@@ -21,6 +21,9 @@ _OBJECTION = re.compile("有人.?[说认会觉]|有些人|诚然|固然|或许|�
 _TALK = re.compile("告诉|问我|[对跟]我说|[他她妈爸师着]说")
 _COMPARISON = re.compile("[像似般]|仿佛|如(?![果今此何])|比作|好比")
 _FEWEST_I, _FEWEST_ARGUING = 6, 2  # times that an essay says 我 to be a story, or a word of argument to argue
+_NEAR_HOME = re.compile(
+    "同学|老师|身边|妈妈|爸爸|[战烈屠]"
+)  # an example is there, or the subject is too grave
 _HEARING = re.compile("[声响听]")
 _FILLERS, _MANY_FILLERS = (
     ("十分", "非常", "真的", "然后", "但是", "可是", "所以", "于是", "似乎", "仿佛", "好像", "突然"),
@@ -28,6 +31,7 @@ _FILLERS, _MANY_FILLERS = (
 )
 _FULL_PARAGRAPH = 270  # characters
 _SHORT = 250  # characters of an essay
+_ADDRESSED = 3  # times that a note says 你
 _OFTEN = 6  # times that a learner writes 很
 
 # A pattern to try: the word that shows a use for it, and what would show that the learner knows it.
@@ -60,7 +64,7 @@ def for_pupils(voice: Voice, mending: bool) -> Iterator[Said]:
             yield voice.say("comment.try_quotation")
         if not _OBJECTION.search(text):
             yield voice.say("comment.try_objection")
-        if not selves:
+        if not selves and not _NEAR_HOME.search(text):
             yield voice.say("comment.try_own_life")
     elif tells:
         if '："' not in text and '。"' not in text and _TALK.search(text):
@@ -90,7 +94,9 @@ def for_learners(voice: Voice) -> Iterator[Said]:
 
 
 def _more(voice: Voice) -> Iterator[Said]:
-    if voice.prose.han < _SHORT:
+    """A note to somebody is as long as it needs to be."""
+    text = voice.prose.text
+    if voice.prose.han < _SHORT and text.count("你") + text.count("您") < _ADDRESSED:
         yield voice.say("comment.try_expanding", length=round(voice.prose.han, -1))
 
 

@@ -28,14 +28,11 @@ def in_use(prose: Prose, starts: list[int]) -> Iterator[tuple[int, int, float]]:
     text, sentences = prose.text, list(map(prose.sentence, starts))
     for start, (first, last) in zip(starts, sentences, strict=True):
         idiom, count = text[start : start + LENGTH], sentences.count((first, last))
-        named = (
-            text[start - 1 : start] in ("《", "'", "像")
-            or text.count('"', 0, start) % 2
-            or idiom in prose.title
-        )
+        quoted = text.count('"', first, start) % 2 and text.find('"', start, last + 1) >= 0
+        named = text[start - 1 : start] in ("《", "'", "像") or quoted or idiom in prose.title
         heaped = count > _MOST or last - first < 2 * LENGTH * count
         if not named and not heaped and _fits(text, start) and text.count(idiom) == 1:
-            yield start, start + LENGTH, 0.3 * (subjects()[idiom] in ("scene", "manner", "feeling"))
+            yield start, start + LENGTH, 0.3 * (subjects()[idiom] != "other")
 
 
 def _fits(text: str, start: int) -> bool:
