@@ -45,6 +45,10 @@ class Prose(NamedTuple):
             return typed
         return "".join(char for char in typed if char.isprintable()).replace("  ", "")
 
+    def is_one_line(self, start: int, end: int) -> bool:
+        """A line that lacks its full stop runs into the next, and makes a sentence or paragraph seem long."""
+        return len(self.given[slice(*self.span(start, end))].splitlines()) == 1
+
     def sentence(self, place: int) -> tuple[int, int]:
         index = bisect_right(self.sentences, place, 1, len(self.sentences) - 1)
         return self.sentences[index - 1], self.sentences[index]

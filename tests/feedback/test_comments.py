@@ -72,6 +72,12 @@ def test_with_an_error_in_every_sentence_a_sound_clause_still_has_its_merit():
     assert quotes(draft_comment(text, [edit(text, "打开", "揭开")], []).to("zh"))[0] != "小心翼翼"
 
 
+def test_two_lines_are_not_called_one_long_sentence():
+    line = "到家以后，哥哥去洗澡了，姐姐去做晚饭了，爸爸去楼下停车了，妈妈在阳台上收衣服"
+    assert "9个逗号" in draft_comment(f"{line}，{line}。", [], []).to("zh")
+    assert "逗号" not in draft_comment(f"{line}\n{line}。", [], []).to("zh")
+
+
 @pytest.mark.parametrize("type", TYPES)
 def test_an_unsure_edit_changes_nothing(type):
     unsure, sure = (draft_comment(PLAIN, [edit(PLAIN, "坐", "乘", type, p)], []) for p in (0.79, 0.9))

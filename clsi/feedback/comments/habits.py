@@ -31,7 +31,7 @@ def repeats(voice: Voice) -> Iterator[Mend]:
 def long_paragraph(voice: Voice, shortest: int) -> Iterator[Said]:
     prose = voice.prose
     start, end = max(pairwise(prose.paragraphs), key=lambda span: span[1] - span[0])
-    if end - start >= shortest and len(prose.given[slice(*prose.span(start, end))].splitlines()) == 1:
+    if end - start >= shortest and prose.is_one_line(start, end):
         if len(prose.paragraphs) == 2:
             yield voice.say("comment.mend_one_paragraph")
         else:
@@ -57,7 +57,7 @@ def habits(voice: Voice) -> Iterator[Mend]:
     long = [
         span
         for span in pairwise(prose.sentences)
-        if span[1] - span[0] >= _LONG_SENTENCE and is_clear(*span, voice.praised)
+        if span[1] - span[0] >= _LONG_SENTENCE and is_clear(*span, voice.praised) and prose.is_one_line(*span)
     ]
     commas = {
         span: text.count("，", *span)

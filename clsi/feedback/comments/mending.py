@@ -27,7 +27,7 @@ _GRAMMAR = 2.2
 _PARTICLES = ("的", "地", "得")
 _RUN_ON_COMMAS = 8
 _LONGEST_CONTEXT, _SIDE = 28, 12  # characters
-_OPENING = re.compile(r"(?:\w{1,4}[，、])?(?:[\w《》]{3,22}(?![\w《》])|\w{3,10})")
+_OPENING = re.compile(r"(?:\w{1,4}[，、])?(?:[\w《》]{3,22}(?![\w《》])|[\w《][\w《》]{2,9})")
 _WORD = re.compile("“([^“”]{2,4})”")
 
 

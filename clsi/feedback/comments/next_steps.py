@@ -22,13 +22,14 @@ _TALK = re.compile("告诉|问我|[对跟]我说|[他她妈爸师着]说")
 _COMPARISON = re.compile("[像似般]|仿佛|如(?![果今此何])|比作|好比")
 _FEWEST_I, _FEWEST_ARGUING = 6, 2  # times that an essay says 我 to be a story, or a word of argument to argue
 _NEAR_HOME = re.compile(
-    "同学|老师|身边|妈妈|爸爸|[战烈屠]"
+    "我们[一的]?家|同学|老师|身边|妈妈|爸爸|[战烈屠]"
 )  # an example is there, or the subject is too grave
 _HEARING = re.compile("[声响听]")
 _FILLERS, _MANY_FILLERS = (
     ("十分", "非常", "真的", "然后", "但是", "可是", "所以", "于是", "似乎", "仿佛", "好像", "突然"),
     4,
 )
+_ADDRESS = 80  # characters in which a speech says that it is one
 _FULL_PARAGRAPH = 270  # characters
 _SHORT = 250  # characters of an essay
 _ADDRESSED = 3  # times that a note says 你
@@ -41,6 +42,7 @@ _STEPS_UP = {
     "sequence": (re.compile("然后(?=.*然后)"), re.compile("先(?!生)|接着")),
     "cause": (re.compile("所以(?=.*所以)"), re.compile("因此|由于|于是")),
 }
+_TO_LEARN = {"contrast": _STEPS_UP["contrast"][1], "condition": re.compile("如果|要是|的话")}
 
 
 def for_pupils(voice: Voice, mending: bool) -> Iterator[Said]:
@@ -49,7 +51,7 @@ def for_pupils(voice: Voice, mending: bool) -> Iterator[Said]:
     if source := _NO_SOURCE.search(text):
         yield voice.say("comment.try_source", quote=prose.quote(*source.span()))
     selves = len(_I.findall(text))
-    tells = selves >= _FEWEST_I and _STORY.search(text)
+    tells = selves >= _FEWEST_I and _STORY.search(text) and "演讲" not in text[:_ADDRESS]
     argues = not tells and _CLAIM.search(text) and len(_ARGUMENT.findall(text)) >= _FEWEST_ARGUING
     if selves >= _FEWEST_I:
         yield from _unshown(voice, _TOLD, "comment.try_showing")
@@ -91,6 +93,11 @@ def for_learners(voice: Voice) -> Iterator[Said]:
         if not known.search(prose.text) and (match := use.search(prose.text)):
             yield voice.say(f"comment.try_{name}", word=prose.quote(*match.span()))
     yield from _more(voice)
+    yield from (
+        voice.say(f"comment.learn_{name}")
+        for name, known in _TO_LEARN.items()
+        if not known.search(prose.text)
+    )
 
 
 def _more(voice: Voice) -> Iterator[Said]:

@@ -37,13 +37,19 @@ def quotations(prose: Prose) -> Iterator[tuple[int, int, float]]:
         lines = _LINE.findall(quoted[1])
         if lines and _known_lines().issuperset(lines):
             yield start, end, 1.5
-        elif _is_attributed(before) and not any(map(_is_misquoted, lines)):
+        elif _is_attributed(before) and not _is_garbled(lines):
             yield start, end, 0.5
 
 
 @functools.cache
 def _known_lines() -> frozenset[str]:
     return frozenset((Path(__file__).with_name("data") / "sayings.txt").read_text("utf-8").split())
+
+
+def _is_garbled(lines: list[str]) -> bool:
+    """Whether a line is misquoted, or is the unknown half of a known couplet."""
+    half_known = len(lines) == 2 and len(lines[0]) == len(lines[1]) and not _known_lines().isdisjoint(lines)
+    return half_known or any(map(_is_misquoted, lines))
 
 
 def _is_misquoted(line: str) -> bool:
