@@ -24,7 +24,7 @@ EXACT_BEAM = 1000  # more than the states that any position reaches, with a marg
 def peer_model():
     path = WORK / "full.arpa"
     if not path.exists():
-        command = [*CLSI, "build-lm", *map(corpus, CORPORA), "-o", WORK / "full.lm", "--arpa", path]
+        command = [*CLSI, "build-lm", *map(corpus, CORPORA), "-o", WORK / "peer.lm", "--arpa", path]
         subprocess.run(command, check=True)
     return kenlm.Model(str(path))
 
@@ -67,7 +67,7 @@ if __name__ == "__main__":
         ("genuine", genuine, "rjieba + kenlm"),
         ("modified", modified, "jieba + kenlm"),
     ):
-        exact = Decoder(wfst, decoder.confusions, EXACT_BEAM).decode(sample, 2).scores
+        exact = Decoder(wfst, decoder.confusions, EXACT_BEAM, screen=None).decode(sample, 2).scores
         found = np.mean(decoder.decode(sample, 2).scores >= exact - 1e-6)
         print(
             f"{name}: {times[rival] / times[name]:.2f} times the speed of {rival}; "

@@ -1,6 +1,6 @@
 """Whole commands at an exam board's size, each as a ratio to jieba or to its own smaller run.
 
-python benchmarks/size.py [start] [score] [fit] [build-lm] [--small]    (on an idle machine)
+python benchmarks/size.py [sizes] [first] [start] [score] [fit] [build-lm] [--small]    (when idle)
 
 Large inputs are recombined from the shared text. Memory is the peak of a command and its workers together.
 """
@@ -8,15 +8,17 @@ Large inputs are recombined from the shared text. Memory is the peak of a comman
 import argparse
 import csv
 import gzip
+import os
 import random
 import re
 import statistics
 import subprocess
 import sys
+import tempfile
 import time
 
 import psutil
-from common import CLSI, CORPORA, SHARED, WORK, corpus, essay_set, lm
+from common import CLSI, CORPORA, ROOT, SHARED, WORK, corpus, essay_set, lm
 
 JIEBA_START = [sys.executable, "-c", "import jieba; jieba.lcut('你好')"]
 JIEBA_LOOP = """
@@ -30,10 +32,10 @@ for name in sys.argv[1:]:
 CLAUSE = re.compile(r"[^，。！？\n]+[，。！？\n]*")
 
 
-def run(*command):
+def run(*command, env=None):
     """Seconds, and peak resident gigabytes."""
     start, peak = time.perf_counter(), 0
-    process = psutil.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    process = psutil.Popen(command, env=env, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     while process.poll() is None:
         try:
             peak = max(peak, sum(one.memory_info().rss for one in [process, *process.children(True)]))
@@ -91,6 +93,23 @@ def acea_model():
     return path
 
 
+def sizes():
+    small = WORK / "examples.model"
+    if not small.exists():
+        run(*CLSI, "fit", ROOT / "examples" / "essays.csv", "-o", small)
+    files = {"the full LM": lm(), "acea, full LM": acea_model(), "the examples, starter LM": small}
+    print("; ".join(f"{name}: {path.stat().st_size / 1e6:.1f} MB" for name, path in files.items()))
+
+
+def first_check():
+    """With nothing cached: it builds the starter model and compiles the kernels."""
+    with tempfile.TemporaryDirectory() as folder:
+        empty = os.environ | {"CLSI_CACHE": folder, "NUMBA_CACHE_DIR": folder}
+        seconds, memory = run(*CLSI, "check", ROOT / "examples" / "essay.txt", env=empty)
+    peer = min(run(*JIEBA_START)[0] for _ in range(3))
+    print(f"the first check: {seconds:.0f} s, {seconds / peer:.0f} times starting jieba, {memory:.2f} GB")
+
+
 def start_up():
     essay = WORK / "essay.txt"
     essay.write_text(essay_set("highschool")[0][0], encoding="utf-8")
@@ -118,10 +137,14 @@ def scaling(name, options, small, large):
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", default=["start", "score", "fit", "build-lm"])
+    parser.add_argument("parts", nargs="*", default=["sizes", "first", "start", "score", "fit", "build-lm"])
     parser.add_argument("--small", action="store_true", help="leave out the tenfold runs")
     options = parser.parse_args()
     full, large = lm(), not options.small
+    if "sizes" in options.parts:
+        sizes()
+    if "first" in options.parts:
+        first_check()
     if "start" in options.parts:
         start_up()
     if "score" in options.parts:

@@ -62,15 +62,12 @@ def limit_vocabulary(corpus: Corpus, size: int | None) -> Corpus:
 def respell(corpus: Corpus, kept: set[str]) -> Corpus:
     """`corpus` with every word that is not in `kept` split into characters."""
     ids = _numbering()
-    spellings = [[special] for special in range(len(SPECIALS))]
-    spellings += [
-        [ids[word]] if word in kept else [ids[char] for char in word]
-        for word in corpus.words[len(SPECIALS) :]
-    ]
+    spellings = [(word,) if word in kept else word for word in corpus.words[len(SPECIALS) :]]
+    flat = np.array([*range(len(SPECIALS)), *map(ids.__getitem__, chain.from_iterable(spellings))], np.int32)
     if len(ids) + len(SPECIALS) > MAX_WORDS:
         raise ClsiError(Message("lm.too_many_words", most=MAX_WORDS))
-    lengths = np.array([len(spelling) for spelling in spellings])
-    flat, starts = np.fromiter(chain.from_iterable(spellings), np.int32), bounds_of(lengths)
+    lengths = np.array([1] * len(SPECIALS) + list(map(len, spellings)))
+    starts = bounds_of(lengths)
     streams = []
     for tokens in np.array_split(corpus.tokens, len(corpus.tokens) // _BLOCK + 1):
         bounds = bounds_of(lengths[tokens])

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from clsi.compiled import at, inlined, kernel
+from clsi.compiled import at, inlined, kernel, wide
 from clsi.lm.ngrams import UNKNOWN
 
 SOURCE, LABEL, TARGET, VALUE = range(4)  # the columns of a slot
@@ -79,7 +79,7 @@ def _probe(slots: np.ndarray, hashed: Any, source: int, label: int) -> Any:
     """The slot that holds the arc or, where none does, the empty one that would."""
     slot = _place(hashed, len(slots))
     while slots[slot, SOURCE] != EMPTY and (slots[slot, SOURCE] != source or slots[slot, LABEL] != label):
-        slot = slot + np.uint64(1) if np.int64(slot) + 1 < len(slots) else np.uint64(0)
+        slot = slot + np.uint64(1) if wide(slot) + 1 < len(slots) else np.uint64(0)
     return slot
 
 
@@ -91,7 +91,7 @@ def find_arc(slots: np.ndarray, bloom: np.ndarray, source: int, label: int) -> A
     if bloom[_place(hashed, len(bloom))] & bits != bits:
         return EMPTY
     slot = _probe(slots, hashed, source, label)
-    return EMPTY if slots[slot, SOURCE] == EMPTY else np.int64(slot)
+    return EMPTY if slots[slot, SOURCE] == EMPTY else wide(slot)
 
 
 @kernel
@@ -100,7 +100,7 @@ def _add_words(
 ) -> None:
     nodes = 0
     for word in range(len(bounds) - 1):
-        node = 0
+        node = wide(0)
         for place in range(bounds[word + 1] - 1, bounds[word] - 1, -1):
             hashed = _hash(node, spellings[place])
             bloom[_place(hashed, len(bloom))] |= _bloom_bits(hashed)
@@ -110,7 +110,7 @@ def _add_words(
                 slots[slot, SOURCE], slots[slot, LABEL], slots[slot, TARGET] = node, spellings[place], nodes
             if place == bounds[word]:
                 homographs[word], slots[slot, VALUE] = slots[slot, VALUE], word
-            node = slots[slot, TARGET]
+            node = wide(slots[slot, TARGET])
 
 
 @kernel
@@ -128,7 +128,7 @@ def _find_words(
     count = 0
     for run in range(len(runs) - 1):
         for last in range(runs[run], runs[run + 1]):
-            node, start = 0, last
+            node, start = wide(0), last
             while node != EMPTY and start >= runs[run]:
                 slot = find_arc(slots, bloom, node, at(chars, start))
                 node, word = EMPTY, EMPTY

@@ -101,7 +101,7 @@ def _wait(rules: Substitutions, waiting: int, node: int, start: int, cost: float
 def _substitute(graph: Graph, beam: Beam, rules: Substitutions, sentence: int, first: int, end: int) -> None:
     """Extend by the words that end at `end` and differ from what is written, which starts at `first`."""
     hypotheses, cells = beam.hypotheses, beam.cells[sentence:]
-    waiting, node = 0, 0
+    waiting, node = wide(0), wide(0)
     for start in range(end, first, -1):
         waiting = _wait(rules, waiting, node, start, 0.0, 0)
         slot = find_arc(graph.trie, graph.trie_bloom, node, rules.chars[start - 1])
@@ -126,9 +126,9 @@ def _substitute(graph: Graph, beam: Beam, rules: Substitutions, sentence: int, f
                 break
             cost, start = spent + rules.costs[candidate], place
             lead = rules.head_start if cost > 0 else beam.margin
-            slot = find_arc(graph.trie, graph.trie_bloom, node, rules.meant[candidate])
+            slot = find_arc(graph.trie, graph.trie_bloom, node, wide(rules.meant[candidate]))
             while slot != EMPTY:
-                word, longer = wide(graph.trie[slot, VALUE]), graph.trie[slot, TARGET]
+                word, longer = wide(graph.trie[slot, VALUE]), wide(graph.trie[slot, TARGET])
                 while word != EMPTY:
                     _extend(graph, beam, sentence, word, start, end, cost, lead)
                     word = graph.homographs[word]

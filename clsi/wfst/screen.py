@@ -38,7 +38,7 @@ class _Rules(NamedTuple):
 class Screen:
     """All weights are log10."""
 
-    slack: float = 1.5  # how far a word may fall short of the written ones, and still be searched
+    slack: float = 1.5  # how far a word may fall short, and still be searched; it also covers low hopes
     lift: float = 2.0  # the most that a context is hoped to add to a word's own weight
     likeliest: float = -1.3  # the best weight hoped for
     widest_beam: int = 8  # a wider one asks for a more thorough search, and gets no screen
@@ -108,7 +108,7 @@ def _is_doubted(
     place: int,
     end: int,
 ) -> bool:
-    """Whether a word that ends in the trie's `node`, with a substitute at `place` before it, comes close."""
+    """Whether a word with a substitute at `place` comes close. `node` spells the rest, up to `end`."""
     inner, opens = place + 1 < end, at(joints, place).state != EMPTY
     near = place if inner else max(place - 1, first)  # where the shortest word of several characters starts
     while at(joints, near).state == EMPTY:
@@ -161,7 +161,7 @@ def _screen(
         opening = limit - endings[sentence].steps
         _lay_out(graph, rules, steps[opening:limit], states[opening:limit], endings[sentence].score, joints)
         for index in range(opening, limit):
-            node, end = 0, wide(steps[index].end)
+            node, end = wide(0), wide(steps[index].end)
             for place in range(end - 1, first - 1, -1):
                 if at(chars, place) + 1 < len(rules.bounds) and not doubted[place]:
                     doubted[place] = _is_doubted(graph, rules, chars, joints, node, first, place, end)
