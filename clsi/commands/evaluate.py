@@ -26,6 +26,8 @@ FAILED_AUDIT = 3
 @option("--predicted-column", metavar="NAME", help="help.predicted_column")
 @option("--group-column", "groups", metavar="NAME", multiple=True, help="help.group_column")
 @option("--rater-column", "raters", metavar="NAME", multiple=True, help="help.rater_column")
+@option("--rater-id-column", metavar="NAME", help="raters.help_rater_id_column")
+@option("--time-column", metavar="NAME", help="raters.help_time_column")
 @option(
     "--min-group",
     type=click.IntRange(min=1),
@@ -51,6 +53,8 @@ def command(
     predicted_column: str | None,
     groups: tuple[str, ...],
     raters: tuple[str, ...],
+    rater_id_column: str | None,
+    time_column: str | None,
     min_group: int,
     strict: bool,
     columns: Columns,
@@ -73,6 +77,7 @@ def command(
 
     from clsi.evaluation import sources
     from clsi.evaluation.audit import audit
+    from clsi.evaluation.sheet import Roles
     from clsi.evaluation.verdict import FAILS
     from clsi.files import kinds
     from clsi.files.essays import input_files
@@ -82,7 +87,7 @@ def command(
     if output or report:
         inputs = [model, *input_files([table] if table else [], columns, encoding)]
         check_outputs([(output, kinds.results(format)), (report, kinds.PAGE)], inputs)
-    request = sources.Request(columns, groups, raters, encoding)
+    request = sources.Request(columns, Roles(groups, raters, rater_id_column, time_column), encoding)
     if table and predicted_column is not None:
         scores = sources.from_column(table, request, predicted_column, grades, limits, step)
     elif table:

@@ -6,13 +6,16 @@ from functools import partial
 import numpy as np
 
 from clsi.errors import ClsiError
-from clsi.evaluation import levels, metrics, verdict, within
-from clsi.evaluation.fairness import Grouping, LengthBias, audit_groups, audit_length
+from clsi.evaluation import gaps, levels, metrics, second_marking, verdict, within
+from clsi.evaluation.fairness import Grouping, LengthBias, audit_groups, audit_length, numbered
 from clsi.evaluation.metrics import Interval, Undefined
+from clsi.evaluation.monitoring import Marking, Monitoring, monitor
 from clsi.evaluation.raters import Rater, audit_rater, prmse
+from clsi.evaluation.second_marking import SecondMarking
 from clsi.evaluation.verdict import Check
 from clsi.messages import Message
 from clsi.model.audit_columns import MOST_VALUES
+from clsi.model.mismarking import FirstMarks, disagreements
 from clsi.scales.scale import Scale
 
 
@@ -44,6 +47,10 @@ class Scores:
     seen_in_training: int = 0
     seen_held_out: bool = False  # whether those got their out-of-fold scores
     cross_validated: bool = False
+    marking: Marking | None = None
+    aspects: dict[str, np.ndarray] = field(default_factory=dict)  # the points that each gave each essay
+    risks: np.ndarray | None = None  # of a mismark, where a model gave them
+    learns_risks: bool = True  # otherwise, whether they may be learned from the second scores
 
 
 @dataclass
@@ -59,6 +66,9 @@ class Audit:
     groupings: dict[str, Grouping]
     raters: dict[str, Rater]
     length_bias: LengthBias | Undefined
+    middle_score: dict[str, float]  # that `score`, and the figures of a scorer that always gives it
+    second_marking: SecondMarking | Undefined = field(default_factory=lambda: Undefined("no_double_scores"))
+    monitoring: Monitoring | Undefined | None = None
 
     @property
     def checks(self) -> list[Check]:
@@ -117,7 +127,7 @@ def audit(scores: Scores, bias: float | None = None, min_group: int = 30, seed: 
         figures["prmse_unrounded"] = prmse(ratings, raw)
         intervals["prmse_unrounded"] = metrics.bootstrap(prmse, ratings, raw, seed=seed)
     lengths = scores.lengths
-    return Audit(
+    result = Audit(
         scores,
         bias,
         min_group,
@@ -132,7 +142,42 @@ def audit(scores: Scores, bias: float | None = None, min_group: int = 30, seed: 
         },
         raters=raters,
         length_bias=Undefined("no_text") if lengths is None else audit_length(lengths, human, raw, seed),
+        middle_score=_middle_score(human, scale, bias),
     )
+    if scores.groups or raters:
+        _add_second_marking(result)
+    if scores.marking:
+        result.monitoring = monitor(scores.marking, human, raw, scores.prompts, min_group)
+    return result
+
+
+def _middle_score(human: np.ndarray, scale: Scale, bias: float) -> dict[str, float]:
+    always = scale.round(np.full(len(human), (scale.low + scale.high) / 2))
+    figures = _headline(human, always, always, bias)
+    names = ("adjacent_agreement", "exact_agreement", "fairness_coefficient", "rmse")
+    return {"score": float(always[0])} | {name: figures[name] for name in names}
+
+
+def _add_second_marking(audit: Audit) -> None:
+    """What each budget would catch; and each group's gap, split up and under second marking."""
+    scores, seed = audit.scores, audit.seed
+    human, raw, seconds = scores.human, scores.raw, list(scores.raters.values())
+    disagreed = disagreements(human, seconds, scores.scale)
+    if (risks := scores.risks) is None:
+        marks = FirstMarks(
+            human, raw, np.zeros(len(human), int) if scores.prompts is None else scores.prompts
+        )
+        known = disagreed if scores.learns_risks else np.full(len(human), np.nan)
+        risks = second_marking.cross_fitted_risks(marks, scores.scale, known, seed)
+    audit.second_marking = second_marking.audit_budgets(risks, human - raw, disagreed, scores.scale, seed)
+    referred = second_marking.referred(risks, gaps.BUDGET, seed)
+    second = np.ma.masked_invalid([np.full(len(human), np.nan), *seconds]).mean(axis=0).filled(np.nan)
+    for column, labels in scores.groups.items():
+        names, group = numbered(labels)
+        found = gaps.split_gaps(group, human, scores.machine, raw, scores.aspects, referred, second, seed)
+        for name, gap in zip(names.tolist(), found or (), strict=False):
+            own = audit.groupings[column].groups[name]
+            own.gap = None if own.too_small else gap
 
 
 def _headline(human: np.ndarray, machine: np.ndarray, raw: np.ndarray, bias: float) -> dict[str, float]:

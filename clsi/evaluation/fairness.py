@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from clsi.evaluation import metrics
+from clsi.evaluation.gaps import Gap
 from clsi.evaluation.metrics import Interval, Undefined
 
 BLANK_GROUP = "(blank)"
@@ -23,6 +24,7 @@ class Group:
     dsm_unrounded: float
     dsm_interval: Interval | None
     too_small: bool
+    gap: Gap | None = None
 
 
 @dataclass
@@ -45,12 +47,16 @@ class LengthBias:
     difference_interval: Interval | None
 
 
+def numbered(labels: list[str]) -> tuple[np.ndarray, np.ndarray]:
+    """The groups' names, and each essay's place among them."""
+    return np.unique([label.strip() or BLANK_GROUP for label in labels], return_inverse=True)
+
+
 def audit_groups(
     labels: list[str], human: np.ndarray, machine: np.ndarray, raw: np.ndarray, min_group: int, seed: int
 ) -> Grouping:
-    names, group, sizes = np.unique(
-        [label.strip() or BLANK_GROUP for label in labels], return_inverse=True, return_counts=True
-    )
+    names, group = numbered(labels)
+    sizes = np.bincount(group)
     dsm = standardised_differences(group, human, raw, len(names))
     draws = metrics.resample(
         lambda *drawn: standardised_differences(drawn[0], drawn[1], drawn[2], len(names)),

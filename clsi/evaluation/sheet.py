@@ -2,14 +2,16 @@
 
 import hashlib
 import logging
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
 from clsi.errors import ClsiError
 from clsi.evaluation.audit import Omission, Scores
+from clsi.evaluation.monitoring import Marking
 from clsi.evaluation.within import shared_prompts
 from clsi.files.cells import is_error, shorten
 from clsi.files.columns import require_column
@@ -18,10 +20,37 @@ from clsi.files.marks import parse_marks, why_no_mark
 from clsi.files.notices import IdTally, outside_range, warn_of_strays
 from clsi.files.summaries import Summaries
 from clsi.files.tables import Table
+from clsi.files.times import parse_times
 from clsi.messages import Message
+from clsi.model.audit_columns import names_raters
 from clsi.scales.scale import Scale
 
 logger = logging.getLogger(__name__)
+
+
+class Roles(NamedTuple):
+    """The columns that an audit goes by, other than the two scores."""
+
+    groups: Sequence[str] = ()
+    raters: Sequence[str] = ()
+    rater_id: str | None = None
+    time: str | None = None
+
+    def found(self, find: Callable[[str], str]) -> "Roles":
+        """Under the headings that `find` gives. Raters are no group of writers, and are not judged as one."""
+        groups, raters = (list(dict.fromkeys(map(find, names))) for names in (self.groups, self.raters))
+        rater_id, time = (None if name is None else find(name) for name in (self.rater_id, self.time))
+        for column in groups:
+            if column == rater_id:
+                logger.info(Message("raters.no_group", column=column))
+            elif names_raters(column):
+                logger.warning(Message("raters.as_group", column=column))
+        return Roles([column for column in groups if column != rater_id], raters, rater_id, time)
+
+    @property
+    def marking(self) -> dict[str, str]:
+        named = {"rater_id_column": self.rater_id, "time_column": self.time}
+        return {role: column for role, column in named.items() if column is not None}
 
 
 @dataclass
@@ -30,24 +59,16 @@ class Sheet:
 
     places: list[str]
     cells: dict[str, list[str]]
-    groups: list[str]
-    raters: list[str]
+    roles: Roles
     left_out: dict[int, Omission] = field(default_factory=dict)
 
     @classmethod
-    def of(
-        cls,
-        table: Table,
-        scores: Sequence[str],
-        groups: Sequence[str],
-        raters: Sequence[str],
-        is_summary: Summaries,
-    ) -> "Sheet":
-        groups, raters = named_columns(table, groups), named_columns(table, raters)
-        marked = [*scores, *raters]
+    def of(cls, table: Table, scores: Sequence[str], roles: Roles, is_summary: Summaries) -> "Sheet":
+        roles = roles.found(lambda name: require_column(table, "other", name))
+        marked = [*scores, *roles.raters, *roles.marking.values()]
         if twice := [name for name in marked if marked.count(name) > 1]:
             raise ClsiError(Message("audit.two_roles", column=twice[0]))
-        sheet = cls([], {name: [] for name in (*marked, *groups)}, groups, raters)
+        sheet = cls([], {name: [] for name in (*marked, *roles.groups)}, roles)
         for row in table.rows():
             sheet.places.append(Message("audit.row", number=row.number))
             if summary := is_summary(row):
@@ -117,7 +138,7 @@ class Sheet:
         """
         rows = self.kept()
         raters, missing = {}, []
-        for column in self.raters:
+        for column in self.roles.raters:
             second = self.marks(column, scale.grades)
             missing += [self._omission(row, column) for row in rows[np.isnan(second[rows])]]
             self.name_odd_marks(column, second, (scale.low, scale.high) if range_given else None)
@@ -131,23 +152,29 @@ class Sheet:
             machine[rows],
             raw[rows],
             scale,
-            source,
-            groups={column: [self.cells[column][row] for row in rows] for column in self.groups},
+            source | self.roles.marking,
+            groups={column: [self.cells[column][row] for row in rows] for column in self.roles.groups},
             raters=raters,
             lengths=None if lengths is None else lengths[rows],
             prompts=shared_prompts([prompts[row] for row in rows]) if prompts else None,
             left_out=[self.left_out[row] for row in sorted(self.left_out)],
             second_scores_left_out=[omission for omission in missing if omission.code != "blank"],
+            marking=self._marking(rows) if self.roles.marking else None,
         )
+
+    def _marking(self, rows: np.ndarray) -> Marking:
+        names, time, times = None, self.roles.time, None
+        if self.roles.rater_id is not None:
+            names = [self.cells[self.roles.rater_id][row] for row in rows]
+        if time is not None:
+            places = self.cell_places(time)
+            times = parse_times([self.cells[time][row] for row in rows], [places[row] for row in rows])
+        return Marking(names, times)
 
     def _omission(self, row: int, column: str) -> Omission:
         cell = shorten(self.cells[column][row])
         detail = why_no_mark(cell) if cell.startswith("=") or is_error(cell) else cell
         return Omission(self.places[row], column, "not_a_score" if cell else "blank", detail)
-
-
-def named_columns(table: Table, names: Sequence[str]) -> list[str]:
-    return list(dict.fromkeys(require_column(table, "other", name) for name in names))
 
 
 def choose_column(columns: Collection[str], name: str, among: str) -> str:

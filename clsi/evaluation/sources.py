@@ -3,13 +3,13 @@
 import logging
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from clsi.errors import ClsiError
 from clsi.evaluation.audit import Omission, Scores
-from clsi.evaluation.sheet import Sheet, choose_column, fingerprint, named_columns
+from clsi.evaluation.sheet import Roles, Sheet, choose_column, fingerprint
 from clsi.files.columns import Columns, find_column, holds_numbers, require_column, usual_columns
 from clsi.files.essays import are_answers, table_rows
 from clsi.files.marks import parse_marks
@@ -31,8 +31,7 @@ class Request:
     """What the user said about the table."""
 
     columns: Columns
-    groups: tuple[str, ...] = ()
-    raters: tuple[str, ...] = ()
+    roles: Roles
     encoding: str | None = None
 
     @property
@@ -50,7 +49,7 @@ def from_column(
 ) -> Scores:
     """Anyone's machine scores, in the column `predicted`."""
     table = read_table(path, request.encoding)
-    [predicted] = named_columns(table, [predicted])
+    predicted = require_column(table, "other", predicted)
     others = [name for name in table.header if request.score or name != predicted]
     column = require_column(replace(table, header=others), "score", request.score)
     text = _text_column(table, request.columns.text, [column, predicted])
@@ -58,10 +57,8 @@ def from_column(
         _optional(table, "id", request.columns.id),
         _optional(table, "prompt", request.columns.prompt),
     )
-    sheet = Sheet.of(
-        table, [column, predicted], request.groups, request.raters, Summaries(table, text, id_column)
-    )
-    grades = grades or _grades_in_use(sheet, [column, predicted, *sheet.raters])
+    sheet = Sheet.of(table, [column, predicted], request.roles, Summaries(table, text, id_column))
+    grades = grades or _grades_in_use(sheet, [column, predicted, *sheet.roles.raters])
     human, raw = sheet.required_marks(column, grades), sheet.required_marks(predicted, grades)
     rows = sheet.kept()
     limits = None if grades else limits
@@ -140,7 +137,7 @@ def from_model(path: Path, request: Request, model_path: Path, jobs: int) -> Sco
         find_text_column(table, request.columns.text).name,
         find_column(table, "id", request.columns.id, required=False),
     )
-    sheet = Sheet.of(table, [column], request.groups, request.raters, Summaries(table, text, id_column))
+    sheet = Sheet.of(table, [column], request.roles, Summaries(table, text, id_column))
     human = sheet.required_marks(column, scale.grades)
     if np.any((human < scale.low) | (human > scale.high)):
         logger.warning(Message("audit.off_scale", column=column, scale=scale.describe()))
@@ -152,9 +149,13 @@ def from_model(path: Path, request: Request, model_path: Path, jobs: int) -> Sco
         [e.prompt or "" for e in essays],
     )
     sheet.warn_of_repeats([essay.id for essay in essays], prompts)
+    from clsi.evaluation.aspects import explained_aspects
     from clsi.model.assessing import assess
+    from clsi.model.referrals import risks
 
-    assessments = assess(model, ((texts[row], prompts[row]) for row in rows), jobs=jobs)
+    is_main = trait == next(iter(model.scales))  # only that score is explained, or referred
+    explain = is_main and bool(sheet.roles.groups and model.analyser)
+    assessments = assess(model, ((texts[row], prompts[row]) for row in rows), explain, jobs)
     for row, assessment in zip(rows, assessments, strict=True):
         if not essays[row].problem and (estimate := assessment.estimates.get(trait)):
             machine[row], raw[row] = estimate.score, estimate.raw
@@ -167,6 +168,11 @@ def from_model(path: Path, request: Request, model_path: Path, jobs: int) -> Sco
     source = fingerprint("data", path) | _about(model, model_path) | {"score_column": column}
     lengths = np.array(list(map(len, texts)))
     scores = sheet.scores(human, machine, raw, scale, source, lengths, prompts)
+    kept = [one for row, one in zip(rows, assessments, strict=True) if row not in sheet.left_out]
+    scores.aspects = explained_aspects(model, kept) if explain else {}
+    scores.learns_risks = is_main and bool(model.validation.raters)
+    if is_main and (scores.groups or scores.raters) and not (seen and scores.learns_risks):
+        scores.risks = risks(model, scores.human, kept, [prompts[row] for row in sheet.kept()])
     return replace(scores, seen_in_training=seen, seen_held_out=model.register is not None)
 
 
@@ -175,24 +181,32 @@ def from_validation(request: Request, model_path: Path) -> Scores:
     model = _load(model_path)
     scales, validation = model.scales, model.validation
     trait = _trait(list(scales), request.score, may_differ=False)
-    human, raw = (scores[:, list(scales).index(trait)] for scores in (validation.human, validation.raw))
-    groups, raters = (
-        [choose_column(validation.columns, n, Message("audit.kept_columns")) for n in names]
-        for names in (request.groups, request.raters)
+    place, scale = list(scales).index(trait), scales[trait]
+    human, raw, raters = (
+        validation.human[:, place],
+        validation.raw[:, place],
+        {} if place else validation.raters,
     )
-    sheet = Sheet(
-        [Message("fit.text", number=row + 1) for row in validation.rows], validation.columns, groups, raters
-    )
+    cells = validation.columns | {
+        name: ["" if np.isnan(mark) else scale.name(mark) for mark in marks] for name, marks in raters.items()
+    }
+    roles = request.roles._replace(raters=request.roles.raters or list(raters))
+    roles = roles.found(lambda name: choose_column(cells, name, Message("audit.kept_columns")))
+    sheet = Sheet([Message("fit.text", number=row + 1) for row in validation.rows], cells, roles)
     for row in np.flatnonzero(np.isnan(human + raw)):
         code = "blank" if np.isnan(human[row]) else "not_scored"
         sheet.left_out[int(row)] = Omission(sheet.places[row], trait, code)
     sheet.name_odd_marks(trait, human)
     logger.info(Message("audit.no_table", path=model_path))
     source = _about(model, model_path) | {"score_column": trait}
-    scores = sheet.scores(
-        human, scales[trait].round(raw), raw, scales[trait], source, validation.lengths, validation.prompts
-    )
-    return replace(scores, cross_validated=True)
+    scores = sheet.scores(human, scale.round(raw), raw, scale, source, validation.lengths, validation.prompts)
+    if roles.groups:
+        from clsi.evaluation.aspects import held_out_aspects
+
+        scores.aspects = {
+            name: points[sheet.kept()] for name, points in held_out_aspects(model, place).items()
+        }
+    return replace(scores, cross_validated=True, learns_risks=bool(raters))
 
 
 def _load(path: Path) -> "Model":
@@ -211,6 +225,24 @@ def _trait(traits: list[str], name: str | None, may_differ: bool) -> str:
 
 
 def _about(model: "Model", path: Path) -> dict[str, str]:
-    settings = vars(model.settings)
-    chosen = ", ".join(f"{name}={value}" for name, value in settings.items() if value is not None)
-    return fingerprint("model", path) | {"model_settings": chosen}
+    from clsi.model.methods import PARTICULAR_OPTIONS
+
+    idle = PARTICULAR_OPTIONS - model.method.options
+    flags = (_as_flag(name, value) for name, value in vars(model.settings).items() if name not in idle)
+    about = {"model_checksum": model.checksum or "", "model_settings": " ".join(filter(None, flags))}
+    return fingerprint("model", path) | about
+
+
+def _as_flag(name: str, value: Any) -> str:
+    """A setting as it is given to `fit`."""
+    flag = f"--{name.replace('_', '-')}"
+    match name, value:
+        case _, None | False:
+            return ""
+        case _, True:
+            return flag
+        case "limits", (low, high):
+            return f"--range {low:g} {high:g}"
+        case "losses", _:
+            return " ".join(f"--loss {loss}" for loss in value)
+    return f"{flag} {','.join(value) if isinstance(value, tuple) else value}"

@@ -28,6 +28,12 @@ class Check:
     value: float
     interval: Interval | None
     status: str
+    rule: str | None = None  # by which it fails: "interval", or for a group also "clear_of_zero"
+
+    def __post_init__(self) -> None:
+        if self.status == FAILS:
+            whole = judge(self.figure, self.value, self.interval, FEWEST_ESSAYS) == FAILS
+            self.rule = "interval" if whole else "clear_of_zero"
 
     @property
     def meets_threshold(self) -> bool:

@@ -89,9 +89,13 @@ class Mismarking:
 
     def chances(self, marks: FirstMarks, widening: np.ndarray | float = 1.0) -> np.ndarray:
         """`widening` is how much wider than usual the machine's interval is: its gap then counts for less."""
-        if self.learned is None or not len(marks.human):
-            return self._by_theory(marks, widening)[0]
-        return self.learned.predict_proba(self._features(marks, widening))[:, 1]
+        from scipy.special import ndtr
+
+        if self.learned is not None and len(marks.human):
+            return self.learned.predict_proba(self._features(marks, widening))[:, 1]
+        # Untaught, nothing ranks marks better than their gap. A second rater is taken to go part of the way.
+        pull = _RATERS_SHARE * np.abs(marks.human - marks.raw) / widening
+        return ndtr((pull - tolerance(self.scale) - self.scale.step / 2) / self.pooled.spread)
 
     def _by_theory(self, marks: FirstMarks, widening: np.ndarray | float) -> tuple[np.ndarray, np.ndarray]:
         """The chance if raters scatter normally about the line; and the gap from the line, in spreads."""

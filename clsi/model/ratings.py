@@ -23,7 +23,7 @@ class Ratings:
         return np.column_stack([self.first, *self.others.values()])
 
     def targets(self, trainer: Trainer, marks: np.ndarray) -> np.ndarray:
-        """`marks` with the raters' mean as the main score. The scale's step is that of the marks themselves."""
+        """`marks` with the raters' mean as the main score. The scale keeps the marks' own step."""
         trait, scale = next(iter(trainer.scales.items()))
         if not scale.grades:
             trainer.scales[trait] = Scale.infer(

@@ -8,8 +8,9 @@ from clsi import __version__
 from clsi.evaluation import levels
 from clsi.evaluation.audit import Audit
 from clsi.evaluation.metrics import Undefined
+from clsi.evaluation.monitoring import Monitoring
 from clsi.files.output import with_headings, write_json, write_records, write_text
-from clsi.report import findings, sections
+from clsi.report import findings, group_sections, rater_sections, sections
 from clsi.report.plain import plain
 from clsi.report.section import Section, render
 from clsi.report.wording import Wording
@@ -48,7 +49,7 @@ def as_json(audit: Audit) -> dict[str, Any]:
         first = next(iter(audit.groupings.values()))
         dsm = {name: group.dsm_unrounded for name, group in first.groups.items()}
         document["dsm_unrounded"] = next((v for v in dsm.values() if isinstance(v, Undefined)), dsm)
-        document |= {name: getattr(first, name) for name in sections.REGRESSIONS}
+        document |= {name: getattr(first, name) for name in group_sections.REGRESSIONS}
     if audit.raters:
         rater = next(iter(audit.raters.values()))
         document |= {"human_human_qwk": rater.qwk, "degradation": rater.degradation}
@@ -63,6 +64,9 @@ def as_json(audit: Audit) -> dict[str, Any]:
         "length_bias": audit.length_bias,
         "group_columns": audit.groupings,
         "rater_columns": audit.raters,
+        "middle_score": audit.middle_score,
+        "second_marking": audit.second_marking,
+        "rater_monitoring": audit.monitoring,
         "left_out": scores.left_out,
         "second_scores_left_out": scores.second_scores_left_out,
         "cross_validated": scores.cross_validated,
@@ -89,17 +93,22 @@ def as_text(audit: Audit, metrics: Sequence[str] = ()) -> str:
     """`metrics` narrows what is shown. With none, all is."""
     say = Wording()
     scale = say("audit.scale", scale=audit.scores.scale.describe(), seed=audit.seed)
+    data = [*findings.origin(audit, say), scale]
+    if checksum := audit.scores.source.get("model_checksum"):
+        data.append(say("scores.model", checksum=checksum))
     parts = [
-        Section(say("audit.verdict", status=say.term(audit.verdict)), notes=findings.conclusion(audit, say)),
-        Section(say.term("data"), notes=[*findings.origin(audit, say), scale]),
+        Section(say("audit.verdict", status=say.term(audit.verdict)), notes=findings.conclusion(audit, say))
     ]
+    if audit.monitoring is not None:
+        parts.append(rater_sections.headline(audit.monitoring, say))
+    parts.append(Section(say.term("data"), notes=data))
     if metrics:
         names = tuple(name for metric in dict.fromkeys(metrics) for name in sections.METRICS[metric])
         parts.append(sections.figures(audit, say, names))
     else:
         parts += [
             sections.thresholds(audit, say),
-            sections.figures(audit, say),
+            sections.figures(audit, say, explained={check.figure for check in audit.checks}),
             sections.confusion(audit, say),
         ]
     if not metrics or {"agreement", "fairness"} & set(metrics):
@@ -107,7 +116,11 @@ def as_text(audit: Audit, metrics: Sequence[str] = ()) -> str:
     if not metrics or "fairness" in metrics:
         parts += [sections.ends(audit, say), sections.length(audit, say)]
     for column, grouping in audit.groupings.items():
-        parts += [sections.groups(audit, column, say), sections.regressions(grouping, column, say)]
+        parts += [group_sections.groups(audit, column, say), *group_sections.gaps(audit, column, say)]
+        parts.append(group_sections.regressions(grouping, column, say))
     if audit.raters:
-        parts.append(sections.raters(audit, say))
+        parts += [rater_sections.second_raters(audit, say), rater_sections.budgets(audit.second_marking, say)]
+    if isinstance(panel := audit.monitoring, Monitoring):
+        parts += [rater_sections.standings(panel, say)] * ("" not in panel.raters)
+        parts += rater_sections.control_charts(panel, say)
     return render([*parts, *sections.omissions(audit, say, places=3)])

@@ -1,12 +1,15 @@
 """An audit's verdict in plain sentences."""
 
+from collections.abc import Iterator
+
 from clsi.evaluation import verdict
 from clsi.evaluation.audit import Audit
 from clsi.evaluation.fairness import BLANK_GROUP
 from clsi.evaluation.verdict import Check
+from clsi.report.section import FAULT
 from clsi.report.wording import Wording
 
-_POOLED = ("qwk", "pearson_unrounded")  # these also have a figure within prompts
+POOLED = ("qwk", "pearson_unrounded")  # these also have a figure within prompts
 
 
 def origin(audit: Audit, say: Wording) -> list[str]:
@@ -25,7 +28,7 @@ def group_name(name: str, say: Wording) -> str:
 
 def check_name(audit: Audit, figure: str, column: str | None, say: Wording, groups: str = "") -> str:
     subject = " = ".join(filter(None, [column, groups]))
-    if audit.scores.prompts is not None and figure in _POOLED:
+    if audit.scores.prompts is not None and figure in POOLED:
         subject = say.term("pooled")
     return say("common.aside", text=say.term(figure), aside=subject) if subject else say.term(figure)
 
@@ -41,20 +44,19 @@ def conclusion(audit: Audit, say: Wording) -> list[str]:
     failed = [c for c in checks if c.status == verdict.FAILS]
     doubtful = [c for c in checks if c.status == verdict.TOO_FEW]
     lists = {
-        say("audit.short_usual_thresholds"): failed,
         say("audit.perhaps_outside"): [c for c in doubtful if not c.meets_threshold],
         say("audit.perhaps_within"): [c for c in doubtful if c.meets_threshold],
         say("audit.undefined"): [c for c in checks if c.status == verdict.UNDEFINED],
-        say("audit.too_small_judge"): [c for c in checks if c.status == verdict.TOO_SMALL],
     }
     return [
         advice.get(audit.verdict, unsettled),
-        *(_favour(check, say) for check in failed if check.group),
+        *(f"{FAULT} {_failure(audit, check, say)}" for check in failed),
         *(
             say("audit.listed", label=label, names=_names(audit, found, say))
             for label, found in lists.items()
             if found
         ),
+        *_too_small(audit, say),
     ]
 
 
@@ -67,6 +69,32 @@ def _names(audit: Audit, checks: list[Check], say: Wording) -> str:
     return say("common.semicolon").join(names)
 
 
-def _favour(check: Check, say: Wording) -> str:
-    key = "audit.overrates" if check.value > 0 else "audit.underrates"
-    return say(key, group=group_name(check.group or "", say), gap=abs(check.value))
+def _too_small(audit: Audit, say: Wording) -> Iterator[str]:
+    for column, grouping in audit.groupings.items():
+        if sizes := [group.n for group in grouping.groups.values() if group.too_small]:
+            yield say("groups.too_small", count=len(sizes), column=column, essays=say.essays(sum(sizes)))
+
+
+def _failure(audit: Audit, check: Check, say: Wording) -> str:
+    """The figure, and the rule that failed it."""
+    low, high = verdict.ALLOWED[check.figure]
+    if check.group is None:
+        key = (
+            "audit.fails_outside" if low == -high else "audit.fails_under" if low > 0 else "audit.fails_over"
+        )
+        name, limit = check_name(audit, check.figure, check.column, say), low if low > 0 else high
+        return say(key, name=name, value=check.value, interval=say.interval(check.interval), limit=limit)
+    assert check.column
+    key, gap = "audit.overrates" if check.value > 0 else "audit.underrates", abs(check.value)
+    sentences = [
+        say(key, group=group_name(check.group, say), gap=gap),
+        say(
+            f"groups.rule_{check.rule}",
+            interval=say.interval(check.interval, "+z.3f"),
+            value=check.value,
+            limit=high,
+        ),
+    ]
+    if split := audit.groupings[check.column].groups[check.group].gap:
+        sentences.append(say("groups.of_which", expected=split.expected, added=split.added))
+    return say("common.space").join(sentences)

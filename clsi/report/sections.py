@@ -1,17 +1,16 @@
 """An audit as titled tables and sentences. The terminal and the report both show these."""
 
 from collections import defaultdict
+from collections.abc import Collection
 
 from clsi.evaluation import levels, verdict
 from clsi.evaluation.audit import Audit, Omission
-from clsi.evaluation.fairness import Grouping
 from clsi.evaluation.metrics import Undefined
-from clsi.report.findings import check_name, group_name
+from clsi.report.findings import POOLED, check_name
 from clsi.report.section import Section
 from clsi.report.wording import Wording
 
 MOST_LEVELS = 12  # more are shown in bands
-REGRESSIONS = ("overall_score_accuracy", "overall_score_difference", "conditional_score_difference")
 
 # What each name given to --metric shows.
 METRICS = {
@@ -29,38 +28,54 @@ def thresholds(audit: Audit, say: Wording) -> Section:
         low, high = verdict.ALLOWED[figure]
         return f"±{high:.2f}" if low == -high else f"≥ {low:.2f}" if low > 0 else f"≤ {high:.2f}"
 
+    checks = [check for check in audit.checks if check.group is None]
     return Section(
         say("audit.against_thresholds"),
         [*_figure_header(say), say("audit.threshold"), say("audit.result")],
         [
             [
-                check_name(audit, c.figure, c.column, say),
-                say.figure(c.value),
-                say.interval(c.interval),
-                limit(c.figure),
-                say.term(c.status),
+                *(check_name(audit, c.figure, c.column, say), say.figure(c.value), say.interval(c.interval)),
+                *(limit(c.figure), say.term(c.status)),
             ]
-            for c in audit.checks
-            if c.group is None
+            for c in checks
         ],
+        [say("audit.thresholds_note")],
+        [_meaning(audit, check.figure, say) for check in checks],
+        [row for row, check in enumerate(checks) if check.status == verdict.FAILS],
     )
 
 
-def figures(audit: Audit, say: Wording, names: tuple[str, ...] = ALL_FIGURES) -> Section:
+def figures(
+    audit: Audit, say: Wording, names: tuple[str, ...] = ALL_FIGURES, explained: Collection[str] = ()
+) -> Section:
+    """Beside those of a scorer that reads nothing. Those already `explained` get no line of their own."""
+    shown, middle = [name for name in names if name in audit.figures], audit.middle_score
+    always = audit.scores.scale.name(middle["score"])
+    notes = [say("meanings.always", score=always)]
+    if (
+        "fairness_coefficient" in shown
+        and middle["fairness_coefficient"] >= audit.figures["fairness_coefficient"]
+    ):
+        notes.insert(0, say("meanings.no_praise", score=always))
     return Section(
         say("audit.agreement_human_scores"),
-        _figure_header(say),
+        [*_figure_header(say), say("audit.always", score=always)],
         [
             [
-                check_name(audit, name, None, say),
-                say.figure(audit.figures[name]),
+                *(check_name(audit, name, None, say), say.figure(audit.figures[name])),
                 say.interval(audit.intervals.get(name)),
+                f"{middle[name]:z.3f}" if middle.get(name, -1) >= 0 else "",
             ]
-            for name in names
-            if name in audit.figures
+            for name in shown
         ],
-        [say("audit.bias", bias=audit.bias)],
+        notes,
+        ["" if name in explained else _meaning(audit, name, say) for name in shown],
     )
+
+
+def _meaning(audit: Audit, figure: str, say: Wording) -> str:
+    pooled = audit.scores.prompts is not None and figure in POOLED
+    return say(f"meanings.{figure}_pooled" if pooled else f"meanings.{figure}", bias=audit.bias)
 
 
 def by_level(audit: Audit, say: Wording) -> Section:
@@ -78,6 +93,7 @@ def by_level(audit: Audit, say: Wording) -> Section:
             ]
             for level in levels.by_level(scores.human, scores.machine, scores.scale, audit.bias, MOST_LEVELS)
         ],
+        [say("meanings.levels")],
     )
 
 
@@ -87,6 +103,7 @@ def confusion(audit: Audit, say: Wording) -> Section:
         say("audit.confusion_matrix"),
         [say("audit.axes"), *matrix.levels],
         [[name, *map(str, counts)] for name, counts in zip(matrix.levels, matrix.counts, strict=True)],
+        [say("meanings.confusion")],
     )
 
 
@@ -105,70 +122,7 @@ def ends(audit: Audit, say: Wording) -> Section:
         rows.append([label, str(end.n), say.share(end.rate), say.share(end.majority_rate)])
         rows.append([beyond, "", say.share(end.rate_beyond_bias), say.share(end.majority_rate_beyond_bias)])
     header = ["", say("audit.essays"), say("audit.machine"), say("audit.always", score=always)]
-    return Section(title, header, rows)
-
-
-def groups(audit: Audit, column: str, say: Wording) -> Section:
-    statuses = {c.group: c.status for c in audit.checks if c.column == column}
-    return Section(
-        say("audit.groups_by", column=column),
-        [
-            *(say("audit.group"), say("audit.essays"), "QWK", "DSM"),
-            *(say("audit.interval"), say("audit.result")),
-        ],
-        [
-            [
-                *(
-                    group_name(name, say),
-                    str(group.n),
-                    say.figure(group.qwk),
-                    say.figure(group.dsm_unrounded, "+z.3f"),
-                ),
-                *(say.interval(group.dsm_interval, "+z.3f"), say.term(statuses[name])),
-            ]
-            for name, group in audit.groupings[column].groups.items()
-        ],
-        [say("audit.dsm_note")],
-    )
-
-
-def regressions(grouping: Grouping, column: str, say: Wording) -> Section:
-    fits = {name: getattr(grouping, name) for name in REGRESSIONS}
-    return Section(
-        say("audit.explains", column=column),
-        [say("audit.regression"), say("audit.adjusted_r2"), "p"],
-        [
-            [
-                say.term(name),
-                say.figure(fit.adjusted_r2, "z.4f"),
-                say.figure(fit.p, ".2g") if fit.p >= 0 else "",
-            ]
-            for name, fit in fits.items()
-        ],
-    )
-
-
-def raters(audit: Audit, say: Wording) -> Section:
-    second = audit.raters.values()
-    interval = say.interval(audit.intervals["prmse_unrounded"])
-    return Section(
-        say("audit.beside_second_rater"),
-        ["", *audit.raters],
-        [
-            [say("audit.essays_scored_twice"), *(str(r.n) for r in second)],
-            [
-                say("audit.exact_agreement_humans"),
-                *(say.share(r.exact_agreement) for r in second),
-            ],
-            [say("audit.qwk_humans"), *(say.figure(r.qwk) for r in second)],
-            [
-                say("audit.machine_qwk_there"),
-                *(say.figure(r.machine_qwk) for r in second),
-            ],
-            [say.term("degradation"), *(say.figure(r.degradation) for r in second)],
-        ],
-        [f"PRMSE {say.figure(audit.figures['prmse_unrounded'])}" + (f" ({interval})" if interval else "")],
-    )
+    return Section(title, header, rows, [say("meanings.ends", score=always)])
 
 
 def length(audit: Audit, say: Wording) -> Section:
@@ -192,7 +146,7 @@ def length(audit: Audit, say: Wording) -> Section:
             [say("audit.machine"), say.figure(bias.machine), ""],
             [say("audit.difference"), say.figure(bias.difference), say.interval(interval)],
         ],
-        [finding],
+        [say("meanings.length"), finding],
     )
 
 

@@ -101,13 +101,13 @@ def test_a_favoured_group_fails_and_a_small_one_is_not_judged(figures, evaluate)
     assert found["verdict"] == "fails"
     text = evaluate("score,machine,g", rows, "--group-column", "g").stdout
     assert "The machine overrates the group (blank) by 0.28 standard deviations." in text
-    assert "Too small to judge: DSM (g = tiny)." in text
+    assert "Too small to judge: one group of g, with" in text
 
 
 def test_metric_narrows_the_text(evaluate):
     table = "score,machine", ["1,2", "2,2", "3,2", "2,3"]
     text = evaluate(*table, "--metric", "fairness", "--bias", "0").stdout
-    assert "Fairness coefficient" in text and "Always 2" in text and "Bias 0" in text
+    assert "Fairness coefficient" in text and "Always 2" in text and "at most 0 apart" in text
     assert "RMSE" not in text
     assert "Fairness coefficient" not in evaluate(*table, "--metric", "qwk").stdout
 
@@ -119,7 +119,9 @@ def test_csv_holds_the_figures(evaluate):
 
 
 def test_a_group_name_cannot_drive_the_terminal(evaluate):
-    text = evaluate("score,machine,g", ["1,1,\x1b[2Ja", "2,2,b"], "--group-column", "g").stdout
+    text = evaluate(
+        "score,machine,g", ["1,1,\x1b[2Ja", "2,2,b"], "--group-column", "g", "--min-group", "1"
+    ).stdout
     assert "[2Ja" in text and "\x1b" not in text
 
 

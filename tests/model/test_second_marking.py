@@ -165,11 +165,12 @@ def simulate(seed, noises):
     return FirstMarks(first, truth + random.normal(0, 0.8, 20_000), prompts), (first != second).astype(float)
 
 
-def test_the_chances_are_those_of_a_second_rater_without_seeing_one():
-    marks, disagreed = simulate(0, [0.65])  # the raters then have half of what the machine leaves
-    chances = Mismarking.fit(marks, Scale(1, 9, 1), np.full(20_000, NAN)).chances(marks)
-    for fifth in np.array_split(np.argsort(chances), 5):
-        assert chances[fifth].mean() == pytest.approx(disagreed[fifth].mean(), abs=0.05)
+def test_untaught_the_gap_decides_and_counts_for_less_where_the_machine_is_unsure():
+    marks, _ = simulate(0, [0.65])
+    rule = Mismarking.fit(marks, Scale(1, 9, 1), np.full(20_000, NAN))
+    new = FirstMarks(np.array([5, 5, 5, 5]), np.array([5.1, 4, 7, 7]), np.zeros(4, int))
+    close, below, above, unsure = rule.chances(new, np.array([1, 1, 1, 2]))
+    assert close < below == unsure == 0.5 < above
 
 
 def test_second_marks_teach_which_prompt_raters_dispute():
