@@ -21,9 +21,7 @@ def main():
     evaluate = [*CLSI, "evaluate", "-m", model, "--group-column", "first_language", "--format", "json"]
     audit = json.loads(subprocess.check_output([*evaluate, "--report", WORK / "tocfl-b1.html"]))
 
-    print(
-        "| First language | Essays | DSM (95% interval) | Result | Any such scorer | This model adds | Most by | Remains |"
-    )
+    print("| First language | Essays | DSM (95% interval) | Result | Expected | Added | Most by | Remains |")
     print("|---|---|---|---|---|---|---|---|")
     groups = audit["group_columns"]["first_language"]["groups"]
     for check in audit["checks"]:
@@ -37,9 +35,7 @@ def main():
                 f"| {check['group']} | {group['n']} | {dsm} | {status} | {gap['expected']:+z.2f} | "
                 f"{gap['added']:+z.2f} | {aspect}, {most:+z.2f} | {gap['if_machine_prevails']:+z.2f} |"
             )
-    print(
-        f"\n- On all {audit['n']:,} essays, QWK is {audit['qwk']:.2f}, and {audit['qwk_within_prompts']:.2f} within prompts."
-    )
+    print(f"\n- QWK is {audit['qwk']:.2f} pooled, and {audit['qwk_within_prompts']:.2f} within prompts.")
 
     small = [group["n"] for group in groups.values() if group["too_small"]]
     given, length = audit["conditional_score_difference"], audit["length_bias"]

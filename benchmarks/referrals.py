@@ -32,32 +32,29 @@ def fitted(name, first):
     return path
 
 
-def variants(model):
-    """What is caught if the rule has no second marks to learn from, and if each prompt has its own budget."""
+def by_prompt(model):
+    """What is caught if each prompt has a budget of its own."""
     validation, (scale,) = model.validation, model.scales.values()
     marks = FirstMarks(validation.human[:, 0], validation.raw[:, 0], np.array(validation.prompts))
     disagreed = disagreements(marks.human, list(validation.raters.values()), scale)
-    untaught = referred(cross_fitted_risks(marks, scale, np.full(len(disagreed), np.nan), 0), SHARE, 0)
     risks, each = cross_fitted_risks(marks, scale, disagreed, 0), np.zeros(len(disagreed), bool)
     for prompt in set(validation.prompts):
         each[marks.prompts == prompt] = referred(risks[marks.prompts == prompt], SHARE, 0)
-    return untaught[disagreed == 1].mean(), each[disagreed == 1].mean()
+    return each[disagreed == 1].mean()
 
 
 def main():
-    print(
-        "| Set | Disagreements | Caught (95% interval) | With a fifth of each prompt | Untaught | By gap alone |"
-    )
-    print("|---|---|---|---|---|---|")
+    print("| Set | Disagreements | Caught (95% interval) | A fifth of each prompt | By gap alone |")
+    print("|---|---|---|---|---|")
     for name, first in SETS.items():
         path = fitted(name, first)
         audit = json.loads(subprocess.check_output([*CLSI, "evaluate", "-m", path, "--format", "json"]))
-        found, (untaught, each) = audit["second_marking"], variants(Model.load(path))
+        found, each = audit["second_marking"], by_prompt(Model.load(path))
         (budget,) = [budget for budget in found["budgets"] if budget["share"] == SHARE]
         low, high = budget["caught_interval"].values()
         print(
             f"| {name} | {found['disagreements']:,} of {found['n']:,} | {budget['caught']:.1%} ({low:.0%} to "
-            f"{high:.0%}) | {each:.1%} | {untaught:.1%} | {budget['caught_by_gap']:.1%} |"
+            f"{high:.0%}) | {each:.1%} | {budget['caught_by_gap']:.1%} |"
         )
 
 

@@ -130,8 +130,7 @@ def _standings(
     effects = panel.effects(marks - yardstick.slope * scores)
     against = panel.contrast(effects, _USUAL_SEVERITY)
     strength, noise = against(panel.effects(scores)), m.std() * np.sqrt(against.variances)
-    excess = (strength**2 - noise**2)[judged & ~np.isnan(strength)]
-    between = max(excess.mean(), 0) if len(excess) else 0  # where essays were not dealt at random to anyone
+    between = _between_raters(*(values[judged & ~np.isnan(strength)] for values in (strength, noise)))
     real = np.fmax(real_share(strength, noise), between / (between + noise**2))
     residuals = h - yardstick.slope * m
     scatter = np.sqrt(np.maximum(panel.means(residuals**2), residuals.var()) * against.variances)
@@ -157,6 +156,13 @@ def _standings(
         )
         for rater, (size, own) in enumerate(zip(panel.sizes, judged.tolist(), strict=True))
     ]
+
+
+def _between_raters(strength: np.ndarray, noise: np.ndarray) -> float:
+    """The variance of the raters' sets of essays, less two standard errors over what random dealing gives."""
+    if not len(strength):
+        return 0.0
+    return max(float(np.mean(strength**2) - np.mean(noise**2) * (1 + 2 * math.sqrt(2 / len(noise)))), 0.0)
 
 
 def _second_moments(

@@ -86,12 +86,13 @@ def _failure(audit: Audit, check: Check, say: Wording) -> str:
         return say(key, name=name, value=check.value, interval=say.interval(check.interval), limit=limit)
     assert check.column
     key, gap = "audit.overrates" if check.value > 0 else "audit.underrates", abs(check.value)
+    value = format(check.value, "+.3f" if round(gap, 3) > high else "+.5f")  # never "0.100 is outside 0.10"
     sentences = [
         say(key, group=group_name(check.group, say), gap=gap),
         say(
             f"groups.rule_{check.rule}",
             interval=say.interval(check.interval, "+z.3f"),
-            value=check.value,
+            value=value,
             limit=high,
         ),
     ]

@@ -66,7 +66,7 @@ def gaps(audit: Audit, column: str, say: Wording) -> list[Section]:
     dsm = {name: say.figure(gap.expected + gap.added, _SIGNED) for name, gap in found.items()}
     split = Section(
         say("groups.split"),
-        [say("audit.group"), "DSM", say("groups.expected"), say("groups.added"), say("audit.interval")],
+        [say("audit.group"), "DSM", say("groups.expected"), say("groups.added"), say("groups.its_interval")],
         [
             [
                 *(group_name(name, say), dsm[name], say.figure(gap.expected, _SIGNED)),

@@ -103,9 +103,9 @@ def _together(found: Monitoring) -> dict[str, Standing]:
 
 
 def charted(found: Monitoring) -> dict[str, Standing]:
-    """Those who are named come first."""
+    """Those who drifted come first, and then the others who are named."""
     raters = (item for item in (_together(found) | found.raters).items() if item[1].chart)
-    return dict(sorted(raters, key=lambda item: not item[1].findings))
+    return dict(sorted(raters, key=lambda item: (not item[1].drift, not item[1].findings)))
 
 
 def _is_judged(rater: Standing) -> bool:
@@ -184,7 +184,7 @@ def chart_reach(found: Monitoring) -> float:
 
 
 def control_charts(found: Monitoring, say: Wording) -> list[Section]:
-    """For a terminal: of the raters who are named, or of the only one."""
+    """For a terminal: of the raters who drifted, or of the only one."""
     end, only = chart_reach(found), len(found.raters) == 1
     return [
         Section(
@@ -196,5 +196,5 @@ def control_charts(found: Monitoring, say: Wording) -> list[Section]:
             drawing=[charts.axis(end), *(charts.point(p.severity, p.limit, end) for p in rater.chart)],
         )
         for name, rater in charted(found).items()
-        if rater.findings or only
+        if rater.drift or only
     ]

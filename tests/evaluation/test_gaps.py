@@ -121,7 +121,7 @@ def test_a_models_aspects_add_up_and_its_raters_are_audited_unasked(clsi, marked
 def test_the_audit_reads_plainly(clsi):
     groups = ["big"] * 90 + [f"tiny{n}" for n in range(10)]
     rows = [f"{3 + n % 3},{3 + n // 7 % 3},{3 + (n + (n % 10 == 0)) % 3},{g}" for n, g in enumerate(groups)]
-    Path("t.csv").write_text("\n".join(["score,machine,b,g", *rows]))
+    Path("t.csv").write_text("\n".join(["score,machine,b,g", *rows]), encoding="utf-8")
     options = "t.csv", "--predicted-column", "machine", "--group-column", "g", "--rater-column", "b"
     text = clsi("evaluate", *options).stdout
     assert "always giving 4 does as well or better" in text
