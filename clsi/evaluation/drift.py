@@ -61,7 +61,7 @@ def periods(times: Times) -> tuple[np.ndarray, bool]:
         days if times.dated and not clock else times.values, return_inverse=True, return_counts=True
     )
     most = int(np.clip(len(unit) // _PERIOD, 1, MOST_PERIODS))
-    if len(sizes) <= most:
+    if len(sizes) <= min(2 * most, MOST_PERIODS):  # whole days are worth some thinness
         return unit, clock
     middles = (sizes.cumsum() - sizes / 2) / len(unit)
     return np.unique((middles * most).astype(int), return_inverse=True)[1][unit], clock
