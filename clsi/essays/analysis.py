@@ -7,6 +7,8 @@ import numpy as np
 
 from clsi.encoders.states import Encoder, check_encoder
 from clsi.essays.features.decoded import Decoded, FeatureGroup, Profile
+from clsi.essays.features.idioms import Idioms
+from clsi.essays.features.links import Links
 from clsi.essays.features.profile import GROUPS, measure
 from clsi.essays.features.shingles import Shingling
 from clsi.essays.features.signs import Signs
@@ -62,7 +64,7 @@ class Analyser:
     probe_states: np.ndarray | None = None  # what the encoder made of the probe when the model was fitted
     conventions: Conventions = USUAL
     shingling: Shingling = Shingling()
-    groups: tuple[FeatureGroup, ...] = field(default_factory=lambda: (*GROUPS, Signs()))
+    groups: tuple[FeatureGroup, ...] = field(default_factory=lambda: (*GROUPS, Signs(), Idioms(), Links()))
     word_order: WordOrder = WordOrder()
     letters_per_character: int = 3  # Latin letters and digits that count as much as one Chinese character
     least_chinese: float = 0.5

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from clsi.errors import ClsiError
-from clsi.essays.analysis import Analysis
+from clsi.essays.analysis import Analyser, Analysis
 from clsi.essays.explain import Points, explain, quoted_figures, telling_words
 from clsi.essays.flags.copies import families
 from clsi.essays.flags.norms import Norms
@@ -52,9 +52,13 @@ class EssayMarker:
     held_out: HeldOut
     novelty: Novelty | None
 
-    def mark(self, essays: Analysis, wfst: Wfst, explained: bool = False) -> Predictions:
-        flags, spans = self.norms.raised(essays, wfst.graph.unigrams)
-        essays = self.norms.as_scored(essays)
+    def mark(
+        self, given: Analysis, analyser: Analyser, explained: bool = False, wary: bool = False
+    ) -> Predictions:
+        """If `wary`, an essay that may have been dressed up is read again without the dressing."""
+        wfst = analyser.decoder.wfst
+        flags, spans = self.norms.raised(given, wfst.graph.unigrams)
+        essays = self.norms.as_scored(given)
         points = _points(self.svm, self.svm.contributions(essays), self.calibration)
         starts = np.tile(self.calibration.levels, (len(essays), 1))
         seen = np.isin(essays.digests, self.held_out.digests)
@@ -64,6 +68,9 @@ class EssayMarker:
             for aspect, values in points.items():
                 values[seen] = self.held_out.points[aspect][rows]
         raw, penalties = self.penalised(sum(points.values(), starts), essays)
+        if wary and self.penalises:
+            for code, loss in self._forfeits(given, raw, essays.scorable & ~seen, analyser).items():
+                raw, penalties[code] = raw - loss, -loss[:, 0]
         influences: list[list[Influence]] = [[] for _ in raw]
         if explained:
             main = {aspect: values[:, 0] for aspect, values in points.items()}
@@ -73,6 +80,24 @@ class EssayMarker:
         raw[~essays.scorable] = np.nan
         widening = self.novelty.widening(essays) if self.novelty else 1.0
         return Predictions(raw, flags, influences, (), spans, starts[:, 0] if explained else None, widening)
+
+    def _forfeits(self, essays: Analysis, raw: np.ndarray, among: np.ndarray, analyser: Analyser) -> Points:
+        """By reason, (essays, traits): what is taken back of the gain over the plain text."""
+        doubts, texts = self.norms.doubts(essays)
+        shares = np.array([np.zeros(len(essays)), *doubts.values()])
+        rows = np.flatnonzero(shares.any(0) & among)
+        if not len(rows):
+            return {}
+        plain = analyser.read(texts[rows].tolist(), essays.prompts[rows].tolist())
+        # Whether line breaks were lost depends on the rest of the batch.
+        plain = self.norms.as_scored(Analysis.join([plain, essays])).take(np.arange(len(rows)))
+        points = _points(self.svm, self.svm.contributions(plain), self.calibration)
+        lower = self.penalised(sum(points.values(), np.tile(self.calibration.levels, (len(rows), 1))), plain)[
+            0
+        ]
+        gains = np.zeros_like(raw)
+        gains[rows] = (raw[rows] - lower).clip(0) * (shares.max(0)[rows] / shares.sum(0)[rows])[:, None]
+        return {code: gains * own[:, None] for code, own in doubts.items()}
 
     def _details(
         self, points: Points, essays: Analysis, seen: np.ndarray, wfst: Wfst

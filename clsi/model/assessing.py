@@ -9,9 +9,9 @@ import numpy as np
 
 from clsi.answers.grading import AnswerMethod
 from clsi.essays.features.signs import Signs
+from clsi.essays.flags.format_2 import IdiomStuffing
 from clsi.essays.flags.passages import Passage, without
 from clsi.essays.flags.relevance import Relevance
-from clsi.essays.flags.tampering import IdiomStuffing
 from clsi.messages import Message
 from clsi.model.classes import Classmates, classmates, flag_strays
 from clsi.model.cohort import Cohort, glance
@@ -89,8 +89,9 @@ def _assess_essays(
             progress(done, Message("progress.scoring"), firsts[-1], lambda part: len(part.assessments))
         )
     assessments = [one for part in parts for one in part.assessments]
-    if model.strays:
-        flag_strays(analyser, model.strays, (own for part in parts for own in part.classes), assessments)
+    if model.strays and (classes := [own for part in parts for own in part.classes]):
+        usual = model.norms[0][Relevance].shares(len(analyser.decoder.wfst.graph.unigrams))
+        flag_strays(analyser, model.strays, classes, assessments, usual)
     return assessments
 
 
@@ -102,10 +103,9 @@ def _assess_part(model: Model, cohort: Cohort, first: int, batch: Texts, explain
     passages = cohort.passages(text, prompts, rows)
     uncounted: list[list[Passage]] = [[] for _ in texts]
     if model.passages and model.analyser.drops_repeats:  # the paper's methods score what is written
-        suspect = map(list.__add__, passages, _surplus_idioms(model, text))
-        uncounted = list(map(cohort.uncounted, rows.tolist(), suspect))
+        uncounted = list(map(cohort.uncounted, rows.tolist(), _with_surplus_idioms(model, text, passages)))
     essays = model.analyser.read(list(map(without, texts, uncounted)), prompts)
-    assessments = model.assess_batch(essays, explain)
+    assessments = model.assess_batch(essays, explain, wary=True)
     for row, assessment, found, cut in zip(rows.tolist(), assessments, passages, uncounted, strict=True):
         cohort.flag(assessment, row, found)
         if explain and assessment.estimates:
@@ -114,7 +114,13 @@ def _assess_part(model: Model, cohort: Cohort, first: int, batch: Texts, explain
     return _Part(assessments, classmates(model.analyser, essays, first, set(prompts) - known - {""}))
 
 
-def _surplus_idioms(model: Model, text: Normalised) -> list[list[Passage]]:
+def _with_surplus_idioms(
+    model: Model, text: Normalised, passages: list[list[Passage]]
+) -> list[list[Passage]]:
+    """Only a model of format 2 has any."""
     assert model.analyser
+    stuffing = next((one for one in model.norms[0].flags if isinstance(one, IdiomStuffing)), None)
+    if not stuffing:
+        return passages
     (signs,) = (group for group in model.analyser.groups if isinstance(group, Signs))
-    return model.norms[0][IdiomStuffing].surplus(text, signs.phrases.starts(text.chars))
+    return list(map(list.__add__, passages, stuffing.surplus(text, signs.phrases.starts(text.chars))))

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from clsi.essays.analysis import Analyser, Analysis
-from clsi.essays.features.sparse import Rows
-from clsi.essays.flags.strays import StrayFinder, telling
+from clsi.essays.features.sparse import Rows, tally
+from clsi.essays.flags.strays import StrayFinder
 from clsi.scales.results import Assessment, flag
 
 
@@ -17,7 +17,7 @@ class Classmates(NamedTuple):
 
     prompt: str
     rows: np.ndarray
-    words: Rows
+    words: Rows  # the distinct ones, with their counts
 
 
 def classmates(analyser: Analyser, essays: Analysis, first: int, prompts: Iterable[str]) -> list[Classmates]:
@@ -25,14 +25,22 @@ def classmates(analyser: Analyser, essays: Analysis, first: int, prompts: Iterab
     found = []
     for prompt in prompts:
         own = np.flatnonzero((essays.prompts == prompt) & essays.scorable)
-        words = telling(essays.words.take(own), analyser.decoder.wfst.graph.unigrams)
-        found.append(Classmates(prompt, first + own, words.where(words.values > 0)))
+        words = essays.words.take(own)
+        counted = words._replace(values=np.ones_like(words.values))
+        found.append(
+            Classmates(prompt, first + own, tally(counted, len(analyser.decoder.wfst.graph.unigrams)))
+        )
     return found
 
 
 def flag_strays(
-    analyser: Analyser, finder: StrayFinder, groups: Iterable[Classmates], assessments: list[Assessment]
+    analyser: Analyser,
+    finder: StrayFinder,
+    groups: Iterable[Classmates],
+    assessments: list[Assessment],
+    usual: np.ndarray | None = None,
 ) -> None:
+    """`usual` is the share of the training essays that have each word."""
     classes, decoder = defaultdict(list), analyser.decoder
     for group in groups:
         classes[group.prompt].append(group)
@@ -42,6 +50,6 @@ def flag_strays(
             continue
         asked = decoder.decode(analyser.normalise([prompt])).steps["word"]
         words = Rows.join([group.words for group in own])
-        for row in rows[finder.find(words, asked, len(decoder.wfst.graph.unigrams))]:
+        for row in rows[finder.find(words, asked, decoder.wfst.graph.unigrams, usual)]:
             if all(note.code != "off_topic" for note in assessments[row].flags):
                 assessments[row].flags.append(flag("off_topic", "off_topic_in_class"))

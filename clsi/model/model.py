@@ -74,14 +74,16 @@ class Model:
         container.save(path, "model", self)
         self.checksum = container.checksum(path)
 
-    def assess_batch(self, batch: Batch, explain: bool = False) -> list[Assessment]:
+    def assess_batch(self, batch: Batch, explain: bool = False, wary: bool = False) -> list[Assessment]:
         assessments = [Assessment({}) for _ in range(len(batch))]
         keys = np.array(list(map(self._prompt_key, batch.prompts)), object)
         for row in np.flatnonzero([key not in self.by_prompt for key in keys]):
             assessments[row].flags.append(flag("unknown_prompt"))
         for key in set(keys) & set(self.by_prompt):
             rows, own = np.flatnonzero(keys == key), self.by_prompt[key]
-            predictions = self._mark(own, batch.take(rows) if len(rows) < len(batch) else batch, explain)
+            predictions = self._mark(
+                own, batch.take(rows) if len(rows) < len(batch) else batch, explain, wary
+            )
             for row, assessment in zip(rows, self._assessments(own, predictions), strict=True):
                 assessments[row] = assessment
         return assessments
@@ -91,12 +93,12 @@ class Model:
             return prompt
         return next(iter(self.by_prompt)) if not prompt and len(self.by_prompt) == 1 else ""
 
-    def _mark(self, own: PromptModel, batch: Batch, explain: bool) -> Predictions:
+    def _mark(self, own: PromptModel, batch: Batch, explain: bool, wary: bool) -> Predictions:
         if isinstance(own.marker, AnswerMarker):
             assert isinstance(batch, Answers)
             return own.marker.mark(batch.texts.tolist(), explain)
         assert self.analyser and isinstance(batch, Analysis)
-        return own.marker.mark(batch, self.analyser.decoder.wfst, explain)
+        return own.marker.mark(batch, self.analyser, explain, wary)
 
     def _assessments(self, own: PromptModel, predictions: Predictions) -> Iterator[Assessment]:
         columns, by_rule = [], np.isin(np.arange(len(predictions.raw)), list(predictions.by_rule))

@@ -9,9 +9,9 @@ import numpy as np
 import pytest
 
 from clsi import Scorer
-from clsi.essays.features.sparse import Rows
+from clsi.essays.features.sparse import Rows, tally
 from clsi.essays.flags.strays import StrayFinder
-from clsi.essays.flags.tampering import Disorder
+from clsi.essays.flags.tampering import Shuffling
 
 STOCK = (
     "时光如水，悄悄带走了多少往事，却带不走记忆深处那一份温暖。"
@@ -102,6 +102,43 @@ def test_a_trick_is_flagged_and_honest_essays_are_not(fitted, unseen, code, tric
     assert flagged(fitted.assess(unseen), code).sum() <= 1
 
 
+@pytest.mark.parametrize(
+    "trick",
+    [
+        lambda text: text + "，".join(IDIOMS[:4]) + "。",
+        lambda text: f"{text}\n{'、'.join(IDIOMS[2:6])}。",
+        lambda text: re.sub("。", lambda mark: f"，{IDIOMS[mark.start() % 8]}。", text, count=4),
+        lambda text: re.sub("，", lambda mark: "，" + IDIOMS[mark.start() % 8], text, count=4),
+        lambda text: re.sub("，", lambda mark: ["，", "；", "——", "：", "！"][mark.start() % 5], text),
+    ],
+)
+def test_dressing_an_essay_up_earns_nothing(fitted, unseen, marked, trick):
+    found = fitted.assess(list(map(trick, unseen)), explain=True)
+    assert np.mean(raws(found) - raws(fitted.assess(unseen)) > np.std(marked[1]) / 8) < 0.15
+    lines = [
+        line for one in found for line in one.influences if line.note.code in ("loose_idioms", "odd_marks")
+    ]
+    assert lines and all(points < 0 for _, points in lines)
+    assert raws(found) == pytest.approx(
+        [one.start + sum(points or 0 for _, points in one.influences) for one in found], abs=2e-3
+    )
+
+
+def test_idioms_that_are_well_used_are_not_doubted(fitted, unseen):
+    text = unseen[0] + "我把故事讲得颠三倒四，他却津津有味地听着。"
+    assert not fitted.model_.norms[0].doubts(fitted.model_.analyser.read([text], [""]))[0]["loose_idioms"]
+
+
+def test_a_flag_shows_the_loose_idioms_and_the_marks_that_nothing_calls_for(fitted, unseen):
+    def shown(text, code):
+        return [text[start:end] for start, end in fitted.assess([text])[0].spans[code]]
+
+    assert shown(unseen[0] + "，".join(IDIOMS) + "。", "idiom_stuffing")[-8:] == IDIOMS
+    text = "他问：“你去吗？”我点点头：走出家门？天很蓝；风很轻——"
+    text += "我们上了车、一路向北？看见了山！也看见了河……才回家。"
+    assert shown(text, "odd_punctuation") == ["：", "？", "；", "——", "、", "？", "！", "……"]
+
+
 def test_wrong_characters_lower_a_score(fitted, unseen):
     slips = {"已经": "以经", "知道": "知到", "时候": "时侯", "的": "得", "在": "再", "我们": "我门"}
     spoilt = [re.sub("|".join(slips), lambda match: slips[match[0]], text) for text in unseen]
@@ -121,16 +158,19 @@ def test_shuffled_sentences_are_flagged_where_essays_are_tightly_linked(fitted):
     essays = fitted.model_.analyser.read(
         ["".join(sentences), "".join(sentences[::2] + sentences[1::2])], ["", ""]
     )
-    assert list(Disorder.fit(essays.take(np.array([0])), None).notes(essays, None)) == [1]
+    assert list(Shuffling.fit(essays.take(np.array([0])), None).notes(essays, None)) == [1]
 
 
 def test_an_essay_on_another_topic_than_the_class_is_a_stray():
     draw = np.random.default_rng(0)
     topics = [np.arange(100, 140)] + [np.arange(40)] * 29
     ids = np.concatenate([np.append(draw.choice(own, 30), draw.integers(200, 900, 30)) for own in topics])
-    words = Rows(np.arange(31) * 60, ids.astype(np.int32), np.ones(len(ids), np.float32))
-    assert np.flatnonzero(StrayFinder().find(words, np.array([1]), 1000)).tolist() == [0]
-    assert not StrayFinder().find(words.take(np.arange(5)), np.array([1]), 1000).any()
+    words = tally(Rows(np.arange(31) * 60, ids.astype(np.int32), np.ones(len(ids), np.float32)), 1000)
+    asked, unigrams = np.array([1]), np.full(1000, -4.0)
+    same_topic = np.bincount(words.ids, minlength=1000) / 30
+    for usual in (None, np.zeros(1000), same_topic):
+        assert np.flatnonzero(StrayFinder().find(words, asked, unigrams, usual)).tolist() == [0]
+    assert not StrayFinder().find(words.take(np.arange(5)), asked, unigrams).any()
 
 
 def test_a_stray_is_flagged_under_a_prompt_that_the_model_never_saw(fitted, unseen):

@@ -27,6 +27,14 @@ class Flag:
         """The essays with anything that this flag distrusts set aside."""
         return essays
 
+    def doubts(self, essays: Analysis) -> dict[str, np.ndarray]:
+        """By reason, the share that an essay forfeits of what it gains over its `plain` text."""
+        return {}
+
+    def plain(self, texts: list[str]) -> list[str]:
+        """The texts without what this flag doubts."""
+        return texts
+
     def kept_shares(self, essays: Analysis) -> dict[str, np.ndarray]:
         """For each penalty, the share that an essay keeps of its marks above the lowest score."""
         return {}

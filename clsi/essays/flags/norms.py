@@ -10,8 +10,10 @@ from clsi.essays.flags.disfluency import Disfluency
 from clsi.essays.flags.flag import Flag
 from clsi.essays.flags.length import OddLength, Repetition
 from clsi.essays.flags.paragraphing import LostParagraphs
+from clsi.essays.flags.pauses import OddPunctuation
 from clsi.essays.flags.relevance import Relevance
-from clsi.essays.flags.tampering import Disorder, IdiomStuffing, OddPunctuation, WrongCharacters
+from clsi.essays.flags.stuffing import LooseIdioms
+from clsi.essays.flags.tampering import Shuffling, WrongCharacters
 from clsi.scales.results import Note, Spans, flag
 from clsi.storage.records import stored
 
@@ -21,10 +23,10 @@ FLAGS: tuple[type[Flag], ...] = (
     Disfluency,
     Relevance,
     WrongCharacters,
-    IdiomStuffing,
+    LooseIdioms,
     OddPunctuation,
     LostParagraphs,
-    Disorder,
+    Shuffling,
 )
 
 F = TypeVar("F", bound=Flag)
@@ -47,6 +49,16 @@ class Norms:
     def kept_shares(self, essays: Analysis) -> dict[str, np.ndarray]:
         """In the order in which the penalties are taken: the last flag's first."""
         return {code: kept for one in reversed(self.flags) for code, kept in one.kept_shares(essays).items()}
+
+    def doubts(self, essays: Analysis) -> tuple[dict[str, np.ndarray], np.ndarray]:
+        """Every flag's, and each essay's text without all that is doubted in it."""
+        doubts, texts = {}, essays.texts.copy()
+        for one in self.flags:
+            for code, shares in one.doubts(essays).items():
+                doubts[code], rows = shares, np.flatnonzero(shares)
+                if len(rows):
+                    texts[rows] = one.plain(texts[rows].tolist())
+        return doubts, texts
 
     def as_scored(self, essays: Analysis) -> Analysis:
         for one in self.flags:

@@ -164,7 +164,7 @@ def _name_sources(
         named[run, 0], named[run, 1], named[run, 2] = size, source, owner
 
 
-def without(text: str, passages: Sequence[Passage]) -> str:
+def without(text: str, passages: Sequence[Passage | tuple[int, int]]) -> str:
     """`text` with spaces for the passages, so that all else keeps its offset."""
     for start, end, *_ in passages:
         text = text[:start] + _WRITING.sub(lambda run: " " * len(run[0]), text[start:end]) + text[end:]

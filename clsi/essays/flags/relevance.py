@@ -19,7 +19,7 @@ _KEY_WORDS = 40
 _SHARED_TOPIC = 2.0  # the weight of the first key word: say, in 60% of essays, at 30 times its usual rate
 _NAMED_TOPIC = 0.5  # less is asked where the table says that the essays share a prompt
 _OFF_TOPIC = 0.25  # of the median essay's coverage
-_UNRELATED_SPREADS = 2.8
+_UNRELATED_SPREADS = 3.0
 _PARTS = ("parts.beginning", "parts.middle", "parts.end")
 
 
@@ -43,7 +43,7 @@ class KeyWords:
             return None
         keys = cls(words, weights[words] ** 2 / (weights[words] ** 2).sum(), 0.0)
         coverage = keys.coverage(distinct)
-        keys.least = float(min(_OFF_TOPIC * np.median(coverage), 0.8 * np.percentile(coverage, 3)))
+        keys.least = float(min(_OFF_TOPIC * np.median(coverage), 0.7 * np.percentile(coverage, 3)))
         return keys
 
     def coverage(self, distinct: Rows) -> np.ndarray:
@@ -116,6 +116,12 @@ class Relevance(Flag):
         ends = (np.array([-0.5, 0.5]) * self.window_share + place) * len(offsets)
         start, end = np.append(offsets, len(essay.texts[0])).take(ends.round().astype(int), mode="clip")
         return [(int(start), int(end))]
+
+    def shares(self, width: int) -> np.ndarray:
+        """About the share of the training essays that have each word, as nearly all have the commonest."""
+        shares = np.zeros(width)
+        shares[self.words] = self.essay_counts / self.essay_counts.max(initial=1)
+        return shares
 
     def off_topic(self, words: Rows, prompts: np.ndarray, width: int) -> np.ndarray:
         """An essay with no prompt is off topic if it fits none; one with an unseen prompt never is."""

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from clsi.essays.features.sparse import Rows, tally
+from clsi.essays.features.sparse import Rows
 from clsi.storage.records import stored
 
 
@@ -12,45 +12,38 @@ from clsi.storage.records import stored
 @dataclass(frozen=True)
 class StrayFinder:
     fewest_classmates: int = 10
-    most_classmates: int = 400  # a larger cohort is judged in parts of about this size
-    nearest: int = 10
-    spreads: float = 2.0  # how far under the class's median likeness a stray is, on a log scale
-    most_likeness: float = 0.81  # as a share of that median, however alike the class is
-    most_without_echo: float = 0.88  # the same, for an essay that lacks the prompt's words
-    echoing: float = 0.8  # the share of the class that must have those words for their lack to count
     fewest_words: int = 15
+    most_share: float = 0.66  # of the key words that the class's median essay has
+    spreads: float = 1.6  # and this far under it, where the class varies widely
+    asked: float = 2.0  # how many times a word counts that is in the prompt
+    rarest: float = 3e-3  # no word's chance of being in an essay is taken to be less
+    alone: float = 0.9  # times those limits, where there is only the LM to say which words are usual
 
-    def find(self, words: Rows, prompt_words: np.ndarray, width: int) -> np.ndarray:
-        """Whether each essay strays. `words` are in the LM's ids, of which there are `width`."""
-        count = len(words.bounds) - 1
+    def find(
+        self, words: Rows, prompt_words: np.ndarray, unigrams: np.ndarray, usual: np.ndarray | None = None
+    ) -> np.ndarray:
+        """Whether each essay lacks the key words: those that more of the class use than others would.
+
+        `words` are counts, and `usual` is the share of the training essays that have each word. Those essays
+        show which words such writers use on any topic. They may be on this very one, so the LM also
+        judges alone.
+        """
+        count, lengths = len(words.bounds) - 1, words.sums(words.values)
         if count < self.fewest_classmates:
             return np.zeros(count, bool)
-        parts = np.array_split(np.arange(count), -(-count // self.most_classmates))
-        return np.concatenate([self._find(words.take(rows), prompt_words, width) for rows in parts])
+        ids, columns, users = np.unique(words.ids, return_inverse=True, return_counts=True)
+        shares, uses = (users - 1) / (count - 1), np.sqrt(words.values)
+        weights = np.sqrt(shares) * np.where(np.isin(ids, prompt_words), self.asked, 1)
 
-    def _find(self, words: Rows, prompt_words: np.ndarray, width: int) -> np.ndarray:
-        distinct = tally(words, width)
-        ids, columns = np.unique(distinct.ids, return_inverse=True)
-        vectors = np.zeros((len(words.bounds) - 1, len(ids)), np.float32)
-        vectors[distinct.owners(), columns] = np.sqrt(
-            distinct.values * (np.bincount(columns)[columns] - 1)
-        )  # the topic is shared
-        vectors /= np.linalg.norm(vectors, axis=1, keepdims=True).clip(1e-6)
-        cosines = vectors @ vectors.T
-        np.fill_diagonal(cosines, 0)
-        nearest = min(self.nearest, len(cosines) // 3)
-        likeness = np.log(np.sort(cosines, axis=1)[:, -nearest:].mean(axis=1) + 1e-3)
-        middle = np.median(likeness)
-        spread = 1.48 * np.median(np.abs(likeness - middle))
-        echoes = vectors[:, np.isin(ids, prompt_words)].sum(axis=1)
-        silent = (echoes == 0) & (np.mean(echoes > 0) >= self.echoing)
-        most = np.log(np.where(silent, self.most_without_echo, self.most_likeness))
-        apart = likeness < middle + np.minimum(-self.spreads * spread, most)
-        # An essay that takes up the prompt's words as much as its classmates do is on topic in its own way.
-        answers = (echoes > 0) & (echoes >= np.median(echoes))
-        return apart & ~answers & (np.diff(words.bounds) >= self.fewest_words)
+        def lacking(elsewhere: np.ndarray, strictness: float) -> np.ndarray:
+            keys = weights * np.log(np.maximum(shares / (elsewhere + self.rarest), 1))
+            found = words.sums(uses * keys[columns]) / np.sqrt(words.sums(uses).clip(1))
+            middle = np.median(found)
+            spread = 1.48 * np.median(np.abs(found - middle))
+            return found < strictness * min(self.most_share * middle, middle - self.spreads * spread)
 
-
-def telling(words: Rows, unigrams: np.ndarray) -> Rows:
-    """Each use of a word, weighing more the rarer the word is. The commonest words weigh nothing."""
-    return words._replace(values=(-unigrams[words.ids] - 2.5).clip(0, 2.5) ** 2)
+        chances = -np.expm1(-(10.0 ** unigrams[ids]) * lengths.mean())
+        astray = lacking(chances, self.alone)
+        if usual is not None:
+            astray |= lacking(np.maximum(chances, usual[ids]), 1)
+        return astray & (lengths >= self.fewest_words)

@@ -14,6 +14,16 @@ Arrays = list[np.ndarray]
 
 _WORD_BITS = 21
 _QUICK = 200_000  # arcs that are repacked in less time than anyone would notice
+# Strays are found in a better way, which moves no score.
+_STRAYS = {
+    "fewest_classmates": 10,
+    "fewest_words": 15,
+    "most_share": 0.66,
+    "spreads": 1.6,
+    "asked": 2.0,
+    "rarest": 3e-3,
+    "alone": 0.9,
+}
 
 
 def upgrade(tree: Any, arrays: Arrays, cached: Cached) -> Any:
@@ -22,6 +32,9 @@ def upgrade(tree: Any, arrays: Arrays, cached: Cached) -> Any:
         {
             "wfst": partial(_wfst, arrays, cached),
             "settings": lambda old: record("settings", **old, writers="native"),
+            "signs": lambda old: record("signs", **old, habit=0.0),
+            "odd-punctuation": lambda old: record("odd-punctuation", **old, doubted=[]),
+            "stray-finder": lambda _: record("stray-finder", **_STRAYS),
             "decoder": lambda old: record("decoder", **old, screen=None),
             "validation": lambda old: record("validation", **old, raters={"dict": {}}),
         },
