@@ -104,7 +104,10 @@ def _feedback() -> Schema:
         praise=_spans(kind={"enum": list(PRAISE_KINDS)}),
         comment=_of("string", "null"),
     )
-    record["properties"]["vocabulary"] = _of("object", additionalProperties=_list(text))
+    record["properties"] |= {
+        "vocabulary": _of("object", additionalProperties=_list(text)),
+        "errors_by_type": _of("object", additionalProperties=_of("integer")),
+    }
     return record
 
 
