@@ -31,21 +31,24 @@ def is_supported(name: str) -> bool:
 
 
 class CharacterEncoder:
-    """`name` is a hub name or a folder."""
+    """`name` is a hub name or a folder. The model is run only as far as the last of `layers`."""
 
-    def __init__(self, name: str = NAME, quantisation: Quantisation | None = None) -> None:
-        self.name, self.version = name, pretrained.version(name)
+    def __init__(
+        self, name: str = NAME, quantisation: Quantisation | None = None, layers: tuple[int, ...] = LAYERS
+    ) -> None:
+        self.name, self.version, self.layers = name, pretrained.version(name), layers
         self.tokeniser, self.model = pretrained.load(name, "AutoModelForMaskedLM")
+        pretrained.drop_layers(self.model, max(layers))
         self.width: int = self.model.config.hidden_size
         self.vocabulary: dict[str, int] = self.tokeniser.get_vocab()
         self.quantised = quantisation is not None and quantisation.apply(self.model.base_model, self._framed)
-        self.recipe = f"characters {LAYERS} {self.version}" + f" {quantisation}" * self.quantised
+        self.recipe = f"characters {layers} {self.version}" + f" {quantisation}" * self.quantised
 
     def read(self, text: Normalised) -> "Reading":
         """One pass over `text`, or what the cache kept of it."""
         passages = split(text.chars, passage_bounds(text))
-        states = cached_arrays(self.recipe, passages, self._states, at_once=32)
-        empty = np.zeros((0, len(LAYERS), self.width), np.float16)
+        states = cached_arrays(self.recipe, passages, self.states, at_once=32)
+        empty = np.zeros((0, len(self.layers), self.width), np.float16)
         return Reading(self, np.concatenate([empty, *states]))
 
     def tokens(self, chars: str) -> np.ndarray:
@@ -70,7 +73,8 @@ class CharacterEncoder:
     def _framed(self, passage: str) -> list[int]:
         return [self.tokeniser.cls_token_id, *self.tokens(passage), self.tokeniser.sep_token_id]
 
-    def _states(self, passages: list[str]) -> list[np.ndarray]:
+    def states(self, passages: list[str]) -> list[np.ndarray]:
+        """Those of each passage, without the cache."""
         found = dict(self._forward(passages))
         return [found[index] for index in range(len(passages))]
 
@@ -88,7 +92,7 @@ class CharacterEncoder:
                 layers = self.model.base_model(
                     tokens, attention_mask=tokens != self.tokeniser.pad_token_id, output_hidden_states=True
                 ).hidden_states
-                states = torch.stack([layers[layer] for layer in LAYERS], dim=2).half().cpu().numpy()
+                states = torch.stack([layers[layer] for layer in self.layers], dim=2).half().cpu().numpy()
             for index, padded in zip(batch, states, strict=True):
                 yield index, padded[1 : 1 + len(passages[index])]
 
