@@ -18,14 +18,13 @@ def marking(*arguments):
     """The address of the first essay's view. At the end the server is killed, and its child must follow."""
     line = [CLSI, "mark", *arguments, "--book", "记分册.book", "--no-browser"]
     with psutil.Popen(line, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE) as launcher:
-        address = launcher.stdout.readline().decode().strip()
-        (server,) = (child for child in launcher.children() if child.name() == "python.exe")
         try:
-            yield address.partition("assignments/")[0] + "essays/1/view"
+            yield launcher.stdout.readline().decode().strip().partition("assignments/")[0] + "essays/1/view"
         finally:
-            children = server.children(recursive=True)
-            server.kill()
-        assert psutil.wait_procs(children, 60)[1] == []
+            everyone = launcher.children(recursive=True)
+            for server in launcher.children():
+                server.kill()
+        assert psutil.wait_procs(everyone, 60)[1] == []
 
 
 def ask(request):

@@ -247,7 +247,7 @@ def test_corrections_by_keyboard_input_method_and_mouse_can_all_be_undone(desk, 
         while stored(tmp_path, "SELECT version FROM marking WHERE essay = 1") != [(version,)]:
             page.wait_for_timeout(20)
         expect(page.locator("#status")).to_have_text("已撤销")
-    assert page.url.endswith("/essays/1")
+    page.wait_for_url("**/essays/1")
     assert stored(tmp_path, "SELECT mark, comment FROM marking WHERE essay = 1") == [(None, None)]
     assert stored(tmp_path, "SELECT count(decision), (SELECT count(*) FROM correction) FROM finding") == [
         (0, 0)

@@ -8,7 +8,7 @@ async function refresh() {
   const totals = document.getElementById("totals");
   const { stamp } = await askJson(`${location.pathname}/stamp`);
   if (stamp === totals.dataset.stamp || document.querySelector("[aria-busy=true]")) return;
-  const fresh = new DOMParser().parseFromString(await (await ask(location.pathname)).body.text(), "text/html");
+  const fresh = new DOMParser().parseFromString((await ask(location.pathname, "text")).body, "text/html");
   for (const part of document.querySelectorAll("[data-live]")) {
     const now = fresh.getElementById(part.id);
     if (!part.isEqualNode(now)) part.replaceWith(now);

@@ -13,6 +13,8 @@ export class Desk {
   failure = null; // why the head of the queue is not saved
   outdated = false; // another tab has saved this essay since
   #saving = null;
+  #ahead = new Map(); // by address: a promise of a neighbour's view, or of null
+  #isEarly = false; // the view in hand was fetched ahead, and the class may have moved on since
 
   // `show` is called whenever anything here has changed.
   constructor(view, show) {
@@ -46,6 +48,8 @@ export class Desk {
           const body = JSON.stringify({ ...work, version });
           this.view = await askJson(`${address}/view`, { method: "PUT", headers: { "Content-Type": "application/json" }, body });
           this.versions.set(address, this.view.version);
+          this.#isEarly = false;
+          if (JSON.stringify(work.decisions) !== JSON.stringify(before.decisions)) this.#ahead.clear(); // a rejection reaches other essays
           if (JSON.stringify(this.view.work) !== JSON.stringify(before)) this.#remember(step, { address, work: before, kind: step.kind });
         }
         this.failure = null;
@@ -80,17 +84,27 @@ export class Desk {
 
   async open(address) {
     if (!(await this.save())) return false;
-    const view = await askJson(`${address}/view`);
+    const early = await this.#ahead.get(address), view = early ?? (await askJson(`${address}/view`));
     if (this.queue.length) return this.open(address);
+    if (early) early.parts.progress = this.view.parts.progress;
     this.#adopt(view);
+    this.#isEarly = Boolean(early);
     this.show("");
     return true;
   }
 
-  // So that the server has drawn the essays that she may go to next. If this fails, so will the move, which says why.
-  askAhead() {
-    const { unmarked, next, previous } = this.view.neighbours;
-    return Promise.allSettled([...new Set([unmarked, next, previous])].filter(Boolean).map((address) => askJson(`${address}/view`)));
+  // `way` is "previous", "next" or "unmarked".
+  async neighbour(way) {
+    if (this.#isEarly) await this.refresh();
+    return this.view.neighbours[way];
+  }
+
+  // Fetch the essays that she may go to next. If that fails, the move asks again and says why.
+  async askAhead() {
+    if (this.#isEarly) await this.refresh();
+    for (const address of Object.values(this.view.neighbours)) {
+      if (address && !this.#ahead.has(address)) this.#ahead.set(address, askJson(`${address}/view`).catch(() => null));
+    }
   }
 
   // The machine's latest. Another tab's work is never taken over unasked.
@@ -99,6 +113,7 @@ export class Desk {
     if (this.view !== asked || this.queue.length) return;
     if (view.version === asked.version) this.view = view;
     else this.outdated = true;
+    this.#isEarly = false;
     this.show();
   }
 
@@ -121,6 +136,7 @@ export class Desk {
       }
     }
     this.versions.set(view.address, view.version);
+    this.#ahead.clear();
     Object.assign(this, { view, failure: null, outdated: false });
   }
 }

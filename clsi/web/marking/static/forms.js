@@ -27,7 +27,7 @@ async function submit(form) {
 }
 
 async function download(link) {
-  const { response, body } = await ask(link.href);
+  const { response, body } = await ask(link.href, "blob");
   const names = response.headers.get("Content-Disposition");
   const name = names.match(/filename\*=UTF-8''(.+)/) ?? names.match(/filename="?([^";]+)/);
   const href = URL.createObjectURL(body);

@@ -40,10 +40,13 @@ function show(status) {
   $("failure").querySelector("span").textContent = desk.failure;
   if (status !== undefined) showStatus(["saved", "undone"].includes(status) && isUnsaved() ? "" : status);
   if (isNew) {
-    history.replaceState(null, "", (drawn.address = view.address));
+    drawn.address = view.address;
     $("paper").scrollTop = $("remarks").scrollTop = 0;
     actions.mark();
-    setTimeout(() => desk.askAhead(), AHEAD_PAUSE);
+    setTimeout(() => { // once the essay is drawn
+      history.replaceState(null, "", drawn.address);
+      reporting(desk.askAhead());
+    }, AHEAD_PAUSE);
   }
 }
 
@@ -56,6 +59,8 @@ function showTrouble(text) {
   $("trouble").textContent = text;
   $("trouble").hidden = !text;
 }
+
+const reporting = (promise) => promise.then(() => showTrouble(""), (error) => showTrouble(error.message));
 
 async function change(alter, kind = null) {
   const refusal = await desk.change(alter, { kind });
@@ -84,7 +89,7 @@ async function leave(go) {
 
 function move(way) {
   return leave(async () => {
-    const address = desk.view.neighbours[way];
+    const address = await desk.neighbour(way);
     if (address) await desk.open(address);
     else if (way === "unmarked") location.assign($("overview").href);
   });
@@ -215,4 +220,4 @@ addEventListener("beforeunload", (event) => {
 });
 
 show("");
-watch(() => desk.refresh().then(() => "", (error) => error.message).then(showTrouble), REFRESH_PAUSE);
+watch(() => reporting(desk.refresh().then(() => desk.askAhead())), REFRESH_PAUSE);

@@ -7,22 +7,21 @@ export class Refusal extends Error {
   }
 }
 
-export async function ask(address, options = {}) {
+// `form` is "json", "text" or "blob".
+export async function ask(address, form, options = {}) {
   let response, body;
   try {
     response = await fetch(address, options);
-    body = await response.blob();
+    const isJson = response.headers.get("Content-Type") === "application/json";
+    body = await response[response.ok ? form : isJson ? "json" : "text"]();
   } catch {
     throw new Refusal(document.body.dataset.unreachable, 0);
   }
-  if (response.ok) return { response, body };
-  const text = await body.text();
-  throw new Refusal(body.type === "application/json" ? JSON.parse(text).error : text, response.status);
+  if (!response.ok) throw new Refusal(body.error ?? body, response.status);
+  return { response, body };
 }
 
-export async function askJson(address, options) {
-  return JSON.parse(await (await ask(address, options)).body.text());
-}
+export const askJson = async (address, options) => (await ask(address, "json", options)).body;
 
 // Run `look` again and again, while the tab is in view.
 export async function watch(look, pause) {
