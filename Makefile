@@ -34,7 +34,7 @@ demo: $(VENV)/.base
 	@echo "Open the class report, demo/class.html, and the Word files in demo/hand-back."
 
 test: $(VENV)/.dev
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 2 --dist loadfile
 
 test-neural: $(VENV)/.neural
 	$(BIN)/pytest -m neural
