@@ -26,7 +26,7 @@ def describe(path: Path, say: Wording) -> dict[str, Any]:
 
 
 def _model_facts(model: Model, say: Wording) -> dict[str, Any]:
-    unused = ("paraphraser", "losses") if model.analyser else ("rule", "dims", "beam", "spread")
+    unused = ("paraphraser", "losses") if model.analyser else ("rule", "dims", "beam", "spread", "writers")
     agreements, texts = cross_validated(model.scales, model.validation), len(model.validation.rows)
     main = next(iter(agreements.values()))
     return {
