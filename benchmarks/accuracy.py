@@ -7,28 +7,36 @@ python benchmarks/accuracy.py [--lm full|starter] [--encoder NAME] [--spread hum
 import argparse
 import subprocess
 import sys
+from dataclasses import replace
 
 import numpy as np
-from common import ESSAY_SETS, SHARED, essay_set, lm
+from common import ESSAY_SETS, SHARED, lm
+from unseen import EssaySet
 
 from clsi import Scorer
 from clsi.evaluation import within
 from clsi.evaluation.metrics import qwk
 from clsi.model.assessing import assess
-from clsi.model.setup import prepare
 
 
-def cross_validate(name, scorer):
+def cross_validate(essay_set, spreads, jobs):
     """Each fold is scored by a model that was fitted, tuned and calibrated on the other four."""
-    texts, prompts, human, folds = essay_set(name)
-    texts, prompts, estimates = np.array(texts, object), np.array(prompts, object), np.empty((len(texts), 4))
-    trainer, scores = prepare(scorer.get_params(), human, len(texts), None)
-    essays = trainer.read(texts.tolist(), prompts.tolist())
-    for fold in np.unique(folds):
-        seen, unseen = np.flatnonzero(folds != fold), np.flatnonzero(folds == fold)
-        model = trainer.fit(essays.take(seen), scores[seen], essays.lengths[seen])
-        found = assess(model, zip(texts[unseen], prompts[unseen], strict=True), jobs=scorer.jobs)
-        estimates[unseen] = [one.estimates["score"] for one in found]
+    folds, found = essay_set.folds, {}
+    for spread in spreads:
+        estimates = np.empty((len(folds), 4))
+        for fold in np.unique(folds):
+            trainer, essays = essay_set.for_scoring(fold)
+            trainer = replace(trainer, settings=replace(trainer.settings, spread=spread))
+            seen, unseen = np.flatnonzero(folds != fold), np.flatnonzero(folds == fold)
+            model = trainer.fit(essays.take(seen), essay_set.scores[seen], essays.lengths[seen])
+            pairs = zip(essay_set.texts[unseen], essay_set.prompts[unseen], strict=True)
+            estimates[unseen] = [one.estimates["score"] for one in assess(model, pairs, jobs=jobs)]
+        own = figures(essay_set.human, essay_set.prompts, estimates)
+        found |= {f"{name}: {spread}": value for name, value in own.items()}
+    return found
+
+
+def figures(human, prompts, estimates):
     score, raw, low, high = estimates.T
     shared = within.shared_prompts(prompts)
     shared = np.zeros(len(human), int) if shared is None else shared
@@ -61,7 +69,8 @@ if __name__ == "__main__":
     parser.add_argument("methods", nargs="*", default=["combined"])
     parser.add_argument("--lm", default="full")
     parser.add_argument("--encoder")
-    parser.add_argument("--spread", default="safe")
+    parser.add_argument("--spread", nargs="+", default=["human", "safe"])
+    parser.add_argument("--writers", help="by default, learner for TOCFL and native for the rest")
     parser.add_argument("--sets", nargs="+", default=ESSAY_SETS)
     parser.add_argument("--baseline", action="store_true")
     parser.add_argument("--jobs", type=int)
@@ -70,9 +79,8 @@ if __name__ == "__main__":
     if options.baseline:
         show("baseline", [baseline(name) for name in options.sets])
     for method in options.methods:
-        scorer = Scorer(
-            method, lm=lm(options.lm), encoder=options.encoder, jobs=options.jobs, spread=options.spread
-        )
-        found = [cross_validate(name, scorer) for name in options.sets]
+        scorer = Scorer(method, lm=lm(options.lm), encoder=options.encoder, jobs=options.jobs)
+        sets = (EssaySet(name, scorer, options.writers) for name in options.sets)
+        found = [cross_validate(one, options.spread, options.jobs) for one in sets]
         for figure in found[0]:
             show(f"{method}: {figure}", [one[figure] for one in found])

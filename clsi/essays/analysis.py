@@ -72,17 +72,19 @@ class Analyser:
     def normalise(self, texts: Sequence[str]) -> Normalised:
         return normalise(texts, conventions=self.conventions)
 
+    def decode(self, given: Normalised) -> Decoded:
+        paths = self.decoder.decode(given)
+        starts, words = paths.steps["start"], paths.steps["word"].copy()
+        tokens = Rows(np.searchsorted(starts, given.text_bounds), words, np.abs(paths.punished(self.rule)))
+        text = replace(given, chars=paths.corrected) if self.scores_corrected else given
+        han = kinds_of(text.chars)[starts] & HAN > 0
+        return Decoded(text, given.chars, paths, tokens, han, self.decoder.wfst.graph.unigrams)
+
     def read(self, texts: Sequence[str], prompts: Sequence[str]) -> Analysis:
         given = self.normalise(texts)
         once = self.shingling.without_repeats(given)
-        text, graph = once if self.drops_repeats else given, self.decoder.wfst.graph
-        paths = self.decoder.decode(text)
-        starts, words = paths.steps["start"], paths.steps["word"].copy()
-        tokens = Rows(np.searchsorted(starts, text.text_bounds), words, np.abs(paths.punished(self.rule)))
-        written, text = text.chars, replace(text, chars=paths.corrected) if self.scores_corrected else text
-        decoded = Decoded(
-            text, written, paths, tokens, kinds_of(text.chars)[starts] & HAN > 0, graph.unigrams
-        )
+        decoded, graph = self.decode(once if self.drops_repeats else given), self.decoder.wfst.graph
+        text, tokens, starts = decoded.text, decoded.tokens, decoded.paths.steps["start"]
         lengths, strings, bits = np.diff(once.text_bounds), once.strings(), self.shingling.ngram_bits
         return Analysis(
             np.array(prompts, object),

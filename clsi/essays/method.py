@@ -6,6 +6,7 @@ from typing import ClassVar, NamedTuple
 
 from clsi.encoders.states import Encoder
 from clsi.essays.analysis import Analyser, Analysis
+from clsi.essays.features.errors import shipped_rates
 from clsi.essays.space import LdaSpace, Space
 from clsi.essays.views import View
 from clsi.scales.settings import Settings
@@ -25,6 +26,9 @@ class KernelTerm(NamedTuple):
     aspect: str
     view: View
     weight: float
+    # For measures of faults: what each is expected to cost, in standard deviations of the marks. The marks
+    # may move a cost, but never past nothing.
+    costs: tuple[float, ...] | None = None
 
 
 @dataclass(frozen=True)
@@ -38,6 +42,7 @@ class EssayMethod:
     drops_repeats: bool = False
     character_ngrams: int = 0  # the longest that are counted
     penalises: bool = False  # the paper's methods and their rivals stay as they are: flags, but no penalties
+    counts_errors: bool = False  # in learners' essays
     own_options: tuple[str, ...] = ()
 
     @property
@@ -46,7 +51,7 @@ class EssayMethod:
         return frozenset([*_SHARED_OPTIONS, *self.own_options, *["confusions"] * self.corrects])
 
     def analyser(self, settings: Settings, wfst: Wfst, confusions: Confusions | None) -> Analyser:
-        return Analyser(
+        analyser = Analyser(
             Decoder(wfst, confusions, settings.beam),
             settings.rule,
             self.terms,
@@ -55,3 +60,6 @@ class EssayMethod:
             self.character_ngrams,
             Encoder(settings.encoder, _DEPTHS) if settings.encoder else None,
         )
+        if self.counts_errors and settings.writers == "learner":
+            analyser.groups = (*analyser.groups, shipped_rates())
+        return analyser

@@ -57,7 +57,11 @@ def fit_svm(
     if not views:
         return Svm([], [], [], np.zeros((0, scores.shape[1])))
     spreads = scores[rows].std(0)
-    targets = (scores[rows] - scores[rows].mean(0)) / np.where(spreads > 0, spreads, 1)
+    targets = scores[rows] / np.where(spreads > 0, spreads, 1)
+    costs = {index: np.array(term.costs) for index, term in enumerate(terms) if term.costs}
+    for index, own in costs.items():  # the SVM learns what the expected costs leave unexplained
+        targets += (views[index].features(essays) @ own)[rows, None]
+    targets -= targets.mean(0)
 
     sample = _features(views, essays.take(rows[:_WEIGHT_SAMPLE]))
     widths = [part.shape[1] for part in sample]
@@ -75,7 +79,10 @@ def fit_svm(
     for target, (weights, noise) in zip(targets.T, tuned, strict=True):
         scales = np.repeat(np.sqrt(weights / sizes), widths)
         solutions.append(scales * _solve(blocks, scales, target, noise, settings.seed))
-    coefficients = np.split((np.column_stack(solutions) * spreads).astype(np.float32), np.cumsum(widths)[:-1])
+    parts = np.split(np.column_stack(solutions), np.cumsum(widths)[:-1])
+    for index, own in costs.items():
+        parts[index] = np.minimum(parts[index] - own[:, None], 0)
+    coefficients = [(part * spreads).astype(np.float32) for part in parts]
     centres = [np.asarray(part.mean(0)).ravel() @ own for part, own in zip(sample, coefficients, strict=True)]
     return Svm(aspects, views, coefficients, np.array(centres, float))
 

@@ -5,6 +5,7 @@ Stored models refer to measures by name. A new measure gets a new name; an old o
 
 from collections.abc import Iterable
 
+from clsi.essays.features.cohesion import Cohesion
 from clsi.essays.features.decoded import Decoded, FeatureGroup, Profile
 from clsi.essays.features.fluency import Fluency
 from clsi.essays.features.punctuation import Punctuation
@@ -18,6 +19,7 @@ GROUPS: tuple[FeatureGroup, ...] = (
     Punctuation(),
     Fluency(),
     Vocabulary(),
+    Cohesion(),
 )
 
 

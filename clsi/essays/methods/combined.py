@@ -1,17 +1,20 @@
 """The default method: the CLSI space, character n-grams and the profile, in one kernel."""
 
 from clsi.essays.analysis import Analysis
+from clsi.essays.features.errors import TYPES
 from clsi.essays.features.profile import GROUPS
 from clsi.essays.method import EssayMethod, KernelTerm
 from clsi.essays.space import Space, TermWeights
 from clsi.essays.views import CharacterNgrams, Curves, Embedding, Measures, Projection, Prompts, Radial
 from clsi.scales.settings import Settings
 
+_COSTS = {f"errors.{name}": 0.04 for name in TYPES} | {"errors.overall": 0.18}
+
 
 def _views(essays: Analysis, settings: Settings) -> list[KernelTerm]:
     # Unlike the paper's, this context vector has unit length, or padding and nonsense would pay.
     space = Space.by_svd(essays.terms, TermWeights.fit(essays.terms, idf=False), settings.dims, settings.seed)
-    groups = [group.name for group in GROUPS]
+    groups = [group.name for group in GROUPS if group.name != "cohesion"]
     terms = [
         KernelTerm("wording", Projection(space), 0.08),
         # N-grams make every essay nearly unique, which tuning can hardly tell from noise: so they start high.
@@ -22,11 +25,15 @@ def _views(essays: Analysis, settings: Settings) -> list[KernelTerm]:
             "shape", Radial.fit(Measures.fit(essays, "length", "paragraphs"), essays, 0.25, 100), 0.05
         ),
         KernelTerm("style", Radial.fit(Measures.fit(essays, *groups), essays, 0.5, 500), 0.08),
+        KernelTerm("cohesion", Measures.fit(essays, "cohesion"), 0.02),
     ]
     if len(set(essays.prompts)) > 1:
         slope = Measures.fit(essays, "length.distinct_words")
         terms.append(KernelTerm("prompt", Prompts.fit(essays), 0.06))
         terms.append(KernelTerm("length", Prompts.fit(essays, slope), 0.025))
+    if settings.writers == "learner":
+        errors = Measures.fit(essays, "errors")
+        terms.append(KernelTerm("errors", errors, 0.003, tuple(_COSTS[name] for name in errors.names)))
     if settings.encoder:
         terms.append(KernelTerm("meaning", Embedding.fit(essays), 0.25))
     return terms
@@ -38,5 +45,6 @@ COMBINED = EssayMethod(
     drops_repeats=True,
     character_ngrams=2,
     penalises=True,
+    counts_errors=True,
     own_options=("dims", "encoder"),
 )
