@@ -1,7 +1,7 @@
 """Support vector regression on a weighted sum of kernels, one for each view."""
 
 import threading
-import warnings
+from contextlib import nullcontext
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,6 +10,7 @@ import numpy as np
 from clsi.essays.analysis import Analysis
 from clsi.essays.features.sparse import Rows
 from clsi.essays.method import EssayMethod
+from clsi.essays.solver import Block, solve
 from clsi.essays.views import CharacterNgrams, View
 from clsi.scales.products import gram
 from clsi.scales.settings import Settings
@@ -20,7 +21,8 @@ _VIEW_SAMPLE, _WEIGHT_SAMPLE = 5000, 1500
 _BLOCK = 2000  # essays whose features are dense in memory at a time
 _WEIGHT_ROUNDS = 3  # stopping early keeps the weights near their start where there is little evidence
 _EPSILON = 0.05  # the width of the SVM's tube, in standard deviations of the scores
-_ONE_SOLVER = threading.Lock()  # liblinear has one random generator, and takes the most memory
+_FEW_ESSAYS = 30_000
+_MANY_ESSAYS = threading.Lock()  # past that, one fold's features are in memory at a time
 
 
 @stored("svm")
@@ -64,7 +66,6 @@ def fit_svm(
     targets -= targets.mean(0)
 
     sample = _features(views, essays.take(rows[:_WEIGHT_SAMPLE]))
-    widths = [part.shape[1] for part in sample]
     kernels, sizes = zip(*map(_unit_kernel, sample), strict=True)
     starts = np.array([term.weight for term in terms])
     tuned = [_kernel_weights(list(kernels), starts, target[:_WEIGHT_SAMPLE]) for target in targets.T]
@@ -72,14 +73,19 @@ def fit_svm(
     # Dense features are centred, which makes the solver converge much faster.
     origins = [part.mean(0) if isinstance(part, np.ndarray) else None for part in sample]
 
-    blocks = [_centred(sample, origins)]
-    for block in _blocks(len(rows) - _WEIGHT_SAMPLE):
-        blocks.append(_centred(_features(views, essays.take(rows[block + _WEIGHT_SAMPLE])), origins))
-    solutions = []
-    for target, (weights, noise) in zip(targets.T, tuned, strict=True):
-        scales = np.repeat(np.sqrt(weights / sizes), widths)
-        solutions.append(scales * _solve(blocks, scales, target, noise, settings.seed))
-    parts = np.split(np.column_stack(solutions), np.cumsum(widths)[:-1])
+    order = sorted(range(len(views)), key=lambda index: origins[index] is None)  # as in a `Block`
+    widths = [sample[index].shape[1] for index in order]
+    with _MANY_ESSAYS if len(rows) > _FEW_ESSAYS else nullcontext():
+        blocks = [_block(sample, origins)]
+        for block in _blocks(len(rows) - _WEIGHT_SAMPLE):
+            blocks.append(_block(_features(views, essays.take(rows[block + _WEIGHT_SAMPLE])), origins))
+        tolerance, solutions = 1e-3 if len(blocks) == 1 else 0.05, []  # many essays need few passes
+        for target, (weights, noise) in zip(targets.T, tuned, strict=True):
+            variances = np.repeat((weights / sizes)[order], widths)
+            solutions.append(solve(blocks, variances, target, noise, _EPSILON, tolerance, settings.seed))
+        del blocks
+    solved = np.split(np.column_stack(solutions), np.cumsum(widths)[:-1])
+    parts = [solved[place] for place in np.argsort(order)]
     for index, own in costs.items():
         parts[index] = np.minimum(parts[index] - own[:, None], 0)
     coefficients = [(part * spreads).astype(np.float32) for part in parts]
@@ -108,11 +114,14 @@ def _features(views: list[View], essays: Analysis) -> list[Any]:
     ]
 
 
-def _centred(parts: list[Any], origins: list[np.ndarray | None]) -> list[Any]:
-    return [
-        part if at is None else (part - at).astype(np.float32)
-        for part, at in zip(parts, origins, strict=True)
-    ]
+def _block(parts: list[Any], origins: list[np.ndarray | None]) -> Block:
+    from scipy.sparse import csr_matrix, hstack
+
+    dense = [part - at for part, at in zip(parts, origins, strict=True) if at is not None]
+    joined = np.hstack([np.zeros((parts[0].shape[0], 0)), *dense], dtype=np.float32)
+    others = [part for part, at in zip(parts, origins, strict=True) if at is None]
+    sparse = hstack([csr_matrix(joined.shape), *others], "csr", np.float32)
+    return Block(joined, Rows(sparse.indptr, sparse.indices, sparse.data))
 
 
 def _unit_kernel(features: Any) -> tuple[np.ndarray, float]:
@@ -156,40 +165,3 @@ def _kernel_weights(
         weights = (weights * np.array(fits) / np.maximum(traces, 1e-6)).clip(1e-3, 5)
         noise = max(noise * float(dual @ dual) / float(diagonal.sum() - 1 / noise), 0.02)
     return weights, noise
-
-
-def _solve(
-    blocks: list[list[Any]], scales: np.ndarray, target: np.ndarray, noise: float, seed: int
-) -> np.ndarray:
-    from sklearn.exceptions import ConvergenceWarning
-    from sklearn.svm import LinearSVR
-
-    # With the squared loss, this C makes the SVM's penalty that of the Gaussian process.
-    svr = LinearSVR(epsilon=_EPSILON, C=0.5 / noise, loss="squared_epsilon_insensitive", dual=True)
-    svr.set_params(tol=1e-3 if len(blocks) == 1 else 0.05, random_state=seed)  # many essays need few passes
-    with _ONE_SOLVER, warnings.catch_warnings():
-        warnings.simplefilter("ignore", ConvergenceWarning)
-        return svr.fit(_stack(blocks, scales), target).coef_
-
-
-def _stack(blocks: list[list[Any]], scales: np.ndarray) -> Any:
-    """One scaled matrix, filled block by block so that it is never in memory twice."""
-    from scipy.sparse import csr_matrix, hstack
-
-    room = sum(part.size for block in blocks for part in block)
-    values, columns, bounds = np.empty(room), np.empty(room, np.int32), [0]
-    for block in blocks:
-        matrix = hstack([_as_sparse(part) for part in block], "csr")
-        entries = slice(bounds[-1], bounds[-1] + matrix.nnz)
-        values[entries], columns[entries] = matrix.data * scales[matrix.indices], matrix.indices
-        bounds += (matrix.indptr[1:].astype(np.int64) + bounds[-1]).tolist()
-    return csr_matrix((values, columns, np.array(bounds)), (len(bounds) - 1, len(scales)))
-
-
-def _as_sparse(part: Any) -> Any:
-    if not isinstance(part, np.ndarray):
-        return part
-    count, width = part.shape
-    return Rows(
-        np.arange(count + 1) * width, np.tile(np.arange(width, dtype=np.int32), count), part.ravel()
-    ).to_scipy(width)

@@ -1,7 +1,7 @@
 """Texts as a method reads them."""
 
 import dataclasses
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -27,9 +27,11 @@ class Batch:
         return type(self)(*(_take(getattr(self, field.name), rows) for field in dataclasses.fields(self)))
 
     @classmethod
-    def join(cls, parts: Sequence[Self]) -> Self:
-        names = (field.name for field in dataclasses.fields(cls))
-        return cls(*(_join([getattr(part, name) for part in parts]) for name in names))
+    def join(cls, parts: list[Self]) -> Self:
+        """`parts` is emptied, and each column let go once it is joined, so they are never in memory twice."""
+        columns = [[getattr(part, field.name) for part in parts] for field in dataclasses.fields(cls)]
+        parts.clear()
+        return cls(*(_join(columns.pop(0)) for _ in range(len(columns))))
 
 
 def _take(column: Any, rows: np.ndarray) -> Any:

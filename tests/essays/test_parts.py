@@ -1,10 +1,13 @@
 import numpy as np
 import pytest
+from scipy.sparse import csr_matrix
+from sklearn.svm import LinearSVR
 
 from clsi import ClsiError
 from clsi.essays.features.shingles import Shingling
 from clsi.essays.features.sparse import Rows, count_ngrams, tally
 from clsi.essays.flags.copies import CopyFinder, families
+from clsi.essays.solver import Block, solve
 from clsi.essays.space import Space, TermWeights
 from clsi.scales.calibration import LinearCalibration, conformal_margin
 from clsi.scales.folds import deal_folds
@@ -104,3 +107,16 @@ def test_any_essay_pasted_twice_reads_as_once(marked):
     )
     assert twice.strings() == once.strings()
     assert twice.paragraph_bounds.tolist() == once.paragraph_bounds.tolist()
+
+
+def test_the_solver_agrees_with_liblinear():
+    random = np.random.default_rng(0)
+    features = (random.normal(size=(90, 30)) * (random.random((90, 30)) < 0.5)).astype(np.float32)
+    target, variances = features[:, ::7].sum(1) + random.normal(1, 1, 90), random.uniform(0, 0.1, 30)
+    blocks = []
+    for part in np.split(features, [50]):
+        sparse = csr_matrix(part * (np.arange(30) >= 10))
+        blocks.append(Block(part[:, :10].copy(), Rows(sparse.indptr, sparse.indices, sparse.data)))
+    svr = LinearSVR(epsilon=0.3, C=0.5 / 0.6, loss="squared_epsilon_insensitive", dual=False, tol=1e-10)
+    expected = svr.fit(features * variances**0.5, target).coef_ * variances**0.5
+    assert solve(blocks, variances, target, 0.6, 0.3, 1e-7, 0) == pytest.approx(expected, abs=1e-4)
