@@ -1,5 +1,7 @@
 """The default method: the CLSI space, character n-grams and the profile, in one kernel."""
 
+from dataclasses import replace
+
 from clsi.essays.analysis import Analysis
 from clsi.essays.features.errors import TYPES
 from clsi.essays.features.profile import GROUPS
@@ -8,17 +10,22 @@ from clsi.essays.space import Space, TermWeights
 from clsi.essays.views import CharacterNgrams, Curves, Embedding, Measures, Projection, Prompts, Radial
 from clsi.scales.settings import Settings
 
-_COSTS = {f"errors.{name}": 0.04 for name in TYPES} | {"errors.overall": 0.18}
+_LEADING = 20  # dimensions of the space
+# By measure of errors, without and with the encoder's probe.
+_COSTS = {"overall": 0.18} | dict.fromkeys(TYPES, 0.04)
+_PROBED_COSTS = {"overall": 0.12} | dict.fromkeys(TYPES, 0.01) | {f"probed_{name}": 0.08 for name in TYPES}
 
 
 def _views(essays: Analysis, settings: Settings) -> list[KernelTerm]:
     # Unlike the paper's, this context vector has unit length, or padding and nonsense would pay.
     space = Space.by_svd(essays.terms, TermWeights.fit(essays.terms, idf=False), settings.dims, settings.seed)
+    leading = Projection(replace(space, axes=space.axes[:, :_LEADING].copy()))
     groups = [group.name for group in GROUPS if group.name != "cohesion"]
     terms = [
         KernelTerm("wording", Projection(space), 0.08),
         # N-grams make every essay nearly unique, which tuning can hardly tell from noise: so they start high.
         KernelTerm("wording", CharacterNgrams(TermWeights.fit(essays.character_ngrams, idf=True)), 0.25),
+        KernelTerm("wording", Radial.fit(leading, essays, 0.5, 200), 0.16),
         KernelTerm("length", Measures.fit(essays, "length"), 0.02),
         *(KernelTerm(group, Curves(Measures.fit(essays, group)), 0.025) for group in groups),
         KernelTerm(
@@ -33,7 +40,9 @@ def _views(essays: Analysis, settings: Settings) -> list[KernelTerm]:
         terms.append(KernelTerm("length", Prompts.fit(essays, slope), 0.025))
     if settings.writers == "learner":
         errors = Measures.fit(essays, "errors")
-        terms.append(KernelTerm("errors", errors, 0.003, tuple(_COSTS[name] for name in errors.names)))
+        names = [name.removeprefix("errors.") for name in errors.names]
+        costs = _COSTS if set(names) <= set(_COSTS) else _PROBED_COSTS
+        terms.append(KernelTerm("errors", errors, 0.003, tuple(costs[name] for name in names)))
     if settings.encoder:
         terms.append(KernelTerm("meaning", Embedding.fit(essays), 0.25))
     return terms
