@@ -12,9 +12,13 @@ from dataclasses import replace
 import numpy as np
 from common import ROOT, SHARED, essay_set, lm
 
+from clsi.encoders.cache import cached_arrays
+from clsi.encoders.characters import CharacterEncoder
 from clsi.essays.features.errors import ErrorRates
+from clsi.essays.features.probe import ProbedEncoder
 from clsi.essays.features.profile import measure
 from clsi.model.setup import prepare
+from clsi.text.batches import batches
 from clsi.wfst.files import open_lm
 
 sys.path.append(str(ROOT / "training" / "errors"))
@@ -32,6 +36,33 @@ def _rates_without(folds):
     return _rate_learner().without(folds)
 
 
+@functools.cache
+def _encoder():
+    return CharacterEncoder()
+
+
+@functools.cache
+def _probe_learner():
+    from probes import ProbeLearner
+
+    return ProbeLearner(SHARED, _encoder())
+
+
+@functools.cache
+def _probe_without(folds):
+    return _probe_learner().without(folds)
+
+
+class _Rereader(ProbedEncoder):
+    """It probes the float32 states that `check` caches, so one pass of the encoder serves every probe."""
+
+    def totals(self, passages):
+        encoder = _encoder()
+        layers = [encoder.layers.index(layer) for layer in self.layers]
+        parts = (cached_arrays(encoder.recipe, part, encoder.states) for part in batches(passages, 500))
+        return [self.total(states[:, layers]) for part in parts for states in part]
+
+
 class EssaySet:
     """A public set, decoded once. TOCFL's writers are learners, unless `writers` says otherwise."""
 
@@ -41,6 +72,8 @@ class EssaySet:
         writers = writers or ("learner" if name.startswith("tocfl") else "native")
         options = scorer.get_params() | {"writers": writers}
         self.trainer, self.scores = prepare(options, self.human, len(texts), None)
+        if isinstance(encoder := self.trainer.analyser.encoder, ProbedEncoder):
+            self.trainer.analyser.encoder = _Rereader(encoder.name)
         self.essays = self.trainer.read(texts, prompts)
 
     def for_scoring(self, fold):
@@ -51,9 +84,17 @@ class EssaySet:
             return self.trainer, self.essays
         profile = {name: values.copy() for name, values in self.essays.profile.items()}
         for own, decoded in self._decoded.items():
-            for name, values in measure([_rates_without(frozenset([fold, own]))], decoded).items():
+            left_out = frozenset([fold, own])
+            measures = measure([_rates_without(left_out)], decoded)
+            if isinstance(analyser.encoder, ProbedEncoder):
+                encoder = replace(analyser.encoder, probe=_probe_without(left_out))
+                strings = replace(decoded.text, chars=decoded.written).strings()
+                measures |= encoder.parted(encoder.embed(strings))[1]
+            for name, values in measures.items():
                 profile[name][self.folds == own] = values
         analyser = replace(analyser, groups=(*others, _rates_without(frozenset([fold]))))
+        if isinstance(analyser.encoder, ProbedEncoder):
+            analyser.encoder = replace(analyser.encoder, probe=_probe_without(frozenset([fold])))
         return replace(self.trainer, analyser=analyser), replace(self.essays, profile=profile)
 
     @functools.cached_property

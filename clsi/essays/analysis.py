@@ -9,6 +9,7 @@ from clsi.encoders.states import Encoder, check_encoder
 from clsi.essays.features.decoded import Decoded, FeatureGroup, Profile
 from clsi.essays.features.idioms import Idioms
 from clsi.essays.features.links import Links
+from clsi.essays.features.probe import ProbedEncoder
 from clsi.essays.features.profile import GROUPS, measure
 from clsi.essays.features.shingles import Shingling
 from clsi.essays.features.signs import Signs
@@ -59,7 +60,7 @@ class Analyser:
     drops_repeats: bool
     scores_corrected: bool  # whether characters are counted as the decoder corrected them
     character_ngrams: int  # the longest that are counted
-    encoder: Encoder | None
+    encoder: Encoder | ProbedEncoder | None
     probe: str = "今天天气很好,我们在水边读书。"
     probe_states: np.ndarray | None = None  # what the encoder made of the probe when the model was fitted
     conventions: Conventions = USUAL
@@ -86,6 +87,9 @@ class Analyser:
         decoded, graph = self.decode(once if self.drops_repeats else given), self.decoder.wfst.graph
         text, tokens, starts = decoded.text, decoded.tokens, decoded.paths.steps["start"]
         lengths, strings, bits = np.diff(once.text_bounds), once.strings(), self.shingling.ngram_bits
+        embeddings, probed = self._embed(strings), Profile()
+        if isinstance(self.encoder, ProbedEncoder):
+            embeddings, probed = self.encoder.parted(embeddings)
         return Analysis(
             np.array(prompts, object),
             digests(strings),
@@ -99,10 +103,10 @@ class Analyser:
             decoded.words._replace(values=text.offsets[starts[decoded.han]].astype(np.float32)),
             TERMS[self.terms](tokens, len(graph.unigrams), bits),
             count_ngrams(text.chars, text.text_bounds, self.character_ngrams, bits),
-            measure(self.groups, decoded),
+            measure(self.groups, decoded) | probed,
             *self.word_order.gains(graph, decoded),
             self.shingling.sketch(once),
-            self._embed(strings),
+            embeddings,
         )
 
     def digests(self, texts: Sequence[str]) -> np.ndarray:

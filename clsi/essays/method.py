@@ -4,9 +4,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import ClassVar, NamedTuple
 
-from clsi.encoders.states import Encoder
+from clsi.encoders.characters import is_supported
+from clsi.encoders.states import Encoder, QuantisedEncoder
 from clsi.essays.analysis import Analyser, Analysis
 from clsi.essays.features.errors import shipped_rates
+from clsi.essays.features.probe import ProbedEncoder
 from clsi.essays.space import LdaSpace, Space
 from clsi.essays.views import View
 from clsi.scales.settings import Settings
@@ -14,7 +16,7 @@ from clsi.wfst.confusions import Confusions
 from clsi.wfst.decoder import Decoder
 from clsi.wfst.transducer import Wfst
 
-_DEPTHS = (0.5, 0.75, 1.0)  # of the encoder's layers that are read
+_DEPTHS = (0.5, 0.66)  # of the encoder's layers that are read
 _SHARED_OPTIONS = ("lm", "rule", "beam", "spread", "stock", "writers")
 
 FitSpace = Callable[[Analysis, Settings], Space | LdaSpace]
@@ -51,6 +53,7 @@ class EssayMethod:
         return frozenset([*_SHARED_OPTIONS, *self.own_options, *["confusions"] * self.corrects])
 
     def analyser(self, settings: Settings, wfst: Wfst, confusions: Confusions | None) -> Analyser:
+        learners = self.counts_errors and settings.writers == "learner"
         analyser = Analyser(
             Decoder(wfst, confusions, settings.beam),
             settings.rule,
@@ -58,8 +61,12 @@ class EssayMethod:
             self.drops_repeats,
             self.penalises,
             self.character_ngrams,
-            Encoder(settings.encoder, _DEPTHS) if settings.encoder else None,
+            _encoder(settings.encoder, learners) if settings.encoder else None,
         )
-        if self.counts_errors and settings.writers == "learner":
+        if learners:
             analyser.groups = (*analyser.groups, shipped_rates())
         return analyser
+
+
+def _encoder(name: str, learners: bool) -> Encoder | ProbedEncoder:
+    return ProbedEncoder(name) if learners and is_supported(name) else QuantisedEncoder(name, _DEPTHS)
