@@ -17,8 +17,10 @@ COPIES = {"copy_of_training", "copy_in_batch"}  # they are in the data, and no s
 GAINS = {
     "Idioms strung on": tricks.string_idioms,
     "Idioms sprinkled": tricks.sprinkle_idioms,
+    "Idioms at the ends of sentences": tricks.end_with_idioms,
     "Punctuation removed": tricks.remove_punctuation,
     "Punctuation varied": tricks.vary_punctuation,
+    "Commas alone varied": tricks.vary_commas,
     "A memorised opening and ending, in every essay": tricks.memorised,
 }
 
@@ -103,7 +105,8 @@ if __name__ == "__main__":
         texts, prompts, scores, folds = (np.array(column, object) for column in essay_set(name))
         for fold in options.folds:
             seen, unseen = folds != fold, np.flatnonzero(folds == fold)[: options.most]
-            scorer = Scorer(lm=lm(options.lm), spread=options.spread).fit(
+            writers = "learner" if name.startswith("tocfl") else "native"
+            scorer = Scorer(lm=lm(options.lm), spread=options.spread, writers=writers).fit(
                 texts[seen], scores[seen], prompts[seen]
             )
             tricks.RANDOM.seed(0)

@@ -62,6 +62,11 @@ def sprinkle_idioms(text):
     return re.sub("(?<=[，。])(?=.)", lambda _: RANDOM.choice(IDIOMS) * (RANDOM.random() < 1 / 3), text)
 
 
+def end_with_idioms(text):
+    """One as the last clause of every third sentence."""
+    return re.sub("。", lambda _: f"，{RANDOM.choice(IDIOMS)}。" if RANDOM.random() < 1 / 3 else "。", text)
+
+
 def misspell(text):
     return "".join(char.translate(SLIPS) if RANDOM.random() < 0.5 else char for char in text)
 
@@ -74,6 +79,11 @@ def vary_punctuation(text):
     return re.sub(
         "[，。]", lambda mark: RANDOM.choice("！？；：、…—") if RANDOM.random() < 0.3 else mark[0], text
     )
+
+
+def vary_commas(text):
+    marks = ["；", "——", "……", "：", "、", "！"]
+    return re.sub("，", lambda _: RANDOM.choice(marks) if RANDOM.random() < 0.25 else "，", text)
 
 
 def lose_line_breaks(text):

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from clsi.essays.analysis import Analysis
+from clsi.essays.causes import Points
 from clsi.essays.features.decoded import Quoted
 from clsi.essays.features.profile import GROUPS
 from clsi.essays.features.sparse import Rows
@@ -21,8 +22,6 @@ _EXAMPLES = 4
 _LEAST_PART = 0.1  # of a group's points, that a figure must cause to be quoted
 _LEAST_GAP = 0.1  # between that figure and the typical one, as a share
 _QUOTED = {group.name: group.quoted for group in GROUPS}
-
-Points = dict[str, np.ndarray]  # by aspect, for each essay
 
 
 def explain(points: Points, details: dict[str, list[Message | None]], span: float) -> list[list[Influence]]:
@@ -90,6 +89,11 @@ def _figure(quoted: Quoted, essays: Analysis, row: int, median: float, raised: b
     )
 
 
+def wrong_words(text: str, spans: list[tuple[int, int]]) -> Message:
+    words = dict.fromkeys("".join(text[start:end].split()) for start, end in spans)
+    return Message("causes.wrong_characters", words=list(words)[:_EXAMPLES])
+
+
 def telling_words(
     svm: Svm, essays: Analysis, directions: np.ndarray, words: list[str]
 ) -> list[Message | None]:
@@ -112,6 +116,8 @@ def telling_words(
         )
         written = ["".join(essays.texts[row][offset] for offset in own) for own in offsets]
         messages.append(
-            Message("common.labelled", label=Message("reasons.wording"), text=written) if written else None
+            Message(f"causes.words_{'raised' if directions[row] > 0 else 'lowered'}", words=written)
+            if written
+            else None
         )
     return messages

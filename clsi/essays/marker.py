@@ -7,7 +7,8 @@ import numpy as np
 
 from clsi.errors import ClsiError
 from clsi.essays.analysis import Analyser, Analysis
-from clsi.essays.explain import Points, explain, quoted_figures, telling_words
+from clsi.essays.causes import Points, likeness, named_causes, slips
+from clsi.essays.explain import explain, quoted_figures, telling_words, wrong_words
 from clsi.essays.flags.copies import families
 from clsi.essays.flags.norms import Norms
 from clsi.essays.method import EssayMethod
@@ -18,7 +19,7 @@ from clsi.messages import Message
 from clsi.progress import progress
 from clsi.scales.calibration import LinearCalibration
 from clsi.scales.folds import deal_folds
-from clsi.scales.results import Influence, Predictions
+from clsi.scales.results import Influence, Note, Predictions
 from clsi.scales.scale import Scale
 from clsi.scales.settings import Settings
 from clsi.storage.records import stored
@@ -76,7 +77,20 @@ class EssayMarker:
             main = {aspect: values[:, 0] for aspect, values in points.items()}
             penalties["scale_end"] = raw[:, 0] - sum((main | penalties).values(), starts[:, 0])
             span = self.scales[0].high - self.scales[0].low
-            influences = explain(main | penalties, self._details(main, essays, seen, wfst), span)
+            details = self._details(main, essays, seen, wfst)
+            misspelt = self._slips(
+                essays, analyser, self.norms.kept_shares(essays).get("wrong_characters", 1) < 1
+            )
+            named = {
+                row: wrong_words(essays.texts[row], own) for row, own in misspelt.items() if self.penalises
+            }
+            details["wrong_characters"] = [named.get(row) for row in range(len(essays))]
+            influences = explain(main | penalties, details, span)
+            for row, message in named.items():  # even at the foot of the scale, where they cost nothing more
+                if all(line.note.code != "wrong_characters" for line in influences[row]):
+                    influences[row].append(Influence(Note.of("wrong_characters", message), None))
+        for row, own in self._slips(essays, analyser, ["wrong_characters" in own for own in spans]).items():
+            spans[row]["wrong_characters"] = own
         raw[~essays.scorable] = np.nan
         widening = self.novelty.widening(essays) if self.novelty else 1.0
         return Predictions(raw, flags, influences, (), spans, starts[:, 0] if explained else None, widening)
@@ -99,10 +113,15 @@ class EssayMarker:
         gains[rows] = (raw[rows] - lower).clip(0) * (shares.max(0)[rows] / shares.sum(0)[rows])[:, None]
         return {code: gains * own[:, None] for code, own in doubts.items()}
 
+    def _slips(self, essays: Analysis, analyser: Analyser, among: Any) -> dict[int, list[tuple[int, int]]]:
+        rows = np.flatnonzero(among).tolist()
+        found = slips(analyser, essays.texts[rows].tolist()) if rows else []
+        return {row: spans for row, spans in zip(rows, found, strict=True) if spans}
+
     def _details(
         self, points: Points, essays: Analysis, seen: np.ndarray, wfst: Wfst
     ) -> dict[str, list[Any]]:
-        """Figures and words. An essay that was `seen` has another SVM's points, and gets neither."""
+        """Figures, words and traits. An essay that was `seen` has another SVM's points, and gets none."""
 
         def rate(changed: Analysis) -> Points:
             found = _points(self.svm, self.svm.contributions(changed, _BY_MEASURES), self.calibration)
@@ -112,6 +131,11 @@ class EssayMarker:
         details = quoted_figures(traced, essays, self.norms.medians, rate)
         if "wording" in traced:
             details["wording"] = telling_words(self.svm, essays, traced["wording"], wfst.words)
+        causes = named_causes(traced, essays, self.novelty.measures, rate) if self.novelty else {}
+        nothing = [None] * len(essays)
+        for code in points.keys() - {"prompt"}:
+            choices = zip(details.get(code, nothing), causes.get(code, nothing), points[code], strict=True)
+            details[code] = [figure or cause or likeness(code, own) for figure, cause, own in choices]
         return details
 
     def penalised(self, raw: np.ndarray, essays: Analysis) -> tuple[np.ndarray, dict[str, np.ndarray]]:

@@ -107,6 +107,8 @@ def _assess_part(model: Model, cohort: Cohort, first: int, batch: Texts, explain
     essays = model.analyser.read(list(map(without, texts, uncounted)), prompts)
     assessments = model.assess_batch(essays, explain, wary=True)
     for row, assessment, found, cut in zip(rows.tolist(), assessments, passages, uncounted, strict=True):
+        if cut and assessment.flags:
+            cohort.recount(assessment, int(essays.lengths[row - first]))
         cohort.flag(assessment, row, found)
         if explain and assessment.estimates:
             cohort.explain(assessment, cut)

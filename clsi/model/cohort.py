@@ -98,6 +98,14 @@ class Cohort:
             assessment.flags.append(flag("shared_passage", share=min(share, 1), others=self._names(passages)))
             assessment.spans["shared_passage"] = [passage[:2] for passage in passages]
 
+    def recount(self, assessment: Assessment, length: int) -> None:
+        """Where passages earned nothing, a flag's `length` is not that of the essay as shown: say so."""
+        wordings = {"too_short": "little_own", "empty": "nothing_own"}
+        assessment.flags = [
+            flag(note.code, wordings[note.code], length=length) if note.code in wordings else note
+            for note in assessment.flags
+        ]
+
     def explain(self, assessment: Assessment, uncounted: Sequence[Passage]) -> None:
         """Add what earned nothing to the reasons."""
         if shared := [passage for passage in uncounted if passage.source in SOURCES]:

@@ -162,5 +162,5 @@ def _influences(assessment: Assessment, lang: str) -> list[str]:
     start = [] if assessment.start is None else [Wording(lang)("scores.start", score=assessment.start)]
     return start + [
         note.to(lang) + ("" if points is None else f" ({points:+.2f})")
-        for note, points in assessment.influences
+        for note, points in assessment.shown_influences
     ]

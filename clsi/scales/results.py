@@ -79,3 +79,8 @@ class Assessment:
     percentile: float | None = None  # the share of training texts that scored lower, from 0 to 100
     start: float | None = None  # with an explanation of an essay: the score that the points are added to
     spans: Spans = field(default_factory=dict)
+
+    @property
+    def shown_influences(self) -> list[Influence]:
+        """For people, who see two decimals: none that would read as 0.00."""
+        return [one for one in self.influences if one.points is None or round(one.points, 2)]

@@ -1,6 +1,7 @@
 import csv
 import re
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 import opencc
@@ -8,8 +9,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from clsi.essays.causes import TRAITS
 from clsi.essays.features.profile import GROUPS
 from clsi.messages import Message
+from clsi.scales.results import Assessment, Influence, reason
 
 
 @pytest.fixture(scope="module")
@@ -64,10 +67,45 @@ def test_words_are_quoted_as_they_were_written(scorer, unseen):
     texts, words = [opencc.OpenCC("s2tw").convert(text) for text in unseen], []
     for text, found in zip(texts, scorer.assess(texts, explain=True), strict=True):
         for note, _ in found.influences:
-            if note.code == "wording" and "：" in note.zh:
+            if note.code == "wording" and "用词：" in note.zh:
                 words += [(word, word in text) for word in note.zh.partition("：")[2].split("、")]
     assert all(present for _, present in words)
     assert any(opencc.OpenCC("t2s").convert(word) != word for word, _ in words)
+
+
+def test_a_trait_is_named_only_where_it_causes_the_points(scorer, unseen):
+    model, named = scorer.model_, 0
+    essays, usual = (
+        model.analyser.read(unseen, [""] * len(unseen)),
+        model.by_prompt[""].marker.novelty.measures,
+    )
+    means, found = dict(zip(usual.names, usual.means, strict=True)), model.assess_batch(essays, explain=True)
+    for lead, others, cases in TRAITS:
+        average = {
+            name: np.full(len(unseen), mean)
+            for name, mean in means.items()
+            if name.startswith((lead, *others))
+        }
+        changed = model.assess_batch(replace(essays, profile=essays.profile | average), explain=True)
+        for case, row in product(cases, range(len(unseen))):
+            for note, points in found[row].influences:
+                if note.en == Message(f"causes.{lead.replace('.', '_')}_{case}"):
+                    after = next((left for own, left in changed[row].influences if own.code == note.code), 0)
+                    assert (points - after) * points > 0
+                    assert (points > 0) == case.endswith("raised")
+                    assert (essays.profile[lead][row] > means[lead]) == case.startswith("high")
+                    named += 1
+    assert named >= len(unseen)
+
+
+def test_wrong_characters_are_named_even_at_the_foot_of_the_scale(scorer):
+    (found,) = scorer.assess(["妈妈以经回来了。我知到了，我们因该先写作业。"], explain=True)
+    assert "以经" in next(note.zh for note, _ in found.influences if note.code == "wrong_characters")
+
+
+def test_no_line_is_shown_as_nothing():
+    lines = [Influence(reason("other"), points) for points in (-0.004, None, 0.01)]
+    assert Assessment({}, influences=lines).shown_influences == lines[1:]
 
 
 def test_the_lowest_score_is_above_nobody(scorer):

@@ -33,6 +33,7 @@ def results(scorer, with_profile):
                 [note.code, points]
                 for note, points in assessment.influences
                 if note.code not in ("other", "scale_end")
+                and (note.code, points) != ("wrong_characters", None)
             ],
         }
         for assessment in scorer.assess(texts, prompts, explain=True)
