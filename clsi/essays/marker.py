@@ -103,8 +103,8 @@ class EssayMarker:
         if not len(rows):
             return {}
         plain = analyser.read(texts[rows].tolist(), essays.prompts[rows].tolist())
-        # Whether line breaks were lost depends on the rest of the batch.
-        plain = self.norms.as_scored(Analysis.join([plain, essays])).take(np.arange(len(rows)))
+        if (plain.lines == 1).any():  # whether line breaks were lost depends on the rest of the batch
+            plain = self.norms.as_scored(Analysis.join([plain, essays])).take(np.arange(len(rows)))
         points = _points(self.svm, self.svm.contributions(plain), self.calibration)
         lower = self.penalised(sum(points.values(), np.tile(self.calibration.levels, (len(rows), 1))), plain)[
             0

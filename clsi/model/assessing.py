@@ -30,6 +30,7 @@ Texts = tuple[list[str], list[str]]  # and their prompts
 
 
 class _Part(NamedTuple):
+    first: int
     assessments: list[Assessment]
     classes: list[Classmates]  # under the prompts that the model cannot judge
 
@@ -43,7 +44,19 @@ def assess(
     stock: Sequence[str] = (),
     labels: Sequence[str] = (),
 ) -> list[Assessment]:
-    """Assess (text, prompt) pairs, holding only a few texts at a time.
+    return list(assessed(model, texts, explain, jobs, names, stock, labels))
+
+
+def assessed(
+    model: Model,
+    texts: Iterable[tuple[str, str | None]],
+    explain: bool = False,
+    jobs: int | None = None,
+    names: Sequence[str] = (),
+    stock: Sequence[str] = (),
+    labels: Sequence[str] = (),
+) -> Iterator[Assessment]:
+    """Assess (text, prompt) pairs, holding only a few texts at a time. All are read before the first result.
 
     `names` has the texts' ids, or empty ones, and is read once all the texts have been. So is `labels`,
     which flags then call them by. Passages of `stock` earn nothing.
@@ -53,9 +66,10 @@ def assess(
         jobs = 1  # torch has threads of its own
     with one_blas_thread():
         if model.analyser:
-            return _assess_essays(model, keyed, explain, jobs, names, stock, labels)
+            yield from _assess_essays(model, keyed, explain, jobs, names, stock, labels)
+            return
         parts = in_threads(lambda part: model.assess_batch(read(None, *part), explain), keyed, jobs)
-        return [one for part in progress(parts, Message("progress.scoring"), size=len) for one in part]
+        yield from [one for part in progress(parts, Message("progress.scoring"), size=len) for one in part]
 
 
 def _assess_essays(
@@ -66,7 +80,7 @@ def _assess_essays(
     names: Sequence[str],
     stock: Sequence[str],
     labels: Sequence[str],
-) -> list[Assessment]:
+) -> Iterator[Assessment]:
     analyser = model.analyser
     assert analyser and model.copies
     with scratch_space(), tempfile.SpooledTemporaryFile(_IN_MEMORY) as waiting:
@@ -78,21 +92,25 @@ def _assess_essays(
 
         glances = list(in_threads(lambda texts: glance(analyser, model.passages, texts), spooled(), jobs))
         if not glances:
-            return []
+            return
         firsts = np.cumsum([0, *(len(one.digests) for one in glances)]).tolist()
         cohort = Cohort(glances, names, model.copies, model.passages, model.register, stock, labels)
         del glances
         waiting.seek(0)
         again = ((first, pickle.load(waiting)) for first in firsts[:-1])
         done = in_threads(lambda item: _assess_part(model, cohort, *item, explain), again, jobs)
-        parts = list(
-            progress(done, Message("progress.scoring"), firsts[-1], lambda part: len(part.assessments))
-        )
-    assessments = [one for part in parts for one in part.assessments]
-    if model.strays and (classes := [own for part in parts for own in part.classes]):
+        # From the first essay that may be a stray, results wait for the rest of its class.
+        classes, held = list[Classmates](), dict[int, Assessment]()
+        for part in progress(done, Message("progress.scoring"), firsts[-1], lambda one: len(one.assessments)):
+            classes += part.classes if model.strays else []
+            if classes:
+                held.update(enumerate(part.assessments, part.first))
+            else:
+                yield from part.assessments
+    if model.strays and classes:
         usual = model.norms[0][Relevance].shares(len(analyser.decoder.wfst.graph.unigrams))
-        flag_strays(analyser, model.strays, classes, assessments, usual)
-    return assessments
+        flag_strays(analyser, model.strays, classes, held, usual)
+    yield from held.values()
 
 
 def _assess_part(model: Model, cohort: Cohort, first: int, batch: Texts, explain: bool) -> _Part:
@@ -113,7 +131,7 @@ def _assess_part(model: Model, cohort: Cohort, first: int, batch: Texts, explain
         if explain and assessment.estimates:
             cohort.explain(assessment, cut)
     known = {prompt for norms in model.norms for prompt, keys in norms[Relevance].key_words.items() if keys}
-    return _Part(assessments, classmates(model.analyser, essays, first, set(prompts) - known - {""}))
+    return _Part(first, assessments, classmates(model.analyser, essays, first, set(prompts) - known - {""}))
 
 
 def _with_surplus_idioms(

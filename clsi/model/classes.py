@@ -37,7 +37,7 @@ def flag_strays(
     analyser: Analyser,
     finder: StrayFinder,
     groups: Iterable[Classmates],
-    assessments: list[Assessment],
+    assessments: list[Assessment] | dict[int, Assessment],
     usual: np.ndarray | None = None,
 ) -> None:
     """`usual` is the share of the training essays that have each word."""

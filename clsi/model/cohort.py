@@ -1,7 +1,6 @@
 """A batch of essays beside each other and the training essays: who copies, and who shares a passage."""
 
 import logging
-from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -11,13 +10,15 @@ from clsi.essays.analysis import Analyser
 from clsi.essays.flags.copies import CopyFinder
 from clsi.essays.flags.owners import NOBODY, Owners, table_of
 from clsi.essays.flags.passages import GIVEN, SOURCES, Others, Passage, PassageFinder
-from clsi.messages import Message
+from clsi.messages import Message, render, translated
 from clsi.model.register import Register
 from clsi.scales.batch import digests
-from clsi.scales.results import Assessment, Influence, flag, reason
+from clsi.scales.results import Assessment, Influence, Note, flag, reason
 from clsi.text.normalise import Normalised
 
 _MOST_NAMED = 3
+
+Origin = tuple[str, int]  # a source, and which of its essays
 
 
 class Glance(NamedTuple):
@@ -52,6 +53,7 @@ class Cohort:
         labels: Sequence[str] = (),
     ) -> None:
         self.names, self.finder, self.register = labels or names, finder, register
+        self.named: dict[Origin, Note] = {}
         self.lengths = np.concatenate([one.lengths for one in glances]).clip(1).tolist()
         own = np.concatenate([one.digests for one in glances])
         self.selves = register.find(own, names) if register else np.full(len(own), NOBODY)
@@ -87,7 +89,7 @@ class Cohort:
             ("copy_in_batch", "batch", self.twins[row]),
         ):
             if other != NOBODY:
-                assessment.flags.append(flag(code, other=self._name(source, int(other))))
+                assessment.flags.append(self._note("flags", code, "other", [(source, int(other))]))
                 assessment.spans[code] = [passage[:2] for passage in passages if passage.source == source]
                 shown = GIVEN
         passages = [passage for passage in passages if passage.source in shown]
@@ -95,7 +97,9 @@ class Cohort:
             return
         share, finder = self._share(row, passages), self.finder
         if share >= max(finder.large, min(finder.fewest_flagged / self.lengths[row], finder.copy)):
-            assessment.flags.append(flag("shared_passage", share=min(share, 1), others=self._names(passages)))
+            assessment.flags.append(
+                self._note("flags", "shared_passage", "others", _origins(passages), share=min(share, 1))
+            )
             assessment.spans["shared_passage"] = [passage[:2] for passage in passages]
 
     def recount(self, assessment: Assessment, length: int) -> None:
@@ -109,7 +113,9 @@ class Cohort:
     def explain(self, assessment: Assessment, uncounted: Sequence[Passage]) -> None:
         """Add what earned nothing to the reasons."""
         if shared := [passage for passage in uncounted if passage.source in SOURCES]:
-            note = reason("shared_passage", count=sum(one.size for one in shared), others=self._names(shared))
+            note = self._note(
+                "reasons", "shared_passage", "others", _origins(shared), count=sum(one.size for one in shared)
+            )
             assessment.influences.append(Influence(note, None))
         if idioms := len(uncounted) - len(shared):
             assessment.influences.append(Influence(reason("surplus_idioms", count=idioms), None))
@@ -117,13 +123,19 @@ class Cohort:
     def _share(self, row: int, passages: list[Passage]) -> float:
         return sum(passage.size for passage in passages if passage.source in SOURCES) / self.lengths[row]
 
-    def _names(self, passages: list[Passage]) -> list[Message] | Message:
-        """The sources that most was taken from."""
-        sizes = Counter[tuple[str, int]]()
-        for passage in passages:
-            sizes[passage.source, passage.owner] += passage.size
-        names = [self._name(*origin) for origin, _ in sizes.most_common(_MOST_NAMED)]
-        return names if len(names) == len(sizes) else Message("sources.more", names=names)
+    def _note(self, table: str, code: str, slot: str, origins: list[Origin], **parameters: float) -> Note:
+        """With the first few of `origins` named in `slot`. Many essays may name one, so names are kept."""
+        for origin in origins[:_MOST_NAMED]:
+            if origin not in self.named:
+                self.named[origin] = Note.of(origin[0], self._name(*origin))
+
+        def sentence(lang: str) -> str:
+            names = translated([self.named[origin].to(lang) for origin in origins[:_MOST_NAMED]], lang)
+            if len(origins) > _MOST_NAMED:
+                names = render(lang, "sources.more", {"names": names})
+            return render(lang, f"{table}.{code}", parameters | {slot: names})
+
+        return Note(code, sentence("en"), sentence("zh"))
 
     def _name(self, source: str, owner: int) -> Message:
         if source == "batch":
@@ -133,3 +145,11 @@ class Cohort:
         if self.register:
             return Message("sources.training", place=self.register.place(owner))
         return Message("sources.some_training")
+
+
+def _origins(passages: list[Passage]) -> list[Origin]:
+    """Those that most was taken from come first."""
+    sizes: dict[Origin, int] = {}
+    for *_, size, source, owner in passages:
+        sizes[source, owner] = sizes.get((source, owner), 0) + size
+    return sorted(sizes, key=sizes.__getitem__, reverse=True)

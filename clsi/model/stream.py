@@ -6,6 +6,7 @@ import math
 import pickle
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
 from typing import NamedTuple
 
 from clsi.errors import ClsiError
@@ -14,7 +15,7 @@ from clsi.files.essays import Essay, given_id
 from clsi.files.marks import parse_marks
 from clsi.files.own_marks import own_mark
 from clsi.messages import Message
-from clsi.model.assessing import assess
+from clsi.model.assessing import assessed
 from clsi.model.model import Model
 from clsi.scales.results import Assessment, flag
 from clsi.storage.disk import scratch_space
@@ -60,11 +61,12 @@ def score_essays(
                 prompts.add(essay.prompt or prompt)
                 yield text, essay.prompt or prompt
 
-        assessments = assess(model, texts(), explain, jobs, names, stock, labels)
+        assessments = assessed(model, texts(), explain, jobs, names, stock, labels)
+        first = list(islice(assessments, 1))  # by when all the essays have been read
         if None in prompts and len(model.by_prompt) > 1:
             _log.warning(Message("scores.no_prompt"))
         waiting.seek(0)
-        for assessment in assessments:
+        for assessment in chain(first, assessments):
             essay = pickle.load(waiting)
             if essay.problem:
                 _log.warning(Message("scores.unread", place=essay.place, cause=essay.problem))
