@@ -11,7 +11,7 @@ _TOLD = re.compile(f"{_DEGREE}(?:高兴|开心|难过|伤心|生气|紧张|激�
 _VAGUE = re.compile(f"{_DEGREE}(?:美丽?|漂亮|好看|好吃|好玩|有趣|有意思|可爱|热闹)(?=[。！])")
 _NOT_SO = re.compile('[不没会要想你您祝"]|如果|一定|应该|希望|听说')
 _NO_SOURCE = re.compile('(?:有人|名人|哲人|伟人)(?:曾经?说过?|说过)(?=：?")')
-_MANY_DE = re.compile("的(?<![目真似有]的)[一-鿿]{1,5}的[一-鿿]{1,5}的(?!确)[一-鿿]")
+_MANY_DE = re.compile(r"的(?<![目真似有]的)\w{1,5}的\w{1,5}的(?!确)\w")
 _LONGEST_CLAUSE = 30  # characters, to be quoted
 _STORY = re.compile("那一?[天次刻时年]|有一[天次]|记得|突然|这时|小时候")
 _I = re.compile("我(?![们国辈等]|认为|觉得|想|相信|的演讲)")
