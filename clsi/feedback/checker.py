@@ -26,7 +26,6 @@ from clsi.files.essays import Essay
 from clsi.messages import Message
 from clsi.text.batches import batches
 from clsi.text.characters import code_points
-from clsi.text.normalise import Normalised
 from clsi.threads import in_threads
 from clsi.wfst.confusions import Confusions
 from clsi.wfst.transducer import Wfst
@@ -99,24 +98,23 @@ class Checker:
             shown = settled(
                 written, [f for f in found if f.confidence >= self.min_confidence], self.protected
             )
-        feedback = self._edit(written, pairs, shown)
+        feedback = self._edit(surveyed, pairs, shown)
         if self.writers == "learner":
             words = vocabularies(surveyed, proses, [own.edits for own in feedback])
             feedback = [replace(own, vocabulary=used) for own, used in zip(feedback, words, strict=True)]
         praisable = candidates(surveyed, self.wfst.graph.unigrams, proses, doubts, self.writers == "learner")
         return list(map(_Unpraised, feedback, proses, praisable))
 
-    def _edit(
-        self, written: Normalised, pairs: list[tuple[str, str]], shown: list[Finding]
-    ) -> list[Feedback]:
+    def _edit(self, surveyed: Survey, pairs: list[tuple[str, str]], shown: list[Finding]) -> list[Feedback]:
         """Each pair is a text as given, and the same with blanks for what is not to be checked."""
+        written = surveyed.text
         mended, bounds = written.chars.copy(), written.text_bounds.tolist()
         findings: list[list[Finding]] = [[] for _ in pairs]
         for finding in shown:
             findings[bisect_right(bounds, finding.start) - 1].append(finding)
             if finding.type == "character":
                 mended[finding.start : finding.end] = code_points(finding.suggested or "")
-        awkward = awkward_spans(self.wfst, replace(written, chars=mended), self.rule)
+        awkward = awkward_spans(self.wfst, replace(written, chars=mended), surveyed.paths, self.rule)
         feedback = []
         for index, (given, checked) in enumerate(pairs):
             own = slice(*bounds[index : index + 2])

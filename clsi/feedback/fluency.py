@@ -3,12 +3,12 @@
 import math
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
 from clsi.feedback.results import AwkwardSpan
+from clsi.feedback.spelling.excerpts import mended_paths
 from clsi.text.characters import HAN, kinds_of
 from clsi.text.normalise import Normalised
-from clsi.wfst.decoder import Decoder
+from clsi.wfst.decoder import Paths
 from clsi.wfst.transducer import Wfst
 
 WORDS = 3  # in a passage
@@ -21,15 +21,16 @@ EXPECTED = 1.2
 SURPRISE = {1: (-0.26, 0.0), 2: (-0.24, 0.0), 3: (-0.55, -0.3)}
 
 
-def awkward_spans(wfst: Wfst, text: Normalised, rule: int) -> list[list[AwkwardSpan]]:
-    """For each text, its passages in order of place."""
-    starts, ends, surprises = passages(wfst, text, rule)
+def awkward_spans(wfst: Wfst, text: Normalised, written: Paths, rule: int) -> list[list[AwkwardSpan]]:
+    """For each text, its passages in order of place. `written` are its paths from before it was mended."""
+    starts, ends, surprises = passages(wfst, text, mended_paths(wfst, written, text), rule)
     mild, worst = SURPRISE[rule]
     spans: list[list[AwkwardSpan]] = [[] for _ in text.traditional]
     owners = np.searchsorted(text.text_bounds, starts, side="right") - 1
     room = [math.ceil(length / CHARACTERS_PER_SPAN) for length in np.diff(text.text_bounds)]
     taken = np.zeros(len(text.chars), bool)
-    for index in np.argsort(-surprises, kind="stable")[: np.count_nonzero(surprises > mild)]:
+    marked = np.flatnonzero(surprises > mild)
+    for index in marked[np.argsort(-surprises[marked], kind="stable")].tolist():
         start, end, owner = starts[index], ends[index], owners[index]
         if len(spans[owner]) < room[owner] and not taken[start:end].any():
             taken[start:end] = True
@@ -40,17 +41,17 @@ def awkward_spans(wfst: Wfst, text: Normalised, rule: int) -> list[list[AwkwardS
     return [sorted(own, key=lambda span: span.start) for own in spans]
 
 
-def passages(wfst: Wfst, text: Normalised, rule: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+def passages(
+    wfst: Wfst, text: Normalised, paths: Paths, rule: int
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The start, end and mean surprise of each run of Chinese words within a sentence."""
-    paths = Decoder(wfst).decode(text)
     steps = paths.steps
     if len(steps) < WORDS:
         return np.zeros(0, int), np.zeros(0, int), np.zeros(0)
     surprises = EXPECTED * wfst.graph.unigrams[steps["word"]] - paths.punished(rule)
     chinese = (kinds_of(text.chars[steps["start"]]) & HAN) > 0
-    sentences = np.searchsorted(text.sentence_bounds, steps["start"], side="right")
-    whole = sliding_window_view(chinese, WORDS).all(axis=1) & (
-        sentences[: 1 - WORDS] == sentences[WORDS - 1 :]
-    )
-    means = sliding_window_view(surprises, WORDS).mean(axis=1)
+    sentences = np.repeat(np.arange(len(paths.scores)), np.diff(paths.sentence_bounds))
+    shifts = [slice(shift, len(steps) - WORDS + 1 + shift) for shift in range(WORDS)]
+    whole = np.all([chinese[own] for own in shifts], axis=0) & (sentences[shifts[0]] == sentences[shifts[-1]])
+    means = np.mean([surprises[own] for own in shifts], axis=0)
     return steps["start"][: 1 - WORDS][whole], steps["end"][WORDS - 1 :][whole], means[whole]

@@ -1,9 +1,11 @@
 """A small network that guesses a character from the five on each side: see confusion_tables/cloze.py."""
 
 import functools
+import threading
 
 import numpy as np
 
+from clsi.compiled import kernel
 from clsi.feedback.spelling.tables import stored_arrays
 from clsi.text.normalise import Normalised
 
@@ -18,6 +20,9 @@ class Cloze:
         self.weights = {name: array * stored.get(f"{name}.scale", 1) for name, array in stored.items()}
         self._tokens = np.full(_LAST_CODE + 1, UNKNOWN)
         self._tokens[np.minimum(stored["alphabet"], _LAST_CODE)] = np.arange(len(stored["alphabet"]))
+        # What each token adds to the first layer from each position, worked out when it is first met.
+        self._parts = np.empty((len(stored["alphabet"]), 2 * SIDE, len(stored["first.bias"])), np.float32)
+        self._known, self._filling = np.zeros(len(self._parts), bool), threading.Lock()
 
     def tokens(self, chars: np.ndarray) -> np.ndarray:
         return self._tokens[np.minimum(chars, _LAST_CODE)]
@@ -31,12 +36,14 @@ class Cloze:
         return np.where(inside, self.tokens(text.chars.take(others, mode="clip")), EDGE)
 
     def states(self, around: np.ndarray) -> np.ndarray:
-        inputs = self.weights["inputs"]
-        first = self._layer("first", inputs[around].reshape(len(around), 2 * SIDE * inputs.shape[1]))
-        gates, values = np.hsplit(first, 2)
-        hidden = np.maximum(gates, 0) * values
-        hidden /= np.sqrt(np.square(hidden).mean(axis=1, keepdims=True) + 1e-6)
-        return self._layer("last", hidden + np.maximum(self._layer("second", hidden), 0))
+        self._fill(around)
+        bias = self.weights["first.bias"]
+        hidden = np.empty((len(around), len(bias) // 2), np.float32)
+        _gated_sums(self._parts, bias, np.ascontiguousarray(around), np.empty_like(bias), hidden)
+        hidden /= np.sqrt(np.einsum("ij,ij->i", hidden, hidden) / hidden.shape[1] + 1e-6)[:, None]
+        second = self._layer("second", hidden)
+        hidden += np.maximum(second, 0, out=second)
+        return self._layer("last", hidden)
 
     def scores(self, states: np.ndarray, chars: np.ndarray) -> np.ndarray:
         """Each character's log10 probability in its state, plus that state's `total`."""
@@ -45,12 +52,44 @@ class Cloze:
         return (logits + self.weights["biases"][tokens]) / np.log(10)
 
     def totals(self, states: np.ndarray) -> np.ndarray:
-        logits = states @ self.weights["outputs"][:_COMMON].T + self.weights["biases"][:_COMMON]
+        logits = states @ self.weights["outputs"][:_COMMON].T
+        logits += self.weights["biases"][:_COMMON]
         highest = logits.max(axis=1)
-        return (highest + np.log(np.exp(logits - highest[:, None]).sum(axis=1))) / np.log(10)
+        logits -= highest[:, None]
+        return (highest + np.log(np.exp(logits, out=logits).sum(axis=1))) / np.log(10)
 
     def _layer(self, name: str, inputs: np.ndarray) -> np.ndarray:
-        return inputs @ self.weights[f"{name}.weight"].T + self.weights[f"{name}.bias"]
+        outputs = inputs @ self.weights[f"{name}.weight"].T
+        outputs += self.weights[f"{name}.bias"]
+        return outputs
+
+    def _fill(self, tokens: np.ndarray) -> None:
+        with self._filling:
+            new = np.unique(tokens[~self._known[tokens]])
+            if len(new):
+                for position, weights in enumerate(np.hsplit(self.weights["first.weight"], 2 * SIDE)):
+                    self._parts[new, position] = self.weights["inputs"][new] @ weights.T
+                self._known[new] = True
+
+
+@kernel
+def _gated_sums(
+    parts: np.ndarray, bias: np.ndarray, around: np.ndarray, sums: np.ndarray, hidden: np.ndarray
+) -> None:
+    """The first layer: half of its sums are the gates of the other half."""
+    for row in range(len(around)):
+        for unit in range(len(bias)):
+            sums[unit] = bias[unit]
+        for position in range(SIDE):
+            before, after = (
+                parts[around[row, position], position],
+                parts[around[row, SIDE + position], SIDE + position],
+            )
+            for unit in range(len(bias)):
+                sums[unit] += before[unit] + after[unit]
+        values = sums[hidden.shape[1] :]
+        for unit in range(hidden.shape[1]):
+            hidden[row, unit] = max(sums[unit], np.float32(0)) * values[unit]
 
 
 @functools.cache

@@ -1,10 +1,13 @@
 """The evidence for and against each candidate, as named columns of numbers."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from clsi.feedback.spelling.alike import LOOK, SAME_SOUND, SOUND, Alike
 from clsi.feedback.spelling.candidates import Candidates, propose
 from clsi.feedback.spelling.cloze import SIDE, cloze
+from clsi.feedback.spelling.excerpts import excerpts
 from clsi.feedback.spelling.grams import LONGEST
 from clsi.feedback.spelling.guards import Survey, permitted
 from clsi.feedback.spelling.lexicon import lexicon
@@ -12,8 +15,8 @@ from clsi.feedback.spelling.names import name_leads
 from clsi.feedback.spelling.particles import PARTICLES, doubtful_particles
 from clsi.feedback.spelling.set_words import near_words
 from clsi.feedback.spelling.usage import Usage
-from clsi.text.characters import HAN, code_points, kinds_of
-from clsi.text.normalise import Normalised, bounds_of, count_within
+from clsi.text.characters import HAN, kinds_of
+from clsi.text.normalise import Normalised, count_within
 from clsi.wfst.decoder import Decoder, Paths
 from clsi.wfst.transducer import Wfst
 
@@ -24,6 +27,19 @@ _WORDS_AROUND = 3  # words on each side that are decoded again
 _HOPELESS = -1.9  # a blend of gains below which next to no candidate is accepted
 _NO_RIVAL = -8.0
 _RARE = 10  # uses of a character in learners' sentences
+
+
+class _Phrases(NamedTuple):
+    """The words around each candidate, decoded by themselves. Candidates may share a phrase."""
+
+    paths: Paths
+    places: np.ndarray
+
+    def of_each(self, column: np.ndarray) -> np.ndarray:
+        """From a number for each phrase to one for each candidate."""
+        return column[
+            np.searchsorted(self.paths.steps["start"][self.paths.sentence_bounds[1:-1]], self.places, "right")
+        ]
 
 
 def examine(
@@ -38,9 +54,18 @@ def examine(
     candidates = candidates.where(permitted(text, candidates))
     if not len(candidates.places):
         return candidates, {}
-    evidence = _gather(wfst, usage, text, paths, candidates)
+    phrases, windows = _phrases(wfst, text, paths, candidates), _windows(text, candidates)
+    evidence = _first_look(usage, candidates, phrases, windows)
     kept = (evidence["blend"] > _HOPELESS) | np.isin(candidates.keys, trusted.keys)
     candidates, evidence = candidates.where(kept), {name: column[kept] for name, column in evidence.items()}
+    evidence["lm size"] = np.full(len(candidates.places), np.log10(sum(wfst.ngram_counts)))
+    for side, (path, places) in phrases.items():
+        evidence |= {
+            f"{side} {name}": column for name, column in _from_path(wfst, path, places[kept]).items()
+        }
+    evidence |= _from_style(usage, text, paths, candidates.places)
+    evidence |= _from_slips(usage, windows["written"][kept], candidates.meant)
+    evidence |= _from_neighbours(windows["written"][kept], candidates.meant)
     evidence |= _from_likeness(alike, text, candidates) | _from_cloze(text, candidates)
     evidence["name lead"] = name_leads(text, paths)[candidates.places] - evidence["net gain"]
     evidence["merit"] = 0.6 * evidence["blend"] + 0.5 * (evidence["cloze gain"] - candidates.costs)
@@ -58,13 +83,16 @@ def _from_likeness(alike: Alike, text: Normalised, candidates: Candidates) -> Ev
 def _from_cloze(text: Normalised, candidates: Candidates) -> Evidence:
     """A second wrong character is weighed first, and then the first beside its mended neighbour."""
     network, (places, meant, seconds, _) = cloze(), candidates
-    double = np.flatnonzero(seconds)
-    around = network.around(text, np.append(places, places[double] + 1))
-    around[double, SIDE] = network.tokens(seconds[double])
+    double, size = np.flatnonzero(seconds), len(places)
+    _, firsts, shared = np.unique(places << 18 | seconds, return_index=True, return_inverse=True)
+    around = network.around(text, np.append(places[firsts], places[double] + 1))
+    around[shared[double], SIDE] = network.tokens(seconds[double])
     states = network.states(around)
+    totals = network.totals(states[: len(firsts)])[shared]
+    states = states[np.append(shared, np.arange(len(firsts), len(states)))]
     written = network.scores(states, text.chars[np.append(places, places[double] + 1)])
-    mended, size = network.scores(states, np.append(meant, seconds[double])), len(places)
-    gains, totals = (mended - written)[:size], network.totals(states[:size])
+    mended = network.scores(states, np.append(meant, seconds[double]))
+    gains = (mended - written)[:size]
     gains[double] += (mended - written)[size:]
     return {
         "cloze gain": gains,
@@ -73,73 +101,80 @@ def _from_cloze(text: Normalised, candidates: Candidates) -> Evidence:
     }
 
 
-def _gather(wfst: Wfst, usage: Usage, text: Normalised, paths: Paths, candidates: Candidates) -> Evidence:
-    written = _windows(text, candidates.places)
-    meant = written.copy()
-    candidates.write(meant.reshape(-1), np.arange(REACH, meant.size, meant.shape[1]))
-    evidence = {"cost": candidates.costs, "lm size": np.full(len(meant), np.log10(sum(wfst.ngram_counts)))}
-    evidence["width"] = candidates.widths
-    evidence |= _from_lm(wfst, text, paths, candidates)
-    evidence |= _from_style(usage, text, paths, candidates.places)
-    evidence |= _from_slips(usage, written, candidates.meant)
-    for side, windows in (("written", written), ("meant", meant)):
-        columns = _from_dictionary(windows) | _from_usage(usage, windows[:, REACH - 2 : REACH + 3])
-        columns["particle"] = (windows[:, REACH, None] == code_points(PARTICLES)) @ np.arange(1, 4)
+def _first_look(
+    usage: Usage, candidates: Candidates, phrases: dict[str, _Phrases], windows: dict[str, np.ndarray]
+) -> Evidence:
+    """Enough to tell the hopeless candidates by their `blend`."""
+    scores, words = (
+        {side: own.of_each(measure(own.paths)) for side, own in phrases.items()}
+        for measure in (lambda paths: paths.scores, lambda paths: np.diff(paths.sentence_bounds))
+    )
+    meant = phrases["meant"].paths
+    evidence = {
+        "cost": candidates.costs,
+        "width": candidates.widths,
+        "gain": scores["meant"] - scores["written"],
+        "words saved": words["written"] - words["meant"],
+        "meant fluency": meant.scores / np.diff(meant.steps["end"][meant.sentence_bounds[1:] - 1], prepend=0),
+    }
+    for side, own in windows.items():
+        columns = _from_dictionary(own) | _from_usage(usage, own[:, REACH - 2 : REACH + 3])
+        columns["particle"] = np.select([own[:, REACH] == ord(char) for char in PARTICLES], [1, 2, 3])
         evidence |= {f"{side} {name}": column for name, column in columns.items()}
     for name in ("split", "character model", "in word", "pairs"):
         evidence[f"{name} gain"] = evidence[f"meant {name}"] - evidence[f"written {name}"]
-    for side, column in (("left", REACH - 1), ("right", REACH + 1)):
-        evidence[f"{side} is han"] = (kinds_of(written[:, column]) & HAN) > 0
-        evidence[f"{side} repeats"] = (written[:, column] == meant[:, REACH]) * 1.0 - (
-            written[:, column] == written[:, REACH]
-        )
     evidence["net gain"] = evidence["gain"] - candidates.costs
     blend = 0.6 * evidence["gain"] + 0.2 * evidence["split gain"] + 0.4 * evidence["character model gain"]
     evidence["blend"] = blend - candidates.costs
     return evidence
 
 
-def _windows(text: Normalised, places: np.ndarray) -> np.ndarray:
-    """The characters around each place, with full stops beyond its sentence."""
-    around = places[:, None] + np.arange(-REACH, REACH + 1)
-    sentences = np.searchsorted(text.sentence_bounds, places, side="right")[:, None]
+def _from_neighbours(written: np.ndarray, meant: np.ndarray) -> Evidence:
+    evidence = {}
+    for side, chars in (("left", written[:, REACH - 1]), ("right", written[:, REACH + 1])):
+        evidence[f"{side} is han"] = (kinds_of(chars) & HAN) > 0
+        evidence[f"{side} repeats"] = (chars == meant) * 1.0 - (chars == written[:, REACH])
+    return evidence
+
+
+def _windows(text: Normalised, candidates: Candidates) -> dict[str, np.ndarray]:
+    """The characters around each candidate, with full stops beyond its sentence."""
+    around = candidates.places[:, None] + np.arange(-REACH, REACH + 1)
+    sentences = np.searchsorted(text.sentence_bounds, candidates.places, side="right")[:, None]
     inside = (around >= text.sentence_bounds[sentences - 1]) & (around < text.sentence_bounds[sentences])
-    return np.where(inside, text.chars.take(around, mode="clip"), ord("。")).astype(np.uint32)
+    written = np.where(inside, text.chars.take(around, mode="clip"), ord("。")).astype(np.uint32)
+    meant = written.copy()
+    candidates.write(meant.reshape(-1), np.arange(REACH, meant.size, meant.shape[1]))
+    return {"written": written, "meant": meant}
 
 
-def _from_lm(wfst: Wfst, text: Normalised, paths: Paths, candidates: Candidates) -> Evidence:
-    """Decode the words around each candidate as written and as meant, and compare the two paths."""
-    steps = np.searchsorted(paths.steps["end"], candidates.places, side="right")
+def _phrases(wfst: Wfst, text: Normalised, paths: Paths, candidates: Candidates) -> dict[str, _Phrases]:
+    steps, shared = np.unique(
+        np.searchsorted(paths.steps["end"], candidates.places, "right"), return_inverse=True
+    )
     sentences = np.searchsorted(paths.sentence_bounds, steps, side="right")
     starts = paths.steps["start"][np.maximum(steps - _WORDS_AROUND, paths.sentence_bounds[sentences - 1])]
     ends = paths.steps["end"][np.minimum(steps + _WORDS_AROUND, paths.sentence_bounds[sentences] - 1)]
-    bounds = bounds_of(ends - starts)
-    sources = np.arange(bounds[-1]) + np.repeat(starts - bounds[:-1], ends - starts)
-    places = bounds[:-1] + candidates.places - starts
-    phrases = Normalised(text.chars[sources], sources, bounds, bounds, bounds, np.zeros(len(places), bool))
-
-    written = Decoder(wfst).decode(phrases)
-    candidates.write(phrases.chars, places)
-    meant = Decoder(wfst).decode(phrases)
-    evidence = {
-        "gain": meant.scores - written.scores,
-        "words saved": np.diff(written.sentence_bounds) - np.diff(meant.sentence_bounds),
-        "meant fluency": meant.scores / (ends - starts),
+    written, meant = excerpts(text.chars, starts, ends), excerpts(text.chars, starts[shared], ends[shared])
+    letters = candidates.places - starts[shared]
+    candidates.write(meant.chars, meant.sentence_bounds[:-1] + letters)
+    return {
+        "written": _Phrases(Decoder(wfst).decode(written), written.sentence_bounds[shared] + letters),
+        "meant": _Phrases(Decoder(wfst).decode(meant), meant.sentence_bounds[:-1] + letters),
     }
-    for side, path in (("written", written), ("meant", meant)):
-        evidence |= {f"{side} {name}": column for name, column in _from_path(wfst, path, places).items()}
-    return evidence
 
 
 def _from_path(wfst: Wfst, paths: Paths, places: np.ndarray) -> Evidence:
     """The word at each place and its neighbours, in the path of the phrase that holds the place."""
     steps, weights = paths.steps, paths.punished(2)
     here = np.searchsorted(steps["end"], places, side="right")
+    phrases = np.searchsorted(paths.sentence_bounds, here, side="right")
+    first, limit = paths.sentence_bounds[phrases - 1], paths.sentence_bounds[phrases]
     lengths, unigrams = steps["end"] - steps["start"], wfst.graph.unigrams[steps["word"]]
     columns = {"length": lengths, "order": steps["order"], "weight": weights, "lift": weights - unigrams}
     evidence = {"unigram": unigrams[here], "letter": places - steps["start"][here]}
     for name, shift in (("last", -1), ("this", 0), ("next", 1), ("later", 2)):
-        inside = (here + shift >= paths.sentence_bounds[:-1]) & (here + shift < paths.sentence_bounds[1:])
+        inside = (here + shift >= first) & (here + shift < limit)
         there = np.where(inside, here + shift, here)
         evidence[f"{name} part"] = inside * lexicon().part(_spellings(paths, there))
         if name != "later":

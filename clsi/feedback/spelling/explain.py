@@ -1,6 +1,6 @@
 """What a pupil is told of a wrong character: the word that it belongs to, and why it is easily mistaken."""
 
-import numpy as np
+from bisect import bisect_right
 
 from clsi.feedback.spelling.alike import FAR_SOUND, HOMOPHONE, LOOK, SOUND
 from clsi.feedback.spelling.lexicon import MODIFIERS, SET_PHRASE, VERBS, lexicon
@@ -36,7 +36,7 @@ _CONTRASTS = {
 
 def word_at(mended: Normalised, paths: Paths, place: int) -> tuple[str, str]:
     """The word that holds a place, and the word before it. An idiom that the LM lacks is one word too."""
-    step = int(np.searchsorted(paths.steps["end"], place, side="right"))
+    step = bisect_right(paths.steps["end"], place)
     start, end = paths.steps["start"][step], paths.steps["end"][step]
     before = as_text(mended.chars[paths.steps["start"][max(step - 1, 0)] : start])
     for first in range(max(end - _IDIOM, 0), min(start, len(mended.chars) - _IDIOM) + 1):

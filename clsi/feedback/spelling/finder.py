@@ -8,6 +8,7 @@ from clsi.feedback.spelling.alike import shipped_alike
 from clsi.feedback.spelling.candidates import winners
 from clsi.feedback.spelling.cloze import cloze
 from clsi.feedback.spelling.confidence import learned, weigh
+from clsi.feedback.spelling.excerpts import mended_paths
 from clsi.feedback.spelling.explain import explanation, word_at
 from clsi.feedback.spelling.frames import FRAMES, framed
 from clsi.feedback.spelling.guards import Survey
@@ -15,7 +16,6 @@ from clsi.feedback.spelling.lexicon import lexicon
 from clsi.feedback.spelling.taught import taught_slips
 from clsi.text.characters import code_points
 from clsi.wfst.confusions import Confusions
-from clsi.wfst.decoder import Decoder
 from clsi.wfst.transducer import Wfst
 
 if TYPE_CHECKING:
@@ -85,7 +85,7 @@ class SpellingFinder:
         written, places = surveyed.text.chars, list(mends)
         mended = replace(surveyed.text, chars=written.copy())
         mended.chars[places] = [mend.char for mend in mends.values()]
-        paths = Decoder(self.wfst).decode(mended)
+        paths = mended_paths(self.wfst, surveyed.paths, mended)
         _, kinds = self.alike.look_up(written[places], mended.chars[places])
         findings = []
         for (place, mend), kind in zip(mends.items(), kinds.tolist(), strict=True):

@@ -15,7 +15,6 @@ from clsi.text.characters import as_text, code_points
 from clsi.text.normalise import Normalised
 from clsi.wfst.decoder import Paths
 
-_REACH = 8
 _END = "(?:[，。！？；：…]|$)"
 
 
@@ -44,6 +43,7 @@ FRAMES = {
         "|[给把向对从][我你他她]",
     ),
 }
+_ANY_FRAME = re.compile("|".join(frame.after for frame in FRAMES.values()))
 
 
 def framed(text: Normalised, paths: Paths) -> Iterator[tuple[int, str]]:
@@ -54,8 +54,10 @@ def framed(text: Normalised, paths: Paths) -> Iterator[tuple[int, str]]:
     steps = np.flatnonzero(alone)
     limits = text.sentence_bounds[np.searchsorted(text.sentence_bounds, starts[steps], side="right")]
     string = as_text(text.chars)
-    for first, place, limit in zip(starts[steps - 1].tolist(), starts[steps].tolist(), limits, strict=True):
-        word, after = string[first:place], string[place + 1 : min(place + _REACH + 1, limit)]
+    for first, place, limit in np.column_stack([starts[steps - 1], starts[steps], limits]).tolist():
+        if not _ANY_FRAME.match(string, place + 1, limit):
+            continue
+        word, after = string[first:place], string[place + 1 : limit]
         for name, frame in FRAMES.items():
             if re.match(frame.after, after) and (
                 re.fullmatch(frame.word, word) if frame.word else _modifies(word)

@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from clsi.feedback.lines import Lines
 from clsi.feedback.spelling.candidates import Candidates
 from clsi.feedback.spelling.grams import keys_of, keys_of_strings
-from clsi.feedback.spelling.lexicon import PERSON, PLACE, lexicon
+from clsi.feedback.spelling.lexicon import lexicon
 from clsi.files.documents import read_text
 from clsi.text.characters import HAN, as_text, code_points, kinds_of
 from clsi.text.normalise import Normalised, normalise
@@ -17,23 +18,25 @@ from clsi.wfst.decoder import Decoder, Paths
 from clsi.wfst.transducer import Wfst
 
 # Text converted from traditional characters often keeps 著 where simplified writing has 着.
-_LEFTOVER = re.compile("(?<![显名巨原土编专论卓昭所译遗])著(?![名作称述])")
+_LEFTOVER = re.compile("著(?<![显名巨原土编专论卓昭所译遗]著)(?![名作称述])")
 _NUMERALS = "〇零一二两三四五六七八九十百千万亿"
+# These run over lines of one sentence each. A pattern is searched for quickly if it starts with a character.
 _FIXED = re.compile(
-    f"(?!一[一两])[{_NUMERALS}]{{2,}}|第[{_NUMERALS}]"
+    f"(?=[{_NUMERALS}第《其老]|.·)"
+    f"(?:(?!一[一两])[{_NUMERALS}]{{2,}}|第[{_NUMERALS}]"
     "|[二两三四五六七八九十](?=[个年月日天岁点次位元块名本])"
-    "|《[^《》]{1,30}》|其[他它]|.·.|老班(?![子底])"
+    "|《[^《》\n]{1,30}》|其[他它]|.·.|老班(?![子底]))"
 )
 # Surnames that are seldom words by themselves, unless they count things (一张) or are slips (太杨, 课陈).
 _SURNAME = re.compile(
-    f"(?<![{_NUMERALS}0-9这那每几半哪太课易考家])"
     "[王李张刘陈杨黄赵吴徐孙胡朱林郭罗郑梁"
     "宋唐韩冯邓曹彭肖董袁潘蒋蔡杜苏魏吕丁沈姚卢姜崔谭陆范汪廖贾韦邹孟秦邱尹薛]"
+    f"(?<![{_NUMERALS}0-9这那每几半哪太课易考家].)"
 )
 _BEFORE_NAME = re.compile(
-    "(?:，名(?![字为声气人次著单])|名叫|名字叫|名字是|[我他她]叫|[我他她]姓)(?![我你他她了])"
+    "(?:，名(?![字为声气人次著单])|名叫|名字[叫是]|我[叫姓]|他[叫姓]|她[叫姓])(?![我你他她了])"
 )
-_BEFORE_TITLE = re.compile("[^的个位是和跟给对](?=先生|小姐|女士|教授)")
+_TITLE = re.compile("(?:先生|小姐|女士|教授)(?<=[^的个位是和跟给对\n]..)")
 
 # What is standard in traditional writing, then the form that simplified writing would want.
 _TRADITIONAL_USES = [
@@ -59,7 +62,6 @@ _PRONOUNS = "他她它"
 _WOMAN = re.compile("她|妈|母亲|姐|妹|奶奶|外婆|阿姨|姑|女(?!们)|太太|妻|老婆")
 _MAN = re.compile("他(?!们)|爸|父亲|哥|弟|爷|外公|叔|舅|男|先生|丈夫|老公|儿子")
 _ANTECEDENT_REACH = 40
-_STRAY = 0.7  # log10 of a frequency up to which one of jieba's names may be a misspelt word
 
 
 def working_copy(texts: Sequence[str]) -> Normalised:
@@ -85,48 +87,49 @@ class Survey(NamedTuple):
 def survey(wfst: Wfst, text: Normalised, protected: Sequence[str] = ()) -> Survey:
     paths = Decoder(wfst).decode(text)
     named, fixed = _dictionary_names(text), (kinds_of(text.chars) & HAN) == 0
-    word_ends = np.zeros(len(fixed), int)  # of the word that starts at each place
-    word_ends[paths.steps["start"]] = paths.steps["end"]
-    for start, sentence in zip(text.sentence_bounds.tolist(), text.sentences(), strict=False):
-        place = slice(start, start + len(sentence))
-        spans = [match.span() for match in _FIXED.finditer(sentence)]
-        spans += [span for word in protected if word in sentence for span in _occurrences(word, sentence)]
-        for first, last in spans:
-            fixed[place][first:last] = True
-        for first, last in _new_names(sentence, word_ends[place] - start):
-            named[place][first:last] = True
+    alone = np.zeros(len(fixed) + 2, bool)  # whether each character is a word
+    alone[paths.steps["start"]] = paths.steps["end"] - paths.steps["start"] == 1
+    lines = Lines.of(text)
+    for pattern in (
+        _FIXED,
+        *(re.compile(f"(?=({re.escape(word)}))") for word in protected if word in lines.string),
+    ):
+        for start, end in lines.places(
+            [m.span(pattern.groups) for m in pattern.finditer(lines.string)]
+        ).tolist():
+            fixed[start:end] = True
+    for start, end in _new_names(text, lines, alone):
+        named[start:end] = True
     return Survey(text, paths, ~(named | fixed), fixed)
 
 
-def _occurrences(word: str, sentence: str) -> list[tuple[int, int]]:
-    return [(n, n + len(word)) for n in range(len(sentence)) if sentence.startswith(word, n)]
-
-
 def _dictionary_names(text: Normalised) -> np.ndarray:
-    """Names of three or four characters. jieba calls too many ordinary words of two a name."""
     chars, named = text.chars, np.zeros(len(text.chars), bool)
     sentences = np.repeat(np.arange(len(text.sentence_bounds) - 1), np.diff(text.sentence_bounds))
     for length in (3, 4):
         if len(chars) >= length:
             windows = np.lib.stride_tricks.sliding_window_view(chars, length)
-            parts = lexicon().part(windows)
-            whole = sentences[: len(parts)] == sentences[length - 1 :]
-            starts = np.flatnonzero(np.isin(parts, (PERSON, PLACE)) & whole)
-            starts = starts[lexicon().frequency(windows[starts]) > _STRAY]
+            whole = sentences[: len(windows)] == sentences[length - 1 :]
+            starts = np.flatnonzero(lexicon().names[windows] & whole)
             named[starts[:, None] + np.arange(length)] = True
     return named
 
 
-def _new_names(sentence: str, word_ends: np.ndarray) -> list[tuple[int, int]]:
+def _new_names(text: Normalised, lines: Lines, alone: np.ndarray) -> list[list[int]]:
     """A lone surname and the given name after it, and what is introduced or titled as a name."""
-
-    def alone(place: int) -> bool:
-        return place < len(sentence) and word_ends[place] == place + 1
-
-    surnames = [match.start() for match in _SURNAME.finditer(sentence) if alone(match.start())]
-    names = [(n, n + 3 if alone(n + 2) or not alone(n + 1) else n + 2) for n in surnames]
-    names += [(match.end(), match.end() + 3) for match in _BEFORE_NAME.finditer(sentence)]
-    return names + [match.span() for match in _BEFORE_TITLE.finditer(sentence) if alone(match.start())]
+    surnames, introduced, titles = (
+        lines.places([match.span() for match in pattern.finditer(lines.string)]).reshape(-1, 2)
+        for pattern in (_SURNAME, _BEFORE_NAME, _TITLE)
+    )
+    surnames, titled = (places[alone[places]] for places in (surnames[:, 0], titles[:, 0] - 1))
+    starts = np.concatenate([surnames, introduced[:, 1], titled])
+    ends = np.concatenate(
+        [surnames + 2 + (alone[surnames + 2] | ~alone[surnames + 1]), introduced[:, 1] + 3, titled + 1]
+    )
+    sentences = np.searchsorted(
+        text.sentence_bounds, np.concatenate([surnames, introduced[:, 0], titled]), "right"
+    )
+    return np.column_stack([starts, np.minimum(ends, text.sentence_bounds[sentences])]).tolist()
 
 
 def permitted(text: Normalised, candidates: Candidates) -> np.ndarray:
@@ -140,13 +143,13 @@ def permitted(text: Normalised, candidates: Candidates) -> np.ndarray:
     following = text.chars.take(candidates.places + 1, mode="clip")
     results = np.isin(pairs[0], code_points(_PLAIN_VERBS)) & np.isin(following, code_points(_RESULTS))
     allowed = ~(numbers | variants | results)
-    for index in np.flatnonzero(pronouns):
-        place = candidates.places[index]
-        first, last = text.text_bounds[texts[index] :][:2]
+    plural = (following == ord("们")) & (candidates.places + 1 < text.text_bounds[texts + 1])
+    open_to_doubt = pronouns & ~plural & (pairs != ord("它")).all(axis=0)  # things need no introduction
+    allowed[pronouns] = False
+    for index in np.flatnonzero(open_to_doubt):
+        place, first = candidates.places[index], text.text_bounds[texts[index]]
         before = as_text(text.chars[max(place - _ANTECEDENT_REACH, first) : place])
-        plural = place + 1 < last and text.chars[place + 1] == ord("们")
-        allowed[index] = not plural and _antecedent(before) == chr(candidates.meant[index])
-        allowed[index] &= text.chars[place] != ord("它")  # things need no introduction
+        allowed[index] = _antecedent(before) == chr(candidates.meant[index])
     return allowed
 
 

@@ -20,7 +20,8 @@ def doubtful_particles(alike: Alike, survey: Survey) -> Candidates:
     places = np.flatnonzero(np.isin(text.chars, particles) & survey.free)
     states = network.states(network.around(text, places))
     scores = np.array([network.scores(states, np.full(len(places), particle)) for particle in particles])
-    meant, doubted = np.nonzero(scores > network.scores(states, text.chars[places]) + _DOUBTFUL)
+    written = scores.T[text.chars[places, None] == particles]
+    meant, doubted = np.nonzero(scores > written + _DOUBTFUL)
     return Candidates.single(alike, text, places[doubted], particles[meant])
 
 

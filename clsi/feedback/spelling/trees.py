@@ -6,22 +6,33 @@ from clsi.compiled import kernel
 from clsi.text.normalise import Normalised
 
 LEAF = -1
+_BLOCK = 512  # rows whose evidence stays in the cache together
 _USUAL_SLIPS = 0.012  # for each character, in the learners' sentences that the trees were grown on
 _DOUBT = 6.0  # how many slips that usual rate is worth, against the count in one text
 
 
 class Trees:
-    """A node goes `left` if `feature <= value`, else `right`. A leaf adds its value to the log odds."""
+    """A node goes `left` if `feature <= value`, else `right`. A leaf adds its value to the log odds.
+
+    A tree's nodes follow its root, each after its parent.
+    """
 
     def __init__(self, stored: dict[str, np.ndarray]) -> None:
         self.names: list[str] = stored["names"].tolist()
-        self.baseline, self.roots, self.values = float(stored["baseline"]), stored["roots"], stored["values"]
-        self.nodes = np.column_stack([stored["features"], stored["left"], stored["right"]])
+        self.baseline, self.values = float(stored["baseline"]), stored["values"].astype(float)
+        self.bounds = np.append(stored["roots"], len(self.values)).astype(np.int32)
+        self.nodes = np.column_stack([stored["features"], stored["left"], stored["right"]]).astype(np.int32)
+        rounded = self.values.astype(np.float32)  # down, which leaves each comparison as it is
+        self.thresholds = np.where(rounded > self.values, np.nextafter(rounded, np.float32(-np.inf)), rounded)
 
     def log_odds(self, evidence: dict[str, np.ndarray]) -> np.ndarray:
-        rows = np.column_stack([evidence[name] for name in self.names]).astype(np.float32)
-        log_odds = np.full(len(rows), self.baseline)
-        _add_leaves(self.roots, self.nodes, self.values, rows, log_odds)
+        columns = np.array([evidence[name] for name in self.names], np.float32)
+        log_odds = np.full(columns.shape[1], self.baseline)
+        for start in range(0, len(log_odds), _BLOCK):
+            block, sums = columns[:, start : start + _BLOCK].copy(), log_odds[start : start + _BLOCK]
+            _add_leaves(
+                self.bounds, self.nodes, self.thresholds, self.values, block, sums, np.empty(_BLOCK, np.int32)
+            )
         return log_odds
 
 
@@ -41,10 +52,24 @@ def temper(text: Normalised, places: np.ndarray, probabilities: np.ndarray) -> n
 
 @kernel
 def _add_leaves(
-    roots: np.ndarray, nodes: np.ndarray, values: np.ndarray, rows: np.ndarray, sums: np.ndarray
+    bounds: np.ndarray,
+    nodes: np.ndarray,
+    thresholds: np.ndarray,
+    values: np.ndarray,
+    columns: np.ndarray,
+    sums: np.ndarray,
+    reached: np.ndarray,
 ) -> None:
-    for row in range(len(rows)):
-        for node in roots:
-            while nodes[node, 0] != LEAF:
-                node = nodes[node, 1 + (rows[row, nodes[node, 0]] > values[node])]
-            sums[row] += values[node]
+    """Every row is shown every node. That has no branches and vectorises, so it beats walking down."""
+    for tree in range(len(bounds) - 1):
+        for row in range(len(sums)):
+            reached[row] = bounds[tree]
+        for node in range(bounds[tree], bounds[tree + 1]):
+            feature, left, right = nodes[node, 0], nodes[node, 1], nodes[node, 2]
+            if feature != LEAF:
+                column, threshold, here = columns[feature], thresholds[node], np.int32(node)
+                for row in range(len(sums)):
+                    child = right if column[row] > threshold else left
+                    reached[row] = max(reached[row], np.int32(child * (reached[row] == here)))
+        for row in range(len(sums)):
+            sums[row] += values[np.uint32(reached[row])]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from clsi.feedback.spelling.grams import Grams, keys_of
+from clsi.feedback.spelling.grams import Grams, Runs, keys_of
 from clsi.text.characters import code_points
 
 # By kind, by length, by count: the strings that have that count, end to end.
@@ -54,12 +54,11 @@ class Usage:
         self.slips_before, self.slips_after = _grams(counts["slips_before"]), _grams(counts["slips_after"])
         self.total = sum(int(count) * len(chars) for count, chars in counts["grams"]["1"].items())
 
-    def counts(self, windows: np.ndarray) -> dict[tuple[int, int], np.ndarray]:
-        """The count of each run of up to three columns, by its start and end."""
-        runs = [(start, start + n) for n in (1, 2, 3) for start in range(windows.shape[1] - n + 1)]
-        return {(start, end): self.grams[windows[:, start:end]] for start, end in runs}
+    def counts(self, windows: np.ndarray) -> Runs:
+        """The count of each run of up to three columns."""
+        return self.grams.runs(windows, 3)
 
-    def log_probability(self, counts: dict[tuple[int, int], np.ndarray], column: int) -> np.ndarray:
+    def log_probability(self, counts: Runs, column: int) -> np.ndarray:
         """Of the character in `column`, under a character trigram model with Dirichlet smoothing."""
         probability = (counts[column, column + 1] + 1) / (self.total + _ALPHABET)
         for history, weight in enumerate(_SMOOTHING, 1):

@@ -46,13 +46,13 @@ def test_no_rule_marks_a_counterexample(rule):
 @each_rule
 def test_each_pattern_has_an_example(rule):
     lines = "\n".join(["", *working_copy(list(map(plain, rule.examples))).sentences(), ""])
-    assert [pattern for pattern in rule.patterns if not pattern.search(lines)] == []
+    assert [pattern for pattern in rule.patterns if not re.search(pattern, lines)] == []
 
 
 @each_rule
 def test_every_repeat_is_bounded(rule):
     for pattern in filter(None, [*rule.patterns, rule.unless]):
-        assert "MAXREPEAT" not in repr(_parser.parse(pattern.pattern))
+        assert "MAXREPEAT" not in repr(_parser.parse(pattern))
 
 
 def test_each_rule_has_its_counts():

@@ -9,9 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clsi.feedback.grammar.natives.patterns import FOLDER, rules
+from clsi.feedback.grammar.natives.patterns import FOLDER, matches
 from clsi.feedback.grammar.natives.quotes import unpaired_quotes
 from clsi.feedback.grammar.natives.run_ons import run_ons
+from clsi.feedback.lines import Lines
 from clsi.feedback.results import Finding
 from clsi.text.normalise import Normalised
 
@@ -67,18 +68,14 @@ def faults(text: Normalised, given: Sequence[str]) -> Iterator[Fault]:
 
 
 def _matches(text: Normalised) -> Iterator[Fault]:
-    lines = "\n".join(["", *text.sentences(), ""])
-    breaks = text.sentence_bounds + np.arange(len(text.sentence_bounds))
-    titled = np.zeros(len(lines), bool)
-    for title in _TITLE.finditer(lines):
+    lines = Lines.of(text)
+    titled = np.zeros(len(lines.string), bool)
+    for title in _TITLE.finditer(lines.string):
         titled[title.start() + 1 : title.end()] = True
-    for rule in rules():
-        for match in rule.matches(lines):
-            if titled[match.start("place")]:
-                continue
+    for rule, match in matches(text, lines):
+        if not titled[match.start("place")]:
             words = {name: word for name, word in match.groupdict().items() if name != "place"}
-            spans = np.array([match.span(name) for name in ("place", *words)])
-            (start, end), *quoted = (spans - np.searchsorted(breaks, spans)).tolist()
+            (start, end), *quoted = lines.places([match.span(name) for name in ("place", *words)]).tolist()
             fix = rule.fix and rule.fix.format_map(words)
             yield Fault(
                 rule.name, Finding(start, end, fix, rule.type, 0, f"faults.{rule.message}", words), quoted

@@ -10,7 +10,7 @@ import numpy as np
 from clsi.text.characters import as_text
 from clsi.text.normalise import Normalised
 
-_DOUBLE, _SINGLE = re.compile('"'), re.compile("(?<![A-Za-z])'|'(?![A-Za-z])")  # not an apostrophe
+_DOUBLE, _SINGLE = re.compile('"'), re.compile("'(?<![A-Za-z]'(?=[A-Za-z]))")  # not an apostrophe
 _FACING = dict.fromkeys("“「〝‘『", 1) | dict.fromkeys("”」〞’』", -1)
 _APART = 12  # two lone quotes closer than this are one fault, as in “做'
 
@@ -29,6 +29,8 @@ def unpaired_quotes(text: Normalised, given: Sequence[str]) -> Iterator[int]:
         bounds = (text.paragraph_bounds[low : high + 1] - first).tolist()
         places: list[int] = []
         for kind in (_DOUBLE, _SINGLE):
+            if not any(len(kind.findall(string, *span)) % 2 for span in pairwise(bounds)):
+                continue
             paragraphs = [
                 [
                     _quote(string, match.start(), start, end, written[text.offsets[first + match.start()]])

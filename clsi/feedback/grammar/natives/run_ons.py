@@ -3,6 +3,9 @@
 import re
 from collections.abc import Iterator
 
+import numpy as np
+
+from clsi.text.characters import as_text
 from clsi.text.normalise import Normalised
 
 FEWEST_COMMAS, SHORTEST, FEWEST_TURNS = 10, 90, 2
@@ -21,9 +24,11 @@ _COMPLETES = re.compile("，(?:所以|.{1,2}[才就便会却])")
 
 def run_ons(text: Normalised) -> Iterator[tuple[int, int]]:
     """For each, the turn near its middle that can best take a full stop, and how many commas it has."""
-    for start, sentence in zip(text.sentence_bounds.tolist(), text.sentences(), strict=False):
+    bounds = text.sentence_bounds
+    for index in np.flatnonzero(np.diff(bounds) >= SHORTEST):
+        start, sentence = int(bounds[index]), as_text(text.chars[bounds[index] : bounds[index + 1]])
         commas = sentence.count("，")
-        if commas >= FEWEST_COMMAS and len(sentence) >= SHORTEST:
+        if commas >= FEWEST_COMMAS:
             turns = [match.start() for match in _TURN.finditer(sentence)]
             if len(turns) >= FEWEST_TURNS:
                 best = min(turns, key=lambda turn: (_binds(sentence, turn), abs(2 * turn - len(sentence))))
