@@ -65,4 +65,5 @@ if __name__ == "__main__":
     for label in (label for label in found if "picked" in label):
         gains = (found[label] - found[label.replace("picked", "marks")]).reshape(-1, len(FIGURES))
         for figure, own in list(zip(FIGURES, gains.T, strict=True))[2:]:
-            print(f"{figure}, {label} less random: {own.mean():+.3f} ± {own.std(ddof=1) / len(own) ** 0.5:.3f}")
+            error = own.std(ddof=1) / len(own) ** 0.5
+            print(f"{figure}, {label} less random: {own.mean():+.3f} ± {error:.3f}")

@@ -78,6 +78,23 @@ def test_two_lines_are_not_called_one_long_sentence():
     assert "逗号" not in draft_comment(f"{line}\n{line}。", [], []).to("zh")
 
 
+def test_a_doubtful_particle_is_asked_about_and_not_corrected():
+    text = PLAIN + "弟弟飞快的跑回家。"
+    likely, unlikely = (
+        replace(edit(text, "的跑", "地", "character", p), end=text.index("跑")) for p in (0.7, 0.5)
+    )
+    assert quotes(draft_comment(text, [likely], []).to("zh")) == ["弟弟飞快的跑回家", "的", "地"]
+    assert draft_comment(text, [unlikely], []) == draft_comment(text, [], [])
+
+
+def test_a_letter_is_told_to_add_a_wish_only_if_it_has_none_and_never_to_grow():
+    letter = f"亲爱的小雨：\n你好！{PLAIN}下次你也来吧。"
+    assert "good wish" in draft_comment(letter, [], []).to("en")
+    comment = draft_comment(f"{letter}\n祝你进步！", [], []).to("zh")
+    assert not re.search("祝|字", comment)
+    assert "good wish" not in draft_comment(letter.replace("小雨", "同学们"), [], []).to("en")
+
+
 @pytest.mark.parametrize("type", TYPES)
 def test_an_unsure_edit_changes_nothing(type):
     unsure, sure = (draft_comment(PLAIN, [edit(PLAIN, "坐", "乘", type, p)], []) for p in (0.79, 0.9))
@@ -102,6 +119,8 @@ def test_every_wording_of_an_entry_has_its_parameters():
         ("妹妹蹲下去，捧着一只小鸡。", ["蹲下", "捧着"]),
         ("田里是绿油油的麦子。", ["绿油油"]),
         ("爷爷笑着说：“明年再来吧。”", ["笑着说"]),
+        ("他去喂牛。他去喂羊。他去摘果子。他去浇花。他去找小狗。", ["他"]),
+        ("真是难忘的一天!", ["真是难忘的一天!", "!"]),
         ("难道这不是最好的休息吗？", ["难道"]),
         ("然后看书，然后写字。然后吃饭，然后洗澡，然后睡觉。", ["然后"]),
         ("大家在路上唱了很多歌，一点也不觉得累。" * 2 + "天黑了。", ["大家在路上唱了很多歌"]),

@@ -9,6 +9,7 @@ from clsi.feedback.comments.mending import Mend, mends
 from clsi.feedback.comments.merits import any_idioms, merits
 from clsi.feedback.comments.next_steps import for_learners, for_pupils
 from clsi.feedback.comments.patterns import pair, patterns
+from clsi.feedback.comments.revision import closing_wish, is_addressed, longest_paragraph, second_looks
 from clsi.feedback.comments.voice import Said, Voice
 from clsi.feedback.prose import Prose, is_clear, prose_of
 from clsi.feedback.results import Edit, Praise, Vocabulary
@@ -44,7 +45,8 @@ def comment_on(
 
     to_mend = list(islice(chain(repeats(voice), mends(voice, edits)), 2)) or list(islice(habits(voice), 1))
     good = list(islice(merits(voice, places), 1 if len(to_mend) == 2 else 2))
-    good += islice(_lesser(voice, vocabulary), max(2 - len(to_mend), 1, len(good)) - len(good))
+    lesser = _lesser(voice, vocabulary)
+    good += islice(lesser, max(2 - len(to_mend), 1, len(good)) - len(good))
     if not good and faulty:  # a word may still be well chosen, in a clause that is sound
         clauses = [prose.clause(*prose.places(edit.start, edit.end)) for edit in edits]
         lenient = Voice(prose, clauses, [])
@@ -52,10 +54,12 @@ def comment_on(
 
     said = good + [mend.said for mend in to_mend[:1]]
     said += [voice.say("comment.also", sentence=mend.said) for mend in to_mend[1:]]
-    steps = _steps(voice, to_mend, vocabulary is not None)
-    said.append(next(steps, None) or voice.say("comment.try_reading"))
+    steps = _steps(voice, to_mend, edits, vocabulary is not None)
+    said += islice(chain(steps, longest_paragraph(voice)), 1)
     if len(said) < 3:
         said += islice((step for step in steps if step.zh[0] != said[-1].zh[0]), 1)
+    said[len(good) : len(good)] = islice(lesser, max(3 - len(said), 0))
+    said = said or [voice.say("comment.try_reading")]
     zh, en = zip(*said, strict=True)
     return Message("common.translated", zh="".join(zh), en=" ".join(s[0].upper() + s[1:] for s in en))
 
@@ -66,12 +70,15 @@ def _lesser(voice: Voice, vocabulary: Vocabulary | None) -> Iterator[Said]:
     return patterns(voice, vocabulary)
 
 
-def _steps(voice: Voice, to_mend: list[Mend], learner: bool) -> Iterator[Said]:
+def _steps(voice: Voice, to_mend: list[Mend], edits: Sequence[Edit], learner: bool) -> Iterator[Said]:
     """The best first. A slip or two of the pen calls for no drill, if there is anything new to try."""
     practice = [voice.say(f"comment.practise_{mend.topic}") for mend in to_mend[:1]]
     if voice.prose.han < BRIEF:
-        yield from practice or [voice.say("comment.try_more")]
+        yield from practice or (
+            closing_wish(voice) if is_addressed(voice.prose) else [voice.say("comment.try_more")]
+        )
         return
     new = for_learners(voice) if learner else for_pupils(voice, bool(to_mend))
+    new = chain(new, second_looks(voice, edits, [mend.topic for mend in to_mend]))
     slips = to_mend and to_mend[0].topic in _SLIPS and to_mend[0].times < _HABIT
     yield from chain(new, practice) if slips else chain(practice, new)

@@ -14,6 +14,7 @@ _REPEATED = 18  # characters of a sentence; a shorter one may be a refrain
 _CRUTCHES = ("然后", "我觉得", "非常", "真的", "于是", "所以", "但是", "可是", "而且")
 _OFTEN, _EVERY = 5, 110  # a word is overused from this many times, if it comes once in so many characters
 _DOTS = re.compile(r"\.{3,}|·{3,}|。{3,}")
+_OTHER_MARK = re.compile('[；："…。！？]')
 _WESTERN_COMMA = re.compile(",(?<=[一-鿿],)")
 
 
@@ -47,28 +48,30 @@ def crutch(voice: Voice, words: Iterable[str], fewest: float) -> Iterator[Said]:
         yield voice.say("comment.mend_crutch", word=voice.prose.quote(place, place + len(word)), times=count)
 
 
+def most_commas(voice: Voice, shortest: int, fewest: int) -> tuple[int, int] | None:
+    """The long sentence that has most commas, and no other mark. One that is praised is passed over."""
+    prose = voice.prose
+    commas = {
+        (start, end): prose.text.count("，", start, end)
+        for start, end in pairwise(prose.sentences)
+        if end - start >= shortest
+        and not _OTHER_MARK.search(prose.text, start, end - 2)
+        and is_clear(start, end, voice.praised)
+        and prose.is_one_line(start, end)
+    }
+    return max(commas, key=commas.__getitem__) if max(commas.values(), default=0) >= fewest else None
+
+
 def habits(voice: Voice) -> Iterator[Mend]:
-    """The weightiest first. A sentence that is praised is not called too long."""
+    """The weightiest first."""
     prose, text = voice.prose, voice.prose.text
     yield from (Mend("paragraphs", said, 1) for said in long_paragraph(voice, _LONG_PARAGRAPH))
     yield from (
         Mend("variety", said, 1) for said in crutch(voice, _CRUTCHES, max(_OFTEN, len(text) / _EVERY))
     )
-    long = [
-        span
-        for span in pairwise(prose.sentences)
-        if span[1] - span[0] >= _LONG_SENTENCE and is_clear(*span, voice.praised) and prose.is_one_line(*span)
-    ]
-    commas = {
-        span: text.count("，", *span)
-        for span in long
-        if not any(m in text[span[0] : span[1] - 2] for m in '；："…。！？')
-    }
-    if commas and max(commas.values()) >= _MANY_COMMAS:
-        span = max(commas, key=commas.__getitem__)
-        yield Mend(
-            "run_on", voice.say("comment.mend_run_on", quote=opening(prose, *span), commas=commas[span]), 1
-        )
+    if span := most_commas(voice, _LONG_SENTENCE, _MANY_COMMAS):
+        said = voice.say("comment.mend_run_on", quote=opening(prose, *span), commas=text.count("，", *span))
+        yield Mend("run_on", said, 1)
     if len(_WESTERN_COMMA.findall(prose.given, *prose.span(0, len(text)))) >= _OFTEN:
         yield Mend("punctuation", voice.say("comment.mend_western_commas"), 1)
     if dots := _DOTS.search(prose.given, *prose.span(0, len(text))):

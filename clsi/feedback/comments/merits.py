@@ -49,5 +49,7 @@ def _passage(voice: Voice, start: int, end: int) -> Said:
 def _idioms(voice: Voice, spans: list[tuple[int, int]]) -> Said:
     prose = voice.prose
     subjects = {idioms.subjects().get(prose.text[start:end], "other") for start, end in spans}
-    key = f"comment.idiom_{subjects.pop() if len(subjects) == 1 else 'other'}"
-    return voice.say(key, words=voice.listed([prose.quote(*span) for span in spans]))
+    subject = subjects.pop() if len(subjects) == 1 else "other"
+    if subject == "manner" and not all(prose.text.startswith(("地", "的"), end) for _, end in spans):
+        subject = "other"  # it describes no action
+    return voice.say(f"comment.idiom_{subject}", words=voice.listed([prose.quote(*span) for span in spans]))

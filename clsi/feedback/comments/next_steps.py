@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from clsi.feedback.comments.habits import crutch, long_paragraph
+from clsi.feedback.comments.revision import closing_wish, is_addressed
 from clsi.feedback.comments.voice import Said, Voice
 
 _DEGREE = "(?:很|非常|十分|特别|无比)"
@@ -17,7 +18,7 @@ _STORY = re.compile("那一?[天次刻时年]|有一[天次]|记得|突然|这�
 _I = re.compile("我(?![们国辈等]|认为|觉得|想|相信|的演讲)")
 _ARGUMENT = re.compile("我们[应要]|应[当该]|因此|所以|可见|我认为|总之|才能|只有|让我们")
 _CLAIM = re.compile("我们[也都]?[不更]?[应要]|应[当该]|可见|我认为|总之|总的来说")
-_OBJECTION = re.compile("有人.?[说认会觉]|有些人|诚然|固然|或许|也许|当然|反对|反观|相反")
+_OBJECTION = re.compile("有人.?[说认会觉]|有[些的]人|人发?问|诚然|固然|或许|也许|当然|反对|反观|相反")
 _TALK = re.compile("告诉|问我|[对跟]我说|[他她妈爸师着]说")
 _COMPARISON = re.compile("[像似般]|仿佛|如(?![果今此何])|比作|好比")
 _FEWEST_I, _FEWEST_ARGUING = 6, 2  # times that an essay says 我 to be a story, or a word of argument to argue
@@ -32,6 +33,8 @@ _FILLERS, _MANY_FILLERS = (
 _ADDRESS = 80  # characters in which a speech says that it is one
 _FULL_PARAGRAPH = 270  # characters
 _SHORT = 250  # characters of an essay
+_NOTE = 120  # characters; a shorter text has no room for a new pattern
+_NOTICE = re.compile("请.{0,12}(?:联[系络]|电话|打给)|启事|通知|请假")
 _ADDRESSED = 3  # times that a note says 你
 _OFTEN = 6  # times that a learner writes 很
 
@@ -50,6 +53,7 @@ def for_pupils(voice: Voice, mending: bool) -> Iterator[Said]:
     prose, text = voice.prose, voice.prose.text
     if source := _NO_SOURCE.search(text):
         yield voice.say("comment.try_source", quote=prose.quote(*source.span()))
+    yield from closing_wish(voice)
     selves = len(_I.findall(text))
     tells = selves >= _FEWEST_I and _STORY.search(text) and "演讲" not in text[:_ADDRESS]
     argues = not tells and _CLAIM.search(text) and len(_ARGUMENT.findall(text)) >= _FEWEST_ARGUING
@@ -64,7 +68,7 @@ def for_pupils(voice: Voice, mending: bool) -> Iterator[Said]:
     if argues:
         if '"' not in text:
             yield voice.say("comment.try_quotation")
-        if not _OBJECTION.search(text):
+        if not _OBJECTION.search(text) and not is_addressed(prose):
             yield voice.say("comment.try_objection")
         if not selves and not _NEAR_HOME.search(text):
             yield voice.say("comment.try_own_life")
@@ -89,21 +93,25 @@ def for_learners(voice: Voice) -> Iterator[Said]:
     yield from _unshown(voice, _VAGUE, "comment.try_detail")
     if (times := prose.text.count("很")) >= _OFTEN:
         yield voice.say("comment.try_degrees", times=times)
+    yield from closing_wish(voice)
+    to_learn = dict(_TO_LEARN) if prose.han >= _NOTE else {}
     for name, (use, known) in _STEPS_UP.items():
         if not known.search(prose.text) and (match := use.search(prose.text)):
+            to_learn.pop(name, None)
             yield voice.say(f"comment.try_{name}", word=prose.quote(*match.span()))
     yield from _more(voice)
     yield from (
-        voice.say(f"comment.learn_{name}")
-        for name, known in _TO_LEARN.items()
-        if not known.search(prose.text)
+        voice.say(f"comment.learn_{name}") for name, known in to_learn.items() if not known.search(prose.text)
     )
 
 
 def _more(voice: Voice) -> Iterator[Said]:
     """A note to somebody is as long as it needs to be."""
     text = voice.prose.text
-    if voice.prose.han < _SHORT and text.count("你") + text.count("您") < _ADDRESSED:
+    note = (
+        is_addressed(voice.prose) or text.count("你") + text.count("您") >= _ADDRESSED or _NOTICE.search(text)
+    )
+    if voice.prose.han < _SHORT and not note:
         yield voice.say("comment.try_expanding", length=round(voice.prose.han, -1))
 
 

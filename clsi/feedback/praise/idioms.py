@@ -14,6 +14,8 @@ LENGTH = 4
 _MOST = 3  # in a sentence
 # A manner or a feeling is somebody's: it follows a person, an adverb or a pause, or goes on with 地.
 _BEFORE_PERSONAL = "我你他她们人妈爸爷奶师亲家里中得地都也就便又还却才正在已经是禁时加分些去来着，。；！？、"
+# After these, an idiom describes nothing that the essay shows, and is often misused.
+_CAUSING = ("令人", "使人", "使人们", "让人们")
 
 
 @functools.cache
@@ -39,8 +41,10 @@ def _fits(text: str, start: int) -> bool:
     """Whether the idiom at this place stands where one of its subject can."""
     end = start + LENGTH
     before = text[max(start - 3, 0) : start]
+    if before.endswith(_CAUSING):
+        return False
     if subjects()[text[start:end]] not in ("manner", "feeling"):
-        return not before.endswith("令人")
+        return True
     if text.startswith("地", end):
         return True
     return not before or (before[-1] in _BEFORE_PERSONAL and "被" not in before)

@@ -71,6 +71,10 @@ def frame(members: list[str]) -> int:
         return 0
     if len(_STOP.findall("".join(members))) > sum(member[-1] in _STOPS for member in members):
         return 0  # they do not begin where their sentences do
+    if max(lengths) <= _SHORTEST + 1 and all(member[-2] == "的" for member in members):
+        return 0  # a list of adjectives
+    if members[0][-1] == "。" and _share_only_a_head(members):
+        return 0
     clauses = [member[:-1].split("，") for member in members]
     if len(set(map(len, clauses))) > 1:
         return 0
@@ -80,6 +84,12 @@ def frame(members: list[str]) -> int:
         shared -= min(plain.end(), 2)
     enough = shared >= 2 + (max(lengths) > 14) + (max(lengths) > 24)
     return shared + (len(set(lengths)) == 1) if enough else 0
+
+
+def _share_only_a_head(members: list[str]) -> bool:
+    """Sentences about one thing, as 公车是… 公车来… 公车的…, have its name in common and nothing else."""
+    heads = {member[:2] for member in members}
+    return len(heads) == 1 and not set.intersection(*(set(member[2:]) - set("，。") for member in members))
 
 
 def _shared(clauses: tuple[str, ...]) -> int:

@@ -18,7 +18,7 @@ from clsi.wfst.decoder import Paths
 
 _IDIOM = 4  # characters from which a form is too long to be met by chance
 _VARIANTS = "[accepted in traditional writing]"
-_CONTEXT = 2
+_BEFORE, _AFTER = 2, 6  # characters that `unless` sees
 _IDIOM_CONFIDENCE, _WORD_CONFIDENCE = 0.97, 0.9
 _MISFIT = -1.0  # log10 odds, by the cloze network, below which the right form does not suit the sentence
 
@@ -88,7 +88,7 @@ def _occurrences(text: Normalised, paths: Paths) -> Iterator[tuple[int, Taught]]
                 continue
             end, sentence = start + len(word.written), np.searchsorted(text.sentence_bounds, start, "right")
             first, limit = text.sentence_bounds[sentence - 1 : sentence + 1]
-            around = string[max(start - _CONTEXT, first) : min(end + _CONTEXT, limit)]
+            around = string[max(start - _BEFORE, first) : min(end + _AFTER, limit)]
             traditional = text.traditional[np.searchsorted(text.text_bounds, start, "right") - 1]
             whole = end <= limit and (len(word.written) >= _IDIOM or (cuts[start] and cuts[end]))
             excused = (word.variant and traditional) or (word.unless and re.search(word.unless, around))

@@ -73,6 +73,8 @@ def test_an_idiom_that_is_on_no_list_is_checked_as_a_whole(checker, written, sli
         "我们要以经济建设为中心。",
         "眼前是一条雪白的跑道。",
         "老班对我们很好。",
+        "你看看你干的好事。",
+        "这里既便歇脚，又宜看景。",
         "I have 3 apples.",
         "",
         " \n",
