@@ -1,6 +1,6 @@
 """Whole commands at an exam board's size, each as a ratio to jieba or to its own smaller run.
 
-python benchmarks/size.py [sizes] [first] [start] [score] [fit] [build-lm] [--small]    (when idle)
+python benchmarks/size.py [sizes] [first] [start] [score] [check] [fit] [build-lm] [--small]    (when idle)
 
 Large inputs are recombined from the shared text. Memory is the peak of a command and its workers together.
 """
@@ -113,14 +113,21 @@ def first_check():
 def start_up():
     essay = WORK / "essay.txt"
     essay.write_text(essay_set("highschool")[0][0], encoding="utf-8")
-    commands, times = [[*CLSI, "score", essay, "-m", acea_model()], JIEBA_START], ([], [])
+    commands = {
+        "score": [*CLSI, "score", essay, "-m", acea_model()],
+        "check": [*CLSI, "check", essay, "--lm", lm()],
+        "jieba": JIEBA_START,
+    }
+    times = {name: [] for name in commands}
     for _ in range(12):
-        for command, taken in zip(commands, times, strict=True):
+        for name, command in commands.items():
             start = time.perf_counter()
             subprocess.run(command, capture_output=True, check=True)
-            taken.append(time.perf_counter() - start)
-    ours, theirs = (statistics.median(taken[1:]) for taken in times)
-    print(f"score, one essay: {ours:.2f} s, {ours / theirs:.2f} times starting jieba")
+            times[name].append(time.perf_counter() - start)
+    seconds = {name: statistics.median(taken[1:]) for name, taken in times.items()}
+    for name in ("score", "check"):
+        ratio = seconds[name] / seconds["jieba"]
+        print(f"{name}, one essay: {seconds[name]:.2f} s, {ratio:.2f} times starting jieba")
 
 
 def scaling(name, options, small, large):
@@ -137,7 +144,9 @@ def scaling(name, options, small, large):
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", default=["sizes", "first", "start", "score", "fit", "build-lm"])
+    parser.add_argument(
+        "parts", nargs="*", default=["sizes", "first", "start", "score", "check", "fit", "build-lm"]
+    )
     parser.add_argument("--small", action="store_true", help="leave out the tenfold runs")
     options = parser.parse_args()
     full, large = lm(), not options.small
@@ -154,6 +163,8 @@ if __name__ == "__main__":
             [essays(20_000)],
             large and [essays(200_000)],
         )
+    if "check" in options.parts:
+        scaling("check", ["--lm", full, "-o", WORK / "checked.json"], [essays(20_000)], None)
     if "fit" in options.parts:
         scaling(
             "fit", ["--lm", full, "-o", WORK / "out.model"], [essays(10_000)], large and [essays(100_000)]

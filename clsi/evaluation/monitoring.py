@@ -34,7 +34,7 @@ class Marking(NamedTuple):
 
 
 @dataclass
-class Standing:
+class RaterFigures:
     """One rater. The intervals hold for all raters and figures at once."""
 
     n: int
@@ -54,13 +54,13 @@ class Standing:
 
 @dataclass
 class Monitoring:
-    raters: dict[str, Standing]
+    raters: dict[str, RaterFigures]
     standard_deviation: float  # of the marks, within prompts and raters
     machine_correlation: float
     machine_usable: bool
     without_rater: int
     without_time: int
-    together: Standing | None = None  # all raters as one, where there are several and times
+    together: RaterFigures | None = None  # all raters as one, where there are several and times
 
 
 class _Figure(NamedTuple):
@@ -122,7 +122,7 @@ def _numbered(cells: list[str]) -> tuple[list[str], np.ndarray]:
 
 def _standings(
     panel: Panel, marks: np.ndarray, scores: np.ndarray, yardstick: Yardstick, judged: np.ndarray
-) -> list[Standing]:
+) -> list[RaterFigures]:
     from scipy.special import stdtrit
 
     errors = -stdtrit(np.maximum(panel.sizes - 2, 1), ALPHA / 2 / 3 / max(judged.sum(), 1))
@@ -145,7 +145,7 @@ def _standings(
         "inconsistent": consistency.high < -CONSISTENCY_LIMIT,
     }
     return [
-        Standing(
+        RaterFigures(
             int(size),
             not own,
             *severity.of(rater, own),
@@ -196,7 +196,7 @@ def _second_moments(
 
 
 def _follow(
-    standings: list[Standing],
+    standings: list[RaterFigures],
     raters: np.ndarray,
     times: Times,
     errors: np.ndarray,

@@ -6,7 +6,7 @@ from clsi.evaluation import monitoring
 from clsi.evaluation.audit import Audit
 from clsi.evaluation.drift import Period, Spell
 from clsi.evaluation.metrics import Interval, Undefined
-from clsi.evaluation.monitoring import Monitoring, Standing
+from clsi.evaluation.monitoring import Monitoring, RaterFigures
 from clsi.evaluation.second_marking import SecondMarking
 from clsi.report import charts
 from clsi.report.section import FAULT, Section
@@ -98,21 +98,21 @@ def headline(found: Monitoring | Undefined, say: Wording) -> Section:
     return Section(title, notes=lines or [say("raters.alike")])
 
 
-def _together(found: Monitoring) -> dict[str, Standing]:
+def _together(found: Monitoring) -> dict[str, RaterFigures]:
     return {"": found.together} if found.together else {}
 
 
-def charted(found: Monitoring) -> dict[str, Standing]:
+def charted(found: Monitoring) -> dict[str, RaterFigures]:
     """Those who drifted come first, and then the others who are named."""
     raters = (item for item in (_together(found) | found.raters).items() if item[1].chart)
     return dict(sorted(raters, key=lambda item: (not item[1].drift, not item[1].findings)))
 
 
-def _is_judged(rater: Standing) -> bool:
+def _is_judged(rater: RaterFigures) -> bool:
     return bool(rater.severity_interval or rater.drift_tested)
 
 
-def _finding(code: str, rater: Standing, found: Monitoring, say: Wording) -> str:
+def _finding(code: str, rater: RaterFigures, found: Monitoring, say: Wording) -> str:
     if code == "drift" and rater.drift:
         size = abs(rater.drift.shift)
         return say(
@@ -131,7 +131,7 @@ def period_name(period: Period | Spell, say: Wording) -> str:
     return period.start if period.start == period.end else say.between(period.start, period.end)
 
 
-def shown(found: Monitoring) -> dict[str, Standing]:
+def shown(found: Monitoring) -> dict[str, RaterFigures]:
     return {name: rater for name, rater in found.raters.items() if not rater.too_small}
 
 
@@ -143,7 +143,7 @@ def standings(found: Monitoring, say: Wording) -> Section:
             return "-"
         return say("common.aside", text=say.figure(value, style), aside=say.interval(interval, style))
 
-    def result(rater: Standing) -> str:
+    def result(rater: RaterFigures) -> str:
         if rater.findings:
             return say.text([say(f"raters.{code}") for code in rater.findings])
         return say("raters.in_line" if rater.severity_interval else "raters.alone")

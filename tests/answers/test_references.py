@@ -36,6 +36,7 @@ def test_a_prompt_typed_in_two_widths_is_one_prompt(clsi, examples, retyped):
         scored = json.loads(clsi("score", examples / "answers.csv", "--format", "json").stdout)
         picked = json.loads(clsi("pick", answers, "--references", references, "--format", "json").stdout)
         audit = json.loads(clsi("evaluate", answers, "--format", "json").stdout)
+        scored = [record | {"model": None} for record in scored]  # the file names its table
         return scored, [record["id"] for record in picked], audit.get("mean_qwk_per_prompt")
 
     clean = results(examples / "answers.csv", examples / "references.csv")

@@ -30,7 +30,7 @@ def test_the_four_commands_as_typed(clsi, examples, tmp_path):
     assert clsi("score", "essay.txt", "-m", "elsewhere/alone.model").stdout == scored
     facts = json.loads(clsi("info", "elsewhere/alone.model", "--format", "json").stdout)
     assert (facts["format"], facts["training_texts"], facts["language_model"]["source"]) == (
-        2,
+        3,
         60,
         "corpus.txt",
     )

@@ -24,9 +24,7 @@ def test_a_learners_model_with_the_encoder_takes_points_for_errors(marked):
     texts, scores = [text[:40] for text in marked[0][:12]], marked[1][:12]
     scorer = Scorer(writers="learner", encoder=NAME).fit(texts, scores)
     assert isinstance(scorer.model_.analyser.encoder, ProbedEncoder)
-    svm, essays = (
-        scorer.model_.by_prompt[""].marker.svm,
-        scorer.model_.analyser.read([RIGHT, WRONG], ["", ""]),
-    )
+    svm = scorer.model_.by_prompt[""].marker.svm
+    essays = scorer.model_.analyser.read([RIGHT, WRONG], ["", ""])
     right, wrong = svm.contributions(essays)[svm.aspects.index("errors"), :, 0]
     assert wrong < right

@@ -100,7 +100,7 @@ def test_a_trait_is_named_only_where_it_causes_the_points(scorer, unseen):
 
 def test_wrong_characters_are_named_even_at_the_foot_of_the_scale(scorer):
     (found,) = scorer.assess(["妈妈以经回来了。我知到了，我们因该先写作业。"], explain=True)
-    assert "以经" in next(note.zh for note, _ in found.influences if note.code == "wrong_characters")
+    assert "知到、因该" in next(note.zh for note, _ in found.influences if note.code == "wrong_characters")
 
 
 def test_no_line_is_shown_as_nothing():

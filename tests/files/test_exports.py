@@ -36,7 +36,7 @@ B = "星期天我和表哥去钓鱼，河边有很多人。我们找了一个地
     ],
 )
 def test_headers(saved, header):
-    essays, scores, left_out, _ = read_marked(saved(f"{header}\n07,张伟,{A},4\n08,李娜,{B},5"))
+    essays, scores, left_out, *_ = read_marked(saved(f"{header}\n07,张伟,{A},4\n08,李娜,{B},5"))
     [marks] = scores.values()
     assert ([(e.id, e.text) for e in essays], list(marks.values), left_out) == (
         [("07", A), ("08", B)],

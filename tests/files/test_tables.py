@@ -17,7 +17,7 @@ LONG_ID = "110101200901011234"
 
 
 def summary(path, **options):
-    essays, scores, _, _ = read_marked(path, **options)
+    essays, scores, *_ = read_marked(path, **options)
     (marked,) = scores.values()
     return [(essay.id, essay.text, mark) for essay, mark in zip(essays, marked.values, strict=True)]
 
@@ -105,7 +105,7 @@ def test_rows_left_out_are_listed(saved):
 
 def test_several_score_columns_and_no_prompt_from_title_or_topic(saved):
     path = saved("title,score,topic,text\n春,3,2,好")
-    essays, scores, _, _ = read_marked(path, Columns(scores=("Topic", "score")))
+    essays, scores, *_ = read_marked(path, Columns(scores=("Topic", "score")))
     assert essays[0].prompt is None
     assert [(name, *marked.values) for name, marked in scores.items()] == [("topic", 2), ("score", 3)]
 

@@ -64,7 +64,7 @@ def test_audit_columns_reach_evaluate(clsi):
     columns = {"school": ["一中", "二中"] * 8, "姓名": ["甲", "乙"] * 8}
     Scorer("short-answer").fit(ANSWERS * 2, [3, 2, 1, 0] * 4, columns=columns).save("clsi.model")
     assert json.loads(clsi("info", "--format", "json").stdout)["audit_columns"] == ["school"]
-    assert "二中" in clsi("evaluate", "--group-column", "school").stdout
+    assert "二中" in clsi("evaluate", "--group-column", "school", "--min-group", 8).stdout
 
 
 def test_a_loaded_scorer_refits_to_the_same_file(marked, tmp_path):

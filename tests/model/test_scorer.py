@@ -163,7 +163,9 @@ def test_influences_add_up_to_the_score(scorer, marked):
     assert len(inside) > 30
     for one in inside:
         estimate = one.estimates["score"]
-        assert level + sum(points for _, points in one.influences) == pytest.approx(estimate.raw, abs=0.12)
+        assert level + sum(points or 0 for _, points in one.influences) == pytest.approx(
+            estimate.raw, abs=0.12
+        )
         assert estimate.low <= min(estimate[:2]) <= max(estimate[:2]) <= estimate.high
 
 

@@ -55,7 +55,7 @@ def test_compiled_code_is_kept_mended_and_renewed(tmp_path, cache):
 def test_the_lexicon_comes_from_the_cache_the_second_time(monkeypatch):
     first = lexicon.lexicon.__wrapped__()
     monkeypatch.setattr(lexicon, "_read_dictionary", None)
-    assert lexicon.lexicon.__wrapped__().keys.tolist() == first.keys.tolist()
+    assert lexicon.lexicon.__wrapped__().fillers.tolist() == first.fillers.tolist() != []
 
 
 def test_a_damaged_cache_file_is_made_again_with_a_notice(tmp_path, caplog):

@@ -11,16 +11,27 @@ from clsi.compiled import inlined, kernel
 from clsi.essays.features.sparse import frozen
 
 SIZE = 4
+_COMMON = 100  # uses, in the dictionary
 _BITS = 21  # of the filter, which has few enough bytes to stay in cache
 
 
 @functools.cache
 def dictionary_phrases(*tags: str) -> np.ndarray:
-    """The ascending keys of the phrases that have one of these tags in jieba's dictionary."""
+    """The ascending keys of the phrases that have one of these tags in jieba's dictionary.
+
+    A common word and a common noun, as 产业结构, are a term and no phrase, unless they are tagged an idiom.
+    """
     path = Path(str(metadata.distribution("jieba").locate_file("jieba/dict.txt")))
     fields = path.read_text("utf-8").split()
-    words = [word for word, tag in zip(fields[::3], fields[2::3], strict=True) if tag in tags]
-    phrases = "".join(word for word in words if len(word) == SIZE)
+    entries = list(zip(fields[::3], fields[1::3], fields[2::3], strict=True))
+    common = {word: tag for word, count, tag in entries if len(word) == 2 and int(count) >= _COMMON}
+    phrases = "".join(
+        word
+        for word, _, tag in entries
+        if len(word) == SIZE
+        and tag in tags
+        and (tag == "i" or word[:2] not in common or common.get(word[2:]) not in ("n", "vn"))
+    )
     return np.unique(np.frombuffer(phrases.encode("utf-32-le"), np.uint32).astype("<u2").view("<u8"))
 
 

@@ -33,7 +33,9 @@ PAIRS = {
     }.items()
 }
 _BY_ROTE = re.compile("亲爱|淡水|..[寺庙宫站路街区县河线]|..大学")  # a salutation, or part of a place's name
-_LINK = re.compile("(?<=[，。！])(?:因为|所以|可是|但是|不过|然后|而且|另外|因此|后来|结果|于是|最后(?![的一]))")
+_LINK = re.compile(
+    "(?<=[，。！])(?:因为|所以|可是|但是|不过|然后|而且|另外|因此|后来|结果|于是|最后(?![的一]))"
+)
 # Patterns that are quoted whole.
 _PHRASES = {
     "complement": re.compile(

@@ -6,7 +6,7 @@ import numpy as np
 
 from clsi.feedback.spelling.alike import Alike
 from clsi.feedback.spelling.alphabet import alphabet_of
-from clsi.feedback.spelling.trials import Stakes, Table, list_trials, read_words
+from clsi.feedback.spelling.trials import Stakes, Substitutes, list_trials, read_words
 from clsi.lm.trie import EMPTY
 from clsi.text.normalise import Normalised
 from clsi.wfst.confusions import Confusions
@@ -79,7 +79,7 @@ def propose(
     """The best few substitutions at each place that is `free` to change."""
     graph, alphabet, written = wfst.graph, alphabet_of(wfst), _by_character(text, paths)
     meant, costs = np.pad(confusions.meant, (0, 1)), np.pad(confusions.costs, (0, 1))
-    table = Table(confusions.bounds.copy(), meant, costs, alphabet.letters.take(meant, mode="clip"))
+    table = Substitutes(confusions.bounds.copy(), meant, costs, alphabet.letters.take(meant, mode="clip"))
     # The best weight that each word is likely to get, known without a look at any arc. EMPTY has none.
     hopes = np.append(np.minimum(graph.unigrams.astype(float) + _LIFT, -0.5), -np.inf)
     ending = written.ending + np.where(written.next_words == EMPTY, 0, hopes[written.next_words]) - FLOOR
@@ -121,7 +121,9 @@ def _budgets(text: Normalised, totals: np.ndarray, free: np.ndarray) -> tuple[np
     return firsts, limits, np.where(free, one, -1), np.where(paired, np.minimum(two, _DEAREST_PAIR), -1)
 
 
-def _best(graph: Graph, table: Table, written: _Written, hoped: np.ndarray, trials: np.ndarray) -> np.ndarray:
+def _best(
+    graph: Graph, table: Substitutes, written: _Written, hoped: np.ndarray, trials: np.ndarray
+) -> np.ndarray:
     """The places and entries of the best trials, by the log10 probability of each word and the next."""
     _, entries, seconds, words, starts, ends = trials
     states, gains = read_words(graph, written.states[starts], words)

@@ -19,7 +19,7 @@ _MOST_AT_A_PLACE = 4096
 _AHEAD = 12  # arcs that are loaded before they are read
 
 
-class Table(NamedTuple):
+class Substitutes(NamedTuple):
     """`Confusions`, with a last entry, for EMPTY, that changes nothing and costs nothing."""
 
     bounds: np.ndarray
@@ -42,7 +42,7 @@ class Stakes(NamedTuple):
 
 
 def list_trials(
-    graph: Graph, alphabet: Alphabet, table: Table, stakes: Stakes, hopes: np.ndarray
+    graph: Graph, alphabet: Alphabet, table: Substitutes, stakes: Stakes, hopes: np.ndarray
 ) -> Iterator[np.ndarray]:
     """Those whose stakes and word's `hopes` cover their cost, in parts.
 
@@ -60,7 +60,7 @@ def _list(
     trie: np.ndarray,
     bloom: np.ndarray,
     alphabet: Alphabet,
-    table: Table,
+    table: Substitutes,
     stakes: Stakes,
     hopes: np.ndarray,
     place: int,

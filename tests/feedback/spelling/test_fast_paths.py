@@ -16,7 +16,7 @@ from clsi.feedback.spelling.excerpts import mended_paths
 from clsi.feedback.spelling.grams import Grams, keys_of_strings
 from clsi.feedback.spelling.guards import working_copy
 from clsi.feedback.spelling.trees import LEAF
-from clsi.feedback.spelling.trials import LONGEST_TAIL, Stakes, Table, list_trials
+from clsi.feedback.spelling.trials import LONGEST_TAIL, Stakes, Substitutes, list_trials
 from clsi.text.characters import as_text, code_points
 from clsi.text.normalise import split
 from clsi.wfst.decoder import Decoder
@@ -73,7 +73,7 @@ def test_trials_are_all_the_words_that_substitutions_make(wfst):
     sentence, dearest = "我门以经迫不急待地想去公圆完了", 4.6
     graph, alphabet, confusions = wfst.graph, alphabet_of(wfst), shipped_alike().confusions
     meant, costs = np.pad(confusions.meant, (0, 1)), np.pad(confusions.costs, (0, 1))
-    table = Table(confusions.bounds.copy(), meant, costs, alphabet.letters.take(meant, mode="clip"))
+    table = Substitutes(confusions.bounds.copy(), meant, costs, alphabet.letters.take(meant, mode="clip"))
     chars, size = code_points(sentence).copy(), len(sentence)
     bounds, budgets = (np.zeros(size, int), np.full(size, size)), np.full((2, size), dearest)
     budgets[1, -1] = -1
@@ -109,7 +109,7 @@ def test_decoding_only_the_mended_sentences_gives_the_same_paths(wfst):
 
 def test_cues_rule_out_most_sentences_and_none_that_matches():
     patterns = [pattern for rule in rules() for pattern in rule.patterns]
-    patterns += ["(?:甲|乙?)丙", "甲(?!乙)", "(?:甲乙){0,2}丁", "[甲-乙]", "\n丙"]
+    patterns += ["(?:甲|乙?)丙", "甲(?!乙)", "(?:甲乙){0,2}丁", "[乙-甲]", "\n丙"]
     examples = [re.sub("[【】]", "", text) for rule in rules() for text in rule.examples]
     text = working_copy([*examples, "丙", "甲", "丁"])
     matched = np.array([[bool(re.search(p, f"\n{s}\n")) for s in text.sentences()] for p in patterns])
