@@ -14,8 +14,9 @@ from common import ROOT, SHARED, essay_set, lm
 
 from clsi.encoders.cache import cached_arrays
 from clsi.encoders.characters import CharacterEncoder
+from clsi.encoders.quantisation import Quantisation
 from clsi.essays.features.errors import ErrorRates
-from clsi.essays.features.probe import ProbedEncoder
+from clsi.essays.features.probe import LAYERS, ProbedEncoder
 from clsi.essays.features.profile import measure
 from clsi.model.setup import prepare
 from clsi.text.batches import batches
@@ -38,7 +39,7 @@ def _rates_without(folds):
 
 @functools.cache
 def _encoder():
-    return CharacterEncoder()
+    return CharacterEncoder(quantisation=Quantisation(), layers=LAYERS)
 
 
 @functools.cache
@@ -54,13 +55,12 @@ def _probe_without(folds):
 
 
 class _Rereader(ProbedEncoder):
-    """It probes the float32 states that `check` caches, so one pass of the encoder serves every probe."""
+    """It caches the states themselves, so that one pass of the encoder serves every probe."""
 
     def totals(self, passages):
         encoder = _encoder()
-        layers = [encoder.layers.index(layer) for layer in self.layers]
         parts = (cached_arrays(encoder.recipe, part, encoder.states) for part in batches(passages, 500))
-        return [self.total(states[:, layers]) for part in parts for states in part]
+        return [self.total(states) for part in parts for states in part]
 
 
 class EssaySet:
