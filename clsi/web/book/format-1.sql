@@ -105,7 +105,8 @@ CREATE TABLE fit (
     revision INTEGER NOT NULL,           -- the book's, when the fit began
     own_marks INTEGER NOT NULL,          -- how many it could learn from, in this assignment and in others
     other_marks INTEGER NOT NULL,
-    average REAL                         -- of those; NULL where they were too few for a model
+    average REAL,                        -- of those; NULL where they were too few for a model
+    reliability TEXT                     -- a message: how near the cross-validation came to them
 );
 
 CREATE TABLE suggestion (

@@ -4,9 +4,10 @@ import json
 from collections.abc import Collection, Mapping
 from sqlite3 import Row
 
+from clsi.messages import Message
 from clsi.scales.results import Assessment, Estimate, Influence, Note
 from clsi.web.book.file import Db, revise, value
-from clsi.web.book.texts import as_stored
+from clsi.web.book.texts import as_stored, stored_message
 
 
 def revision(db: Db) -> int:
@@ -26,8 +27,17 @@ def all_exist(db: Db, essay_ids: Collection[int]) -> bool:
     return {one[0] for one in db.execute("SELECT essay FROM marking")}.issuperset(essay_ids)
 
 
-def save_fit(db: Db, assignment: int, begun: int, own: int, others: int, average: float | None) -> None:
-    db.execute("INSERT OR REPLACE INTO fit VALUES (?, ?, ?, ?, ?)", [assignment, begun, own, others, average])
+def save_fit(
+    db: Db,
+    assignment: int,
+    begun: int,
+    own: int,
+    others: int,
+    average: float | None,
+    reliability: Message | None,
+) -> None:
+    values = [assignment, begun, own, others, average, reliability and stored_message(reliability)]
+    db.execute("INSERT OR REPLACE INTO fit VALUES (?, ?, ?, ?, ?, ?)", values)
 
 
 def save_suggestions(db: Db, assessments: Mapping[int, Assessment], learnt: Collection[int]) -> None:

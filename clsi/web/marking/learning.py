@@ -10,13 +10,15 @@ from clsi.errors import ClsiError
 from clsi.essays.analysis import Analyser
 from clsi.essays.marker import FEWEST_ESSAYS
 from clsi.feedback.checker import Checker
-from clsi.messages import Message
+from clsi.messages import LANGUAGES, Message
 from clsi.model.assessing import assess
 from clsi.model.model import Model
 from clsi.model.picking import pick_essays
 from clsi.model.setup import open_analyser
 from clsi.model.suggesting import Lesson, fit_on, scale_for
 from clsi.model.unmarked import flags_alone
+from clsi.report.summary import reliability
+from clsi.report.wording import Wording
 from clsi.scales.results import Assessment, Influence, Note
 from clsi.scales.settings import Settings
 from clsi.web.book import essays, findings, suggestions
@@ -89,8 +91,15 @@ def _refit(book: Book, assignment: int, lm: Path | None) -> None:
         # A mark that came meanwhile only calls for another fit. A deletion or a new range voids this one.
         same_task = one_assignment(db, assignment)["version"] == task["version"]
         if same_task and suggestions.all_exist(db, learnt.union(ids)):
-            suggestions.save_fit(db, assignment, begun, own, len(marked) - own, average)
+            suggestions.save_fit(
+                db, assignment, begun, own, len(marked) - own, average, model and _reliability(model)
+            )
             suggestions.save_suggestions(db, dict(zip(ids, found, strict=True)), learnt if model else ())
+
+
+def _reliability(model: Model) -> Message:
+    sentences = {lang: reliability(model.scales, model.validation, Wording(lang)) for lang in LANGUAGES}
+    return Message("common.translated", **sentences)
 
 
 def _for_the_page(assessment: Assessment) -> Assessment:

@@ -4,9 +4,11 @@ from sqlite3 import Row
 from typing import NamedTuple
 
 from clsi.evaluation.track_record import TrackRecord, is_far_apart, track_record
+from clsi.messages import Message
 from clsi.scales.scale import Scale
 from clsi.web.book import assignments, findings, suggestions, work
 from clsi.web.book.file import Db
+from clsi.web.book.texts import read_message
 from clsi.web.marking.site import site
 
 FEWEST_MARKS = 10  # `FEWEST_ESSAYS`, whose module is too slow to import here
@@ -21,6 +23,11 @@ class Standing(NamedTuple):
     checking: bool
     fitting: bool
     failure: str | None
+
+    @property
+    def reliability(self) -> Message | None:
+        """From the cross-validation, which serves until there is a track record."""
+        return read_message(self.fit["reliability"]) if self.fit and self.fit["reliability"] else None
 
     def is_far_apart(self, essay: Row) -> bool:
         estimate = suggestions.estimate_of(essay)

@@ -25,7 +25,7 @@ def old(tmp_path):
 
 
 def test_format_1_opens_with_all_its_work(old, teacher_of, teacher):
-    assert hashlib.sha256(FIXTURE.read_bytes()).hexdigest().startswith("4f5d4feb83e5f8a0")
+    assert hashlib.sha256(FIXTURE.read_bytes()).hexdigest().startswith("a9342616fe45d116")
     earlier = teacher_of(old)
     assert earlier.sql(SCHEMA) == teacher.sql(SCHEMA)
     view = earlier.view(2)

@@ -46,7 +46,9 @@ def test_a_suggestion_that_is_taken_teaches_nothing_and_is_no_part_of_the_record
         db.execute("DELETE FROM fit")
     teacher.think()
     assert teacher.sql("SELECT * FROM suggestion") == before
-    assert "no track record" in teacher.get("/assignments/1").text
+    page = teacher.get("/assignments/1").text
+    assert "no track record" in page
+    assert "guessing the average" in page.lower()
     teacher.save(11, mark=6, taken=False)
     teacher.think()
     assert teacher.sql("SELECT own_marks FROM fit") == [(11,)]
