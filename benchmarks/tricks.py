@@ -31,10 +31,6 @@ def shuffle_words(text):
     return "".join(RANDOM.sample(words, len(words)))
 
 
-def shuffle_within_clauses(text):
-    return re.sub(r"\w+", lambda clause: shuffle_words(clause[0]), text)
-
-
 def shuffle_sentences(text):
     """The paragraph breaks stay after the same number of sentences."""
     sentences = re.findall(r"[^。！？\n]+[。！？]*", text)

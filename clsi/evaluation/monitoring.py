@@ -23,6 +23,7 @@ SEVERITY_LIMIT = 0.20  # standard deviations
 SPREAD_LIMITS = Interval(0.9, 1.1)
 CONSISTENCY_LIMIT = 0.05
 DRIFT_LIMIT = 0.25  # standard deviations
+_EXCUSE = 0.75  # of the usual standard errors
 _USUAL_SEVERITY, _USUAL_VARIANCE = 0.25, 0.35  # further from the median, a rater is nobody's yardstick
 
 
@@ -131,7 +132,9 @@ def _standings(
     against = panel.contrast(effects, _USUAL_SEVERITY)
     strength, noise = against(panel.effects(scores)), m.std() * np.sqrt(against.variances)
     between = _between_raters(*(values[judged & ~np.isnan(strength)] for values in (strength, noise)))
-    real = np.fmax(real_share(strength, noise), between / (between + noise**2))
+    # Essays that differ the way the marks do are an excuse, which needs less proof than a charge.
+    proof = np.where(strength * against(effects) > 0, _EXCUSE, 1.0)
+    real = np.fmax(real_share(strength, proof * noise), between / (between + noise**2))
     residuals = h - yardstick.slope * m
     scatter = np.sqrt(np.maximum(panel.means(residuals**2), residuals.var()) * against.variances)
     level = allow(against(effects), scatter, yardstick.doubt * strength, yardstick.doubt * noise, real)
