@@ -7,6 +7,7 @@ Large inputs are recombined from the shared text. Memory is the peak of a comman
 
 import argparse
 import csv
+import functools
 import gzip
 import os
 import random
@@ -16,6 +17,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from typing import NamedTuple
 
 import psutil
 from common import CLSI, CORPORA, ROOT, SHARED, WORK, corpus, essay_set, lm
@@ -32,18 +34,24 @@ for name in sys.argv[1:]:
 CLAUSE = re.compile(r"[^，。！？\n]+[，。！？\n]*")
 
 
+class Cost(NamedTuple):
+    seconds: float
+    cpu: float  # seconds, on all cores together
+    gigabytes: float  # resident, at the peak
+
+
 def run(*command, env=None):
-    """Seconds, and peak resident gigabytes."""
-    start, peak = time.perf_counter(), 0
+    start, peak, before = time.perf_counter(), 0, os.times()
     process = psutil.Popen(command, env=env, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     while process.poll() is None:
         try:
             peak = max(peak, sum(one.memory_info().rss for one in [process, *process.children(True)]))
         except psutil.Error:
             continue
-        time.sleep(0.1)
+        time.sleep(0.1 if time.perf_counter() < start + 10 else 0.5)
     assert process.returncode == 0, command
-    return time.perf_counter() - start, peak / 1e9
+    cpu = sum(os.times()[2:4]) - sum(before[2:4])
+    return Cost(time.perf_counter() - start, cpu, peak / 1e9)
 
 
 def essays(count):
@@ -105,7 +113,7 @@ def first_check():
     """With nothing cached: it builds the starter model and compiles the kernels."""
     with tempfile.TemporaryDirectory() as folder:
         empty = os.environ | {"CLSI_CACHE": folder, "NUMBA_CACHE_DIR": folder}
-        seconds, memory = run(*CLSI, "check", ROOT / "examples" / "essay.txt", env=empty)
+        seconds, _, memory = run(*CLSI, "check", ROOT / "examples" / "essay.txt", env=empty)
     peer = min(run(*JIEBA_START)[0] for _ in range(3))
     print(f"the first check: {seconds:.0f} s, {seconds / peer:.0f} times starting jieba, {memory:.2f} GB")
 
@@ -130,16 +138,25 @@ def start_up():
         print(f"{name}, one essay: {seconds[name]:.2f} s, {ratio:.2f} times starting jieba")
 
 
+@functools.cache
+def jieba_loop(*inputs):
+    return run(sys.executable, "-c", JIEBA_LOOP, *inputs)
+
+
+def show(label, cost, other, its_name):
+    print(
+        f"{label}: {cost.seconds:.0f} s, {cost.seconds / other.seconds:.2f} times {its_name} "
+        f"({cost.cpu / other.cpu:.2f} in CPU time), {cost.gigabytes:.2f} GB",
+        flush=True,
+    )
+
+
 def scaling(name, options, small, large):
     """`small` and `large` are lists of inputs; `large` is ten times the size, or None."""
-    peer, _ = run(sys.executable, "-c", JIEBA_LOOP, *small)
-    seconds, memory = run(*CLSI, name, *small, *options)
-    print(f"{name}: {seconds:.0f} s, {seconds / peer:.2f} times the jieba loop, {memory:.2f} GB", flush=True)
+    peer, cost = jieba_loop(*small), run(*CLSI, name, *small, *options)
+    show(name, cost, peer, "the jieba loop")
     if large:
-        longer, memory = run(*CLSI, name, *large, *options)
-        print(
-            f"{name}, ten times the size: {longer / seconds:.1f} times as long, {memory:.2f} GB", flush=True
-        )
+        show(f"{name}, ten times the size", run(*CLSI, name, *large, *options), cost, "that")
 
 
 if __name__ == "__main__":

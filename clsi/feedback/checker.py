@@ -26,7 +26,7 @@ from clsi.files.essays import Essay
 from clsi.messages import Message
 from clsi.text.batches import batches
 from clsi.text.characters import code_points
-from clsi.threads import in_threads
+from clsi.threads import in_threads, one_blas_thread
 from clsi.wfst.confusions import Confusions
 from clsi.wfst.transducer import Wfst
 
@@ -76,10 +76,11 @@ class Checker:
         jobs = 1 if self.encoder else self.jobs  # torch has threads of its own
         batched = batches(essays, _BATCH, lambda essay: len(_given(essay)) + 1)
         checked = chain.from_iterable(in_threads(self._check, batched, jobs))
-        for (feedback, prose, found), shared in with_shared(checked, lambda one: one.prose.text):
-            praise = choose(prose, found, shared)
-            comment = comment_on(prose, feedback.edits, praise, feedback.vocabulary)
-            yield replace(feedback, praise=praise, comment=comment)
+        with one_blas_thread():
+            for (feedback, prose, found), shared in with_shared(checked, lambda one: one.prose.text):
+                praise = choose(prose, found, shared)
+                comment = comment_on(prose, feedback.edits, praise, feedback.vocabulary)
+                yield replace(feedback, praise=praise, comment=comment)
 
     def _check(self, essays: list[str | Essay]) -> list[_Unpraised]:
         texts = list(map(writers_own, essays))
