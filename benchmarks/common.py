@@ -1,5 +1,6 @@
 """Where the benchmarks find the public data, and the language models made from it."""
 
+import compileall
 import csv
 import os
 import subprocess
@@ -43,3 +44,8 @@ def lm(name="full"):
         sources = [corpus(part) for part in (CORPORA if name == "full" else [name])]
         subprocess.run([*CLSI, "build-lm", *sources, "-o", path], check=True, stdout=sys.stderr)
     return path
+
+
+def compile_sources():
+    """As pip does. A checkout where Python may write no bytecode would compile them at every start."""
+    compileall.compile_dir(ROOT / "clsi", quiet=1)

@@ -14,7 +14,7 @@ import time
 from contextlib import closing, contextmanager
 from itertools import zip_longest
 
-from common import CLSI, ESSAY_SETS, ROOT, WORK, rows
+from common import CLSI, ESSAY_SETS, ROOT, WORK, compile_sources, rows
 from playwright.sync_api import sync_playwright
 
 from clsi.files.essays import Essay
@@ -127,6 +127,7 @@ def main():
         prepare()
     if sys.argv[1:]:
         return
+    compile_sources()
     peer = scoring_time()
     print(f"clsi score essay.txt: {peer:.0f} ms\n")
     print(

@@ -20,7 +20,7 @@ import time
 from typing import NamedTuple
 
 import psutil
-from common import CLSI, CORPORA, ROOT, SHARED, WORK, corpus, essay_set, lm
+from common import CLSI, CORPORA, ROOT, SHARED, WORK, compile_sources, corpus, essay_set, lm
 
 JIEBA_START = [sys.executable, "-c", "import jieba; jieba.lcut('你好')"]
 JIEBA_LOOP = """
@@ -166,6 +166,7 @@ if __name__ == "__main__":
     )
     parser.add_argument("--small", action="store_true", help="leave out the tenfold runs")
     options = parser.parse_args()
+    compile_sources()
     full, large = lm(), not options.small
     if "sizes" in options.parts:
         sizes()

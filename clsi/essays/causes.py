@@ -55,9 +55,8 @@ def named_causes(
             continue
         names = [name for name in means if name == lead or name.startswith(others)]
         average = {name: np.full(len(essays), means[name]) for name in names}
-        effects = (points[code] - rate(replace(essays, profile=essays.profile | average))[code]) * points[
-            code
-        ]
+        fallen = rate(replace(essays, profile=essays.profile | average))[code]
+        effects = (points[code] - fallen) * points[code]
         for row in np.flatnonzero((effects > strongest[code]) & (np.abs(standings[lead]) > _LEAST_GAP)):
             case = f"{'high' if standings[lead][row] > 0 else 'low'}_{_outcome(points[code][row])}"
             if case in cases:

@@ -106,9 +106,8 @@ class EssayMarker:
         if (plain.lines == 1).any():  # whether line breaks were lost depends on the rest of the batch
             plain = self.norms.as_scored(Analysis.join([plain, essays])).take(np.arange(len(rows)))
         points = _points(self.svm, self.svm.contributions(plain), self.calibration)
-        lower = self.penalised(sum(points.values(), np.tile(self.calibration.levels, (len(rows), 1))), plain)[
-            0
-        ]
+        starts = np.tile(self.calibration.levels, (len(rows), 1))
+        lower, _ = self.penalised(sum(points.values(), starts), plain)
         gains = np.zeros_like(raw)
         gains[rows] = (raw[rows] - lower).clip(0) * (shares.max(0)[rows] / shares.sum(0)[rows])[:, None]
         return {code: gains * own[:, None] for code, own in doubts.items()}

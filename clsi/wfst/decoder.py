@@ -70,10 +70,8 @@ class Decoder:
         parts = in_threads(
             lambda chunk: self._decode(text.chars, chunk, corrected), chunks, jobs if len(chunks) > 1 else 1
         )
-        steps, endings = (
-            np.concatenate([part.view(np.uint8) for part in column]).view(
-                dtype
-            )  # bytes copy faster than fields
+        steps, endings = (  # bytes copy faster than fields
+            np.concatenate([part.view(np.uint8) for part in column]).view(dtype)
             for column, dtype in zip(zip(*parts, strict=True), (STEP, ENDING), strict=True)
         )
         return Paths(steps, bounds_of(endings["steps"]), endings["score"], endings["backoff"], corrected)

@@ -27,9 +27,8 @@ class LostParagraphs(Flag):
     def fit(cls, essays: Analysis, unigrams: np.ndarray) -> Self:
         names = [name for name in essays.profile if name.startswith("paragraphs.")]
         sizes = np.column_stack([essays.profile["length.characters"], np.ones(len(essays))])
-        lines = np.linalg.lstsq(sizes, np.column_stack([essays.profile[name] for name in names]), rcond=1e-4)[
-            0
-        ]
+        measures = np.column_stack([essays.profile[name] for name in names])
+        lines = np.linalg.lstsq(sizes, measures, rcond=1e-4)[0]
         unbroken = (np.sum(essays.profile["paragraphs.count"] == 0) + 0.5) / (len(essays) + 1)
         return cls(float(unbroken), 0.5 * float(np.median(essays.lengths)), names, lines.T.copy())
 
