@@ -29,6 +29,7 @@ from clsi.wfst.transducer import Wfst
 FEWEST_ESSAYS = 10
 _FOLDS = 5
 _NORM_SAMPLE = 20_000
+_MANY_ESSAYS = 30_000  # from so many, the cores share one fold at a time, to save memory
 _BY_MEASURES = (Measures, Curves, Prompts)  # the views behind the points of a group of features
 
 
@@ -170,15 +171,16 @@ def fit_essays(
         raise ClsiError(Message("fit.all_copies", count=distinct))
     folds = deal_folds([scores[:, 0]], families(essays.sketches, essays.digests), _FOLDS, settings.seed)
     outputs, safe = np.zeros_like(scores), settings.spread == "safe"
+    among_folds, within_fold = (1, jobs) if len(essays) >= _MANY_ESSAYS else (jobs, 1)
 
     def fit_without(fold: int) -> tuple[Svm, np.ndarray]:
-        svm = fit_svm(essays, np.flatnonzero(folds != fold), scores, method, settings)
+        svm = fit_svm(essays, np.flatnonzero(folds != fold), scores, method, settings, within_fold)
         contributions = svm.contributions(essays.take(np.flatnonzero(folds == fold)))
         outputs[folds == fold] = contributions.sum(0)
         return svm if fold < 0 else replace(svm, views=[], coefficients=[]), contributions
 
     # No essay is in fold -1, so that SVM is fitted on them all.
-    fitted = in_threads(fit_without, range(-1, _FOLDS), jobs)
+    fitted = in_threads(fit_without, range(-1, _FOLDS), among_folds)
     (svm, _), *others = progress(fitted, Message("progress.fitting"), _FOLDS + 1)
     starts, points = np.empty_like(scores), {aspect: np.zeros_like(scores) for aspect in svm.aspects}
     for fold, (other, contributions) in enumerate(others):

@@ -12,6 +12,7 @@ from clsi.compiled import kernel
 from clsi.essays.features.sparse import Rows
 
 _MOST_PASSES = 1000
+_MOST_STEPS, _FEWEST_PASSES = 2_000_000, 20  # marks with next to no noise would take hundreds of passes
 
 
 class Block(NamedTuple):
@@ -35,7 +36,7 @@ def solve(
     targets = np.split(target.astype(float), np.cumsum([len(block.dense) for block in blocks])[:-1])
     weights, duals = np.zeros(len(variances)), [np.zeros(len(own)) for own in targets]
     sizes, violations = [np.zeros(len(own)) for own in targets], []
-    for _ in range(_MOST_PASSES):
+    for _ in range(min(_MOST_PASSES, max(_MOST_STEPS // len(target), _FEWEST_PASSES))):
         violations.append(0.0)
         for at in chance.permutation(len(blocks)):
             order, (dense, sparse) = chance.permutation(len(duals[at])), blocks[at]

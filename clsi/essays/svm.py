@@ -1,7 +1,5 @@
 """Support vector regression on a weighted sum of kernels, one for each view."""
 
-import threading
-from contextlib import nullcontext
 from dataclasses import dataclass
 from typing import Any
 
@@ -15,14 +13,13 @@ from clsi.essays.views import CharacterNgrams, View
 from clsi.scales.products import gram
 from clsi.scales.settings import Settings
 from clsi.storage.records import stored
+from clsi.threads import in_threads
 
 # Samples bound the cost of what is not linear in the number of essays. The SVM itself sees them all.
 _VIEW_SAMPLE, _WEIGHT_SAMPLE = 5000, 1500
 _BLOCK = 2000  # essays whose features are dense in memory at a time
 _WEIGHT_ROUNDS = 3  # stopping early keeps the weights near their start where there is little evidence
 _EPSILON = 0.05  # the width of the SVM's tube, in standard deviations of the scores
-_FEW_ESSAYS = 30_000
-_MANY_ESSAYS = threading.Lock()  # past that, one fold's features are in memory at a time
 
 
 @stored("svm")
@@ -50,7 +47,12 @@ class Svm:
 
 
 def fit_svm(
-    essays: Analysis, rows: np.ndarray, scores: np.ndarray, method: EssayMethod, settings: Settings
+    essays: Analysis,
+    rows: np.ndarray,
+    scores: np.ndarray,
+    method: EssayMethod,
+    settings: Settings,
+    jobs: int | None = 1,
 ) -> Svm:
     """Fit the views, their weights and the SVM on `rows` of `essays` and `scores`, and on nothing else."""
     rows = np.random.default_rng(settings.seed).permutation(rows)
@@ -75,15 +77,15 @@ def fit_svm(
 
     order = sorted(range(len(views)), key=lambda index: origins[index] is None)  # as in a `Block`
     widths = [sample[index].shape[1] for index in order]
-    with _MANY_ESSAYS if len(rows) > _FEW_ESSAYS else nullcontext():
-        blocks = [_block(sample, origins)]
-        for block in _blocks(len(rows) - _WEIGHT_SAMPLE):
-            blocks.append(_block(_features(views, essays.take(rows[block + _WEIGHT_SAMPLE])), origins))
-        tolerance, solutions = 1e-3 if len(blocks) == 1 else 0.05, []  # many essays need few passes
-        for target, (weights, noise) in zip(targets.T, tuned, strict=True):
-            variances = np.repeat((weights / sizes)[order], widths)
-            solutions.append(solve(blocks, variances, target, noise, _EPSILON, tolerance, settings.seed))
-        del blocks
+
+    def block_of(places: np.ndarray) -> Block:
+        return _block(_features(views, essays.take(rows[places + _WEIGHT_SAMPLE])), origins)
+
+    blocks = [_block(sample, origins), *in_threads(block_of, _blocks(len(rows) - _WEIGHT_SAMPLE), jobs)]
+    tolerance, solutions = 1e-3 if len(blocks) == 1 else 0.05, []  # many essays need few passes
+    for target, (weights, noise) in zip(targets.T, tuned, strict=True):
+        variances = np.repeat((weights / sizes)[order], widths)
+        solutions.append(solve(blocks, variances, target, noise, _EPSILON, tolerance, settings.seed))
     solved = np.split(np.column_stack(solutions), np.cumsum(widths)[:-1])
     parts = [solved[place] for place in np.argsort(order)]
     for index, own in costs.items():

@@ -27,10 +27,12 @@ from clsi.scales.batch import Batch, in_batches
 from clsi.scales.calibration import conformal_margin
 from clsi.scales.scale import Scale
 from clsi.scales.settings import Settings
+from clsi.text.batches import batches
 from clsi.text.prompts import match_references, prompt_key, warn_of_unused_references
 from clsi.threads import in_threads, one_blas_thread
 
 _FEWEST_FOR_A_PROMPT = 30
+_JOINED = 12_000  # texts
 _MOST_REMEMBERED = 20_000  # training essays whose passages a model knows
 
 
@@ -203,7 +205,9 @@ def read_all(
         raise ClsiError(Message("fit.no_texts"))
     pairs = in_batches(zip(texts, map(prompt_key, prompts), strict=True))
     done = in_threads(lambda pair: read(analyser, *pair), pairs, 1 if analyser and analyser.encoder else jobs)
-    parts = list(progress(done, Message("progress.reading"), len(texts), len))
+    # Joined as they come: the allocator would keep the memory of many small parts, and give back large ones.
+    groups = batches(progress(done, Message("progress.reading"), len(texts), len), _JOINED, len)
+    parts = [type(group[0]).join(group) for group in groups]
     return type(parts[0]).join(parts)
 
 
