@@ -1,6 +1,6 @@
 """Whole commands at an exam board's size, each as a ratio to jieba or to its own smaller run.
 
-python benchmarks/size.py [sizes] [first] [start] [score] [check] [fit] [build-lm] [--small]    (when idle)
+python benchmarks/size.py [sizes] [start] [score] [check] [fit] [build-lm] [--small]    (when idle)
 
 Large inputs are recombined from the shared text. Memory is the peak of a command and its workers together.
 """
@@ -15,7 +15,6 @@ import re
 import statistics
 import subprocess
 import sys
-import tempfile
 import time
 from typing import NamedTuple
 
@@ -109,15 +108,6 @@ def sizes():
     print("; ".join(f"{name}: {path.stat().st_size / 1e6:.1f} MB" for name, path in files.items()))
 
 
-def first_check():
-    """With nothing cached: it builds the starter model and compiles the kernels."""
-    with tempfile.TemporaryDirectory() as folder:
-        empty = os.environ | {"CLSI_CACHE": folder, "NUMBA_CACHE_DIR": folder}
-        seconds, _, memory = run(*CLSI, "check", ROOT / "examples" / "essay.txt", env=empty)
-    peer = min(run(*JIEBA_START)[0] for _ in range(3))
-    print(f"the first check: {seconds:.0f} s, {seconds / peer:.0f} times starting jieba, {memory:.2f} GB")
-
-
 def start_up():
     essay = WORK / "essay.txt"
     essay.write_text(essay_set("highschool")[0][0], encoding="utf-8")
@@ -161,17 +151,13 @@ def scaling(name, options, small, large):
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument(
-        "parts", nargs="*", default=["sizes", "first", "start", "score", "check", "fit", "build-lm"]
-    )
+    parser.add_argument("parts", nargs="*", default=["sizes", "start", "score", "check", "fit", "build-lm"])
     parser.add_argument("--small", action="store_true", help="leave out the tenfold runs")
     options = parser.parse_args()
     compile_sources()
     full, large = lm(), not options.small
     if "sizes" in options.parts:
         sizes()
-    if "first" in options.parts:
-        first_check()
     if "start" in options.parts:
         start_up()
     if "score" in options.parts:

@@ -65,7 +65,7 @@ class Cohort:
             self.others = Others(
                 stock=Owners(np.union1d(finder.stock, finder.given(stock)) if stock else finder.stock),
                 batch=Owners(batch, shared_only=True),
-                training=Owners(finder.training),
+                training=finder.training_owners,
             )
 
     def passages(self, text: Normalised, prompts: Sequence[str], rows: np.ndarray) -> list[list[Passage]]:

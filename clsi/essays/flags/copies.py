@@ -1,6 +1,7 @@
 """Near-copies, found from MinHash sketches without comparing every pair."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -18,6 +19,11 @@ class CopyFinder:
     fewest_shingles: int = 12
     neighbours: int = 2
 
+    @cached_property
+    def _ranked(self) -> list[tuple[np.ndarray, np.ndarray]]:
+        """For each key, the training texts in its order, and their keys."""
+        return [(order := np.argsort(known), known[order]) for known in self.training.view(np.uint64).T]
+
     def find(self, sketches: np.ndarray, selves: np.ndarray | None = None) -> tuple[np.ndarray, np.ndarray]:
         """Each text's near-copy in training, other than its entry in `selves`, and in the batch; or -1."""
         selves = np.full(len(sketches), -1) if selves is None else selves
@@ -26,21 +32,22 @@ class CopyFinder:
         if not len(usable):
             return originals, twins
         # Two columns side by side make a key. Only texts that share a key are compared.
-        for keys, known in zip(sketches.view(np.uint64).T, self.training.view(np.uint64).T, strict=True):
+        for keys, (ranking, known) in zip(sketches.view(np.uint64).T, self._ranked, strict=True):
             rows = usable[np.argsort(keys[usable], kind="stable")]
             keys = keys[rows]
-            for step in range(1, self.neighbours + 1):
+            for step in range(1, min(self.neighbours + 1, len(rows))):
                 shared = np.flatnonzero(keys[:-step] == keys[step:])
                 first, second = rows[shared], rows[shared + step]
                 alike = self._are_alike(sketches[first], sketches[second])
                 twins[first[alike]], twins[second[alike]] = second[alike], first[alike]
-            ranking = np.argsort(known)
-            places = np.searchsorted(known[ranking], keys)
+            places = np.searchsorted(known, keys)
             for step in range(min(self.neighbours, len(known))):
-                others = ranking[(places + step).clip(max=len(known) - 1)]
-                shared = np.flatnonzero((known[others] == keys) & (others != selves[rows]))
-                shared = shared[self._are_alike(sketches[rows[shared]], self.training[others[shared]])]
-                originals[rows[shared]] = others[shared]
+                ranks = (places + step).clip(max=len(known) - 1)
+                others = ranking[ranks]
+                shared = np.flatnonzero((known[ranks] == keys) & (others != selves[rows]))
+                if len(shared):
+                    shared = shared[self._are_alike(sketches[rows[shared]], self.training[others[shared]])]
+                    originals[rows[shared]] = others[shared]
         return originals, twins
 
     def _are_alike(self, first: np.ndarray, second: np.ndarray) -> np.ndarray:

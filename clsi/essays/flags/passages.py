@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -50,6 +51,10 @@ class PassageFinder:
     large: float = 0.2  # the share of an essay from which its passages are flagged
     fewest_flagged: int = 70  # characters
     copy: float = 0.8  # from this share it is a copy of another essay, and nobody can tell whose
+
+    @cached_property
+    def training_owners(self) -> Owners:
+        return Owners(self.training)
 
     def entries(self, text: Normalised) -> np.ndarray:
         """For these essays, numbered from 0."""
