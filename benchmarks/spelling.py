@@ -1,10 +1,9 @@
-"""Wrong characters: sentence-level correction on SIGHAN15, and the time that it takes.
+"""Wrong characters: sentence-level correction on SIGHAN15.
 
 python benchmarks/spelling.py [--encoder]   the figures in docs/wrong-characters.md
 """
 
 import argparse
-import time
 from itertools import pairwise
 
 import numpy as np
@@ -13,10 +12,6 @@ from common import lm, rows
 from clsi.encoders.characters import NAME
 from clsi.feedback import MIN_CONFIDENCE
 from clsi.feedback.checker import Checker
-from clsi.feedback.spelling.finder import SpellingFinder
-from clsi.feedback.spelling.guards import survey, working_copy
-from clsi.wfst.confusions import read_confusions
-from clsi.wfst.decoder import Decoder
 from clsi.wfst.files import open_lm
 
 CONFIDENCES = (0.3, MIN_CONFIDENCE, 0.7, 0.9)
@@ -57,28 +52,12 @@ def sentences(name, writers, encoder):
         print(f"{low}-{high}: {band.mean():.0%} of {len(band)} right", end="; " if high < 1 else "\n")
 
 
-def speed():
-    wfst, text = open_lm(lm()), working_copy([row["text"] for row in rows("essays/highschool")[:60:2]])
-    finder, decoder = SpellingFinder(wfst, None, MIN_CONFIDENCE), Decoder(wfst, read_confusions())
-    seconds = []
-    for work in (lambda: finder.find(survey(wfst, text)), lambda: decoder.decode(text)):
-        work()  # compiles, and loads
-        start = time.process_time()
-        work()
-        seconds.append(time.process_time() - start)
-    print(
-        f"\nFinding wrong characters takes {seconds[0] / seconds[1]:.1f} times as long as Modified decoding."
-    )
-
-
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--encoder", action="store_const", const=NAME)
     encoder = parser.parse_args().encoder
     for name, writers in (("full", "learner"), ("full", "native"), ("starter", "learner")):
         sentences(name, writers, encoder)
-    if not encoder:
-        speed()
 
 
 if __name__ == "__main__":
