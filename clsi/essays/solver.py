@@ -39,9 +39,11 @@ def solve(
     for _ in range(min(_MOST_PASSES, max(_MOST_STEPS // len(target), _FEWEST_PASSES))):
         violations.append(0.0)
         for at in chance.permutation(len(blocks)):
-            order, (dense, sparse) = chance.permutation(len(duals[at])), blocks[at]
+            order, (dense, (bounds, ids, values)) = chance.permutation(len(duals[at])), blocks[at]
             own = targets[at], duals[at], sizes[at]
-            violations[-1] += _descend(dense, *sparse, *own, order, variances, noise, tube, weights)
+            violations[-1] += _descend(
+                dense, bounds, ids, values, *own, order, variances, noise, tube, weights
+            )
         if violations[-1] <= tolerance * violations[0]:
             break
     return weights[:-1]

@@ -91,13 +91,13 @@ def _refit(book: Book, assignment: int, lm: Path | None) -> None:
         # A mark that came meanwhile only calls for another fit. A deletion or a new range voids this one.
         same_task = one_assignment(db, assignment)["version"] == task["version"]
         if same_task and suggestions.all_exist(db, learnt.union(ids)):
-            suggestions.save_fit(
-                db, assignment, begun, own, len(marked) - own, average, model and _reliability(model)
-            )
+            suggestions.save_fit(db, assignment, begun, own, len(marked) - own, average, _reliability(model))
             suggestions.save_suggestions(db, dict(zip(ids, found, strict=True)), learnt if model else ())
 
 
-def _reliability(model: Model) -> Message:
+def _reliability(model: Model | None) -> Message | None:
+    if not model:
+        return None
     sentences = {lang: reliability(model.scales, model.validation, Wording(lang)) for lang in LANGUAGES}
     return Message("common.translated", **sentences)
 
