@@ -58,7 +58,7 @@ def named_causes(
         fallen = rate(replace(essays, profile=essays.profile | average))[code]
         effects = (points[code] - fallen) * points[code]
         for row in np.flatnonzero((effects > strongest[code]) & (np.abs(standings[lead]) > _LEAST_GAP)):
-            case = f"{'high' if standings[lead][row] > 0 else 'low'}_{_outcome(points[code][row])}"
+            case = f"{'high' if standings[lead][row] > 0 else 'low'}_{outcome(points[code][row])}"
             if case in cases:
                 causes[code][row] = Message(f"causes.{lead.replace('.', '_')}_{case}")
                 strongest[code][row] = effects[row]
@@ -68,11 +68,11 @@ def named_causes(
 def likeness(code: str, points: float) -> Message:
     """All that can be said of an aspect with no one cause."""
     if code == "errors":
-        return Message(f"causes.errors_{_outcome(points)}")
-    return Message(f"causes.like_{_outcome(points)}", aspect=Message(f"reasons.{code}"))
+        return Message(f"causes.errors_{outcome(points)}")
+    return Message(f"causes.like_{outcome(points)}", aspect=Message(f"reasons.{code}"))
 
 
-def _outcome(points: float) -> str:
+def outcome(points: float) -> str:
     return "raised" if points > 0 else "lowered"
 
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from clsi.essays.analysis import Analysis
-from clsi.essays.causes import Points
+from clsi.essays.causes import Points, outcome
 from clsi.essays.features.decoded import Quoted
 from clsi.essays.features.profile import GROUPS
 from clsi.essays.features.sparse import Rows
@@ -116,8 +116,6 @@ def telling_words(
         )
         written = ["".join(essays.texts[row][offset] for offset in own) for own in offsets]
         messages.append(
-            Message(f"causes.words_{'raised' if directions[row] > 0 else 'lowered'}", words=written)
-            if written
-            else None
+            Message(f"causes.words_{outcome(directions[row])}", words=written) if written else None
         )
     return messages

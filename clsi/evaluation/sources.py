@@ -155,7 +155,7 @@ def from_model(path: Path, request: Request, model_path: Path, jobs: int) -> Sco
 
     is_main = trait == next(iter(model.scales))  # only that score is explained, or referred
     explain = is_main and bool(sheet.roles.groups and model.analyser)
-    assessments = assess(model, ((texts[row], prompts[row]) for row in rows), explain, jobs)
+    assessments = list(assess(model, ((texts[row], prompts[row]) for row in rows), explain, jobs))
     for row, assessment in zip(rows, assessments, strict=True):
         if not essays[row].problem and (estimate := assessment.estimates.get(trait)):
             machine[row], raw[row] = estimate.score, estimate.raw

@@ -43,18 +43,6 @@ def assess(
     names: Sequence[str] = (),
     stock: Sequence[str] = (),
     labels: Sequence[str] = (),
-) -> list[Assessment]:
-    return list(assessed(model, texts, explain, jobs, names, stock, labels))
-
-
-def assessed(
-    model: Model,
-    texts: Iterable[tuple[str, str | None]],
-    explain: bool = False,
-    jobs: int | None = None,
-    names: Sequence[str] = (),
-    stock: Sequence[str] = (),
-    labels: Sequence[str] = (),
 ) -> Iterator[Assessment]:
     """Assess (text, prompt) pairs, holding only a few texts at a time. All are read before the first result.
 

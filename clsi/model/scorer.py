@@ -93,8 +93,8 @@ class Scorer(RegressorMixin, BaseEstimator):
         """Each text's scores, intervals and flags and, with `explain`, what raised and lowered it."""
         check_is_fitted(self)
         texts = as_texts(texts)
-        return assess(
-            self.model_, zip(texts, as_prompts(prompts, len(texts)), strict=True), explain, self.jobs
+        return list(
+            assess(self.model_, zip(texts, as_prompts(prompts, len(texts)), strict=True), explain, self.jobs)
         )
 
     def predict(self, texts: Iterable[str], prompts: Iterable[str | None] | None = None) -> np.ndarray:

@@ -15,7 +15,7 @@ from clsi.files.essays import Essay, given_id
 from clsi.files.marks import parse_marks
 from clsi.files.own_marks import own_mark
 from clsi.messages import Message
-from clsi.model.assessing import assessed
+from clsi.model.assessing import assess
 from clsi.model.model import Model
 from clsi.scales.results import Assessment, flag
 from clsi.storage.disk import scratch_space
@@ -61,7 +61,7 @@ def score_essays(
                 prompts.add(essay.prompt or prompt)
                 yield text, essay.prompt or prompt
 
-        assessments = assessed(model, texts(), explain, jobs, names, stock, labels)
+        assessments = assess(model, texts(), explain, jobs, names, stock, labels)
         first = list(islice(assessments, 1))  # by when all the essays have been read
         if None in prompts and len(model.by_prompt) > 1:
             _log.warning(Message("scores.no_prompt"))

@@ -81,7 +81,7 @@ def _refit(book: Book, assignment: int, lm: Path | None) -> None:
     texts, prompts = [essay.body for essay in read], [essay.prompt for essay in read]
     names = list(map(essays.label, rows))
     if model:
-        found = assess(model, zip(texts, prompts, strict=True), True, 1, names)
+        found = list(assess(model, zip(texts, prompts, strict=True), True, 1, names))
     else:
         found = flags_alone(_analyser(lm), texts, prompts, names)
     found = list(map(_for_the_page, found))
