@@ -16,7 +16,8 @@ def progress(
         return
     from tqdm import tqdm
 
-    with tqdm(desc=label, total=total, unit="", leave=False, delay=1) as bar:
+    tqdm.monitor_interval = 0  # its thread would rule out forking
+    with tqdm(desc=label, total=total, unit="", leave=False, delay=1, miniters=1) as bar:
         for item in items:
             yield item
             bar.update(size(item))

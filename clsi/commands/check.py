@@ -9,6 +9,7 @@ from clsi.commands.class_options import hand_back_option, roster_option
 from clsi.commands.translation import option, subcommand
 from clsi.feedback import MIN_CONFIDENCE, WRITERS
 from clsi.files.columns import Columns
+from clsi.processes import forking
 
 
 @subcommand("check")
@@ -37,6 +38,7 @@ from clsi.files.columns import Columns
 @hand_back_option
 @options.output_options
 @options.jobs_option
+@forking()
 def command(
     inputs: tuple[Path, ...],
     writers: str,

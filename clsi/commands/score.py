@@ -11,6 +11,7 @@ from clsi.commands.class_options import hand_back_option, roster_option
 from clsi.commands.translation import option, subcommand
 from clsi.files.columns import Columns
 from clsi.messages import Message
+from clsi.processes import forking
 
 
 @subcommand("score")
@@ -35,6 +36,7 @@ from clsi.messages import Message
 @options.column_options
 @options.encoding_option
 @options.jobs_option
+@forking()
 def command(
     inputs: tuple[Path, ...],
     model: Path,

@@ -24,14 +24,15 @@ from clsi.feedback.spelling.guards import Survey, survey, working_copy
 from clsi.feedback.vocabulary import vocabularies
 from clsi.files.essays import Essay
 from clsi.messages import Message
+from clsi.processes import in_workers
 from clsi.text.batches import batches
 from clsi.text.characters import code_points
-from clsi.threads import in_threads, one_blas_thread
+from clsi.threads import one_blas_thread
 from clsi.wfst.confusions import Confusions
 from clsi.wfst.transducer import Wfst
 
 SURE = 0.85  # a rule for native pupils serves learners too from this confidence up
-_BATCH = 30_000  # characters handed to a thread at a time
+_BATCH = 30_000  # characters handed to a worker at a time
 
 
 class _Unpraised(NamedTuple):
@@ -75,7 +76,7 @@ class Checker:
         """The feedback on each in turn. They are one class: see `with_shared`. A string is checked whole."""
         jobs = 1 if self.encoder else self.jobs  # torch has threads of its own
         batched = batches(essays, _BATCH, lambda essay: len(_given(essay)) + 1)
-        checked = chain.from_iterable(in_threads(self._check, batched, jobs))
+        checked = chain.from_iterable(in_workers(self._check, batched, jobs))
         with one_blas_thread():
             for (feedback, prose, found), shared in with_shared(checked, lambda one: one.prose.text):
                 praise = choose(prose, found, shared)

@@ -5,10 +5,10 @@ import math
 import numpy as np
 
 from clsi.feedback.results import AwkwardSpan
-from clsi.feedback.spelling.excerpts import mended_paths
 from clsi.text.characters import HAN, kinds_of
 from clsi.text.normalise import Normalised
 from clsi.wfst.decoder import Paths
+from clsi.wfst.excerpts import mended_paths
 from clsi.wfst.transducer import Wfst
 
 WORDS = 3  # in a passage

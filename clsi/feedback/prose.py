@@ -1,6 +1,7 @@
 """An essay's body as praise and comments read it: the working copy, with the way back to what was typed."""
 
 import re
+from array import array
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
@@ -106,7 +107,11 @@ def prose_of(essay: str | Essay) -> Prose:
 
 def proses_of(essays: Sequence[str | Essay], written: Normalised) -> list[Prose]:
     """`written` is the working copy of what is the `writers_own` in each essay."""
-    string, offsets, kinds = as_text(written.chars), written.offsets.data, kinds_of(written.chars)
+    string, offsets, kinds = (
+        as_text(written.chars),
+        written.offsets.astype(np.int64).data,
+        kinds_of(written.chars),
+    )
     bounds = written.text_bounds.tolist()
     firsts = [
         start if isinstance(essay, str) else bisect_left(offsets, essay.parts.body.start, start, end)
@@ -121,7 +126,7 @@ def proses_of(essays: Sequence[str | Essay], written: Normalised) -> list[Prose]
             string[first:end],
             string[bounds[index] : first],
             first,
-            offsets[first:end],
+            array("q", offsets[first:end].tobytes()),
             _within(sentences, first, end),
             _within(paragraphs, first, end),
             bool(written.traditional[index]),

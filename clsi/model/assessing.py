@@ -3,6 +3,7 @@
 import pickle
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -12,10 +13,12 @@ from clsi.essays.features.signs import Signs
 from clsi.essays.flags.format_2 import IdiomStuffing
 from clsi.essays.flags.passages import Passage, without
 from clsi.essays.flags.relevance import Relevance
+from clsi.essays.rereading import Rereader
 from clsi.messages import Message
 from clsi.model.classes import Classmates, classmates, flag_strays
 from clsi.model.cohort import Cohort, glance
 from clsi.model.model import Model, read
+from clsi.processes import in_workers
 from clsi.progress import progress
 from clsi.scales.batch import in_batches
 from clsi.scales.results import Assessment
@@ -78,7 +81,7 @@ def _assess_essays(
                 pickle.dump(batch, waiting)
                 yield batch[0]
 
-        glances = list(in_threads(lambda texts: glance(analyser, model.passages, texts), spooled(), jobs))
+        glances = list(in_workers(lambda texts: glance(analyser, model.passages, texts), spooled(), jobs))
         if not glances:
             return
         firsts = np.cumsum([0, *(len(one.digests) for one in glances)]).tolist()
@@ -86,7 +89,7 @@ def _assess_essays(
         del glances
         waiting.seek(0)
         again = ((first, pickle.load(waiting)) for first in firsts[:-1])
-        done = in_threads(lambda item: _assess_part(model, cohort, *item, explain), again, jobs)
+        done = in_workers(lambda item: _assess_part(model, cohort, *item, explain), again, jobs)
         # From the first essay that may be a stray, results wait for the rest of its class.
         classes, held = list[Classmates](), dict[int, Assessment]()
         for part in progress(done, Message("progress.scoring"), firsts[-1], lambda one: len(one.assessments)):
@@ -103,14 +106,15 @@ def _assess_essays(
 
 def _assess_part(model: Model, cohort: Cohort, first: int, batch: Texts, explain: bool) -> _Part:
     assert model.analyser
-    texts, prompts = batch
+    analyser = replace(model.analyser, decoder=Rereader.of(model.analyser.decoder))
+    model, (texts, prompts) = replace(model, analyser=analyser), batch
     rows = np.arange(first, first + len(texts))
-    text = model.analyser.normalise(texts)
+    text = analyser.normalise(texts)
     passages = cohort.passages(text, prompts, rows)
     uncounted: list[list[Passage]] = [[] for _ in texts]
-    if model.passages and model.analyser.drops_repeats:  # the paper's methods score what is written
+    if model.passages and analyser.drops_repeats:  # the paper's methods score what is written
         uncounted = list(map(cohort.uncounted, rows.tolist(), _with_surplus_idioms(model, text, passages)))
-    essays = model.analyser.read(list(map(without, texts, uncounted)), prompts)
+    essays = analyser.read(list(map(without, texts, uncounted)), prompts)
     assessments = model.assess_batch(essays, explain, wary=True)
     for row, assessment, found, cut in zip(rows.tolist(), assessments, passages, uncounted, strict=True):
         if cut and assessment.flags:
@@ -119,7 +123,7 @@ def _assess_part(model: Model, cohort: Cohort, first: int, batch: Texts, explain
         if explain and assessment.estimates:
             cohort.explain(assessment, cut)
     known = {prompt for norms in model.norms for prompt, keys in norms[Relevance].key_words.items() if keys}
-    return _Part(first, assessments, classmates(model.analyser, essays, first, set(prompts) - known - {""}))
+    return _Part(first, assessments, classmates(analyser, essays, first, set(prompts) - known - {""}))
 
 
 def _with_surplus_idioms(

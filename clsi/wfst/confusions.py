@@ -4,6 +4,7 @@ import functools
 import re
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from clsi.messages import Message
 from clsi.storage.records import stored
 from clsi.text.characters import HAN, as_text, code_points, fold
 from clsi.text.traditional import simplify
+from clsi.wfst.alphabet import Alphabet
 
 _PACKAGE = Path(__file__).parents[1]
 # Inside the package in a wheel, and beside it in a checkout.
@@ -23,6 +25,16 @@ _GROUP = re.compile(r"(\d+(?:\.\d+)?):([^\s\d:]+)")
 _COSTED_LINE = re.compile(rf"(\S)((?:\s+{_GROUP.pattern})+)")
 _SEPARATORS = re.compile(r"[\s,，、;；:：]")
 _LONGEST_LINE = 500
+
+
+class Substitutes(NamedTuple):
+    """`Confusions` in one LM's alphabet. A last entry, for EMPTY, changes nothing and costs nothing."""
+
+    bounds: np.ndarray
+    meant: np.ndarray
+    costs: np.ndarray
+    letters: np.ndarray  # of `meant`
+    weights: np.ndarray  # likewise, as `Alphabet.weights`
 
 
 @stored("confusions")
@@ -54,6 +66,16 @@ class Confusions:
         for array in (self.bounds, self.meant, self.costs):
             array.flags.writeable = False
         return self.bounds, self.meant, self.costs
+
+    def substitutes(self, alphabet: Alphabet) -> Substitutes:
+        """Kept for the last alphabet, since a table nearly always serves one LM."""
+        known, table = vars(self).get("_last", (None, None))
+        if known is not alphabet:
+            meant, costs = np.append(self.meant, np.uint32(0)), np.append(self.costs, np.float32(0))
+            letters = alphabet.spell(meant)
+            table = Substitutes(self.bounds.copy(), meant, costs, letters, alphabet.weights[letters])
+            vars(self)["_last"] = alphabet, table
+        return table
 
     def candidates(self, char: str) -> dict[str, float]:
         start, end = self.bounds[ord(char) : ord(char) + 2] if ord(char) + 1 < len(self.bounds) else (0, 0)

@@ -64,6 +64,7 @@ class Decoder:
         return self.slack * self.beam
 
     def decode(self, text: Normalised, jobs: int | None = 1) -> Paths:
+        self.wfst.warm_up(len(text.chars))
         bounds, corrected = text.sentence_bounds, text.chars.copy()
         cuts = np.union1d(np.searchsorted(bounds, np.arange(0, bounds[-1], _CHUNK)), [0, len(bounds) - 1])
         chunks = [bounds[first : last + 1] for first, last in pairwise(cuts)] or [bounds]

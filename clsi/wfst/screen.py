@@ -13,24 +13,35 @@ from clsi.compiled import at, inlined, kernel, wide
 from clsi.lm.ngrams import END
 from clsi.lm.trie import EMPTY, TARGET, VALUE, find_arc
 from clsi.storage.records import stored
-from clsi.wfst.confusions import Confusions
-from clsi.wfst.neighbours import Neighbours, side_by_side, weight_alone
+from clsi.wfst.alphabet import Alphabet, holds
+from clsi.wfst.confusions import Confusions, Substitutes
 from clsi.wfst.search import Search
-from clsi.wfst.transducer import INITIAL, Graph, advance
+from clsi.wfst.transducer import INITIAL, Graph, advance, expect
 
 # What is known of the written path at a position. Inside a word, `state` is EMPTY. `room` is what
 # the word that starts there might gain from a better word before it.
 _JOINT = np.dtype([("state", "i8"), ("score", "f8"), ("word", "i8"), ("next", "i8"), ("room", "f8")])
+# A word with a substitute at `place`: the state that it is read in, and the score there less what it needs.
+_TRIAL = np.dtype([("state", "i8"), ("score", "f8"), ("word", "i8"), ("place", "i4"), ("end", "i4")])
+_WAITING_TRIALS = 64  # they wait to be weighed, so that their arcs have time to load
+_MOST_TRIALS = 1 << 14  # a place whose trials find no room is doubted
 
 
 class _Rules(NamedTuple):
-    bounds: np.ndarray
-    meant: np.ndarray
-    costs: np.ndarray
-    neighbours: Neighbours
+    table: Substitutes
+    alphabet: Alphabet
+    chars: np.ndarray
+    letters: np.ndarray  # of those
     least: float  # the gain that a substitution needs beyond its cost
     lift: float
     likeliest: float
+
+
+class _Room(NamedTuple):
+    joints: np.ndarray
+    entries: np.ndarray
+    trials: np.ndarray
+    doubted: np.ndarray
 
 
 @stored("screen")
@@ -45,11 +56,17 @@ class Screen:
 
     def doubted(self, search: Search, table: Confusions, caution: float) -> np.ndarray:
         """Which characters of a finished `search` are worth substituting."""
-        rules = _Rules(*table.arrays, search.wfst.neighbours, caution - self.slack, self.lift, self.likeliest)
-        doubted, joints = np.zeros(len(search.chars), bool), np.empty(len(search.chars) + 2, _JOINT)
-        found = search.steps, search.states, search.endings
-        _screen(search.wfst.graph, rules, search.chars, search.bounds, *found, joints, doubted)
-        return doubted
+        chars, alphabet = search.chars, search.wfst.alphabet
+        text = table.substitutes(alphabet), alphabet, chars, alphabet.spell(chars)
+        rules = _Rules(*text, caution - self.slack, self.lift, self.likeliest)
+        room = _Room(
+            np.empty(len(chars) + 2, _JOINT),
+            np.empty(len(table.meant), np.int32),
+            np.empty(_MOST_TRIALS, _TRIAL),
+            np.zeros(len(chars), bool),
+        )
+        _screen(search.wfst.graph, rules, room, search.bounds, search.steps, search.states, search.endings)
+        return room.doubted
 
 
 @inlined
@@ -78,13 +95,9 @@ def _lay_out(
 
 
 @inlined
-def _comes_close(
-    graph: Graph, rules: _Rules, joints: np.ndarray, word: int, start: int, end: int, need: float
-) -> bool:
-    """Whether `word`, for the written `start:end`, gains `need` over itself and the next two words."""
-    state, score = at(joints, start).state, at(joints, start).score - need
-    if score + _hope(rules, at(graph.unigrams, word)) + at(joints, end).room < at(joints, end).score:
-        return False
+def _comes_close(graph: Graph, joints: np.ndarray, trial: np.record) -> bool:
+    """Whether its word gains what it must, over itself and the next two words."""
+    state, score, word, end = trial.state, trial.score, trial.word, wide(trial.end)
     for read in range(3):
         state, weight, backoff, _ = advance(graph, state, word)
         score += weight + backoff
@@ -98,74 +111,90 @@ def _comes_close(
 
 
 @inlined
-def _is_doubted(
-    graph: Graph,
-    rules: _Rules,
-    chars: np.ndarray,
-    joints: np.ndarray,
-    node: int,
-    first: int,
-    place: int,
-    end: int,
-) -> bool:
-    """Whether a word with a substitute at `place` comes close. `node` spells the rest, up to `end`."""
+def _fitting(rules: _Rules, room: _Room, first: int, place: int, end: int) -> int:
+    """List the substitutes at `place` that might make a good word which ends at `end`, and count them."""
+    table, alphabet, joints = rules.table, rules.alphabet, room.joints
     inner, opens = place + 1 < end, at(joints, place).state != EMPTY
     near = place if inner else max(place - 1, first)  # where the shortest word of several characters starts
     while at(joints, near).state == EMPTY:
         near -= 1
     budget = at(joints, end).room - at(joints, end).score - rules.least
     dearest = budget + at(joints, near).score + rules.likeliest
-    alone = budget + at(joints, place).score  # for a word of one character
-    pairs = rules.neighbours
-    before, after = at(chars, max(place - 1, first)), at(chars, min(place + 1, end - 1))
-    for candidate in range(at(rules.bounds, at(chars, place)), at(rules.bounds, at(chars, place) + 1)):
-        cost, meant = at(rules.costs, candidate), wide(at(rules.meant, candidate))
+    alone = budget + at(joints, place).score if opens else -np.inf  # for a word of one character
+    left = alphabet.after[at(rules.letters, max(place - 1, first))]
+    right = alphabet.before[at(rules.letters, min(place + 1, end - 1))]
+    count, written = 0, at(rules.chars, place)
+    for entry in range(at(table.bounds, written), at(table.bounds, written + 1)):
+        cost, letter = at(table.costs, entry), wide(at(table.letters, entry))
         if cost > dearest:
             break
         if inner:
-            fits = side_by_side(pairs, meant, after) and (opens or side_by_side(pairs, before, meant))
+            fits = holds(right, letter) & (opens | holds(left, letter))
         else:
-            fits = side_by_side(pairs, before, meant) or (
-                opens and cost <= alone + _hope(rules, weight_alone(pairs, meant))
-            )
-        if not fits:
-            continue
-        start, slot = place, find_arc(graph.trie, graph.trie_bloom, node, meant)
+            fits = holds(left, letter) | (cost <= alone + _hope(rules, at(table.weights, entry)))
+        room.entries[np.uint64(count)] = entry
+        count += fits
+    return count
+
+
+@inlined
+def _list_trials(
+    graph: Graph, rules: _Rules, room: _Room, node: int, first: int, place: int, end: int, count: int
+) -> int:
+    """Add to `count` trials the hopeful words with a substitute at `place`. `node` spells on to `end`."""
+    joints = room.joints
+    for index in range(_fitting(rules, room, first, place, end)):
+        entry = at(room.entries, index)
+        need, start = rules.least + at(rules.table.costs, entry), place
+        slot = find_arc(graph.trie, graph.trie_bloom, node, wide(at(rules.table.meant, entry)))
         while slot != EMPTY:
             word = wide(graph.trie[slot, VALUE]) if at(joints, start).state != EMPTY else EMPTY
             while word != EMPTY:
-                if _comes_close(graph, rules, joints, word, start, end, rules.least + cost):
-                    return True
+                score = at(joints, start).score - need
+                if (
+                    score + _hope(rules, at(graph.unigrams, word)) + at(joints, end).room
+                    >= at(joints, end).score
+                ):
+                    if count == len(room.trials):
+                        room.doubted[place] = True
+                        return count
+                    trial, count = at(room.trials, count), count + 1
+                    trial.word, trial.place, trial.end = word, place, end
+                    trial.state, trial.score = at(joints, start).state, score
+                    expect(graph, trial.state, word)
                 word = at(graph.homographs, word)
             if start == first:
                 break
             start -= 1
-            slot = find_arc(graph.trie, graph.trie_bloom, wide(graph.trie[slot, TARGET]), at(chars, start))
-    return False
+            longer = wide(graph.trie[slot, TARGET])
+            slot = find_arc(graph.trie, graph.trie_bloom, longer, at(rules.chars, start))
+    return count
 
 
 @kernel
 def _screen(
     graph: Graph,
     rules: _Rules,
-    chars: np.ndarray,
+    room: _Room,
     bounds: np.ndarray,
     steps: np.ndarray,
     states: np.ndarray,
     endings: np.ndarray,
-    joints: np.ndarray,
-    doubted: np.ndarray,
 ) -> None:
     for sentence in range(len(endings)):
-        first, limit = bounds[sentence], bounds[sentence + 1]
-        opening = limit - endings[sentence].steps
-        _lay_out(graph, rules, steps[opening:limit], states[opening:limit], endings[sentence].score, joints)
-        for index in range(opening, limit):
-            node, end = wide(0), wide(steps[index].end)
+        first, limit, count = bounds[sentence], bounds[sentence + 1], wide(0)
+        own = slice(limit - endings[sentence].steps, limit)
+        _lay_out(graph, rules, steps[own], states[own], endings[sentence].score, room.joints)
+        for step in steps[own]:
+            node, end = wide(0), wide(step.end)
             for place in range(end - 1, first - 1, -1):
-                if at(chars, place) + 1 < len(rules.bounds) and not doubted[place]:
-                    doubted[place] = _is_doubted(graph, rules, chars, joints, node, first, place, end)
-                slot = find_arc(graph.trie, graph.trie_bloom, node, at(chars, place))
+                if at(rules.chars, place) + 1 < len(rules.table.bounds):
+                    count = _list_trials(graph, rules, room, node, first, place, end, count)
+                slot = find_arc(graph.trie, graph.trie_bloom, node, at(rules.chars, place))
                 if slot == EMPTY:
                     break
                 node = graph.trie[slot, TARGET]
+            if count >= _WAITING_TRIALS or end == limit:
+                for trial in room.trials[:count]:
+                    room.doubted[trial.place] |= _comes_close(graph, room.joints, trial)
+                count = wide(0)

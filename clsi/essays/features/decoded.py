@@ -9,7 +9,7 @@ import numpy as np
 
 from clsi.essays.features.sparse import Rows, run_sums, tally
 from clsi.text.characters import kinds_of
-from clsi.text.normalise import Normalised
+from clsi.text.normalise import Normalised, merged
 from clsi.text.sentences import clause_ends
 from clsi.wfst.decoder import Paths
 
@@ -48,7 +48,7 @@ class Decoded:
 
     @functools.cached_property
     def clause_bounds(self) -> np.ndarray:
-        return np.union1d(self.text.text_bounds, clause_ends(self.text.chars, self.kinds))
+        return merged(self.text.text_bounds, clause_ends(self.text.chars, self.kinds))
 
 
 class Quoted(NamedTuple):

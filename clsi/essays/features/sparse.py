@@ -5,9 +5,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from clsi.compiled import kernel
+from clsi.compiled import at, kernel, prefetch, wide
 from clsi.essays.features.shingles import shingle
 from clsi.text.normalise import bounds_of
+
+_AHEAD = 8  # entries whose columns are loaded before they are read
 
 
 class Rows(NamedTuple):
@@ -107,10 +109,14 @@ def _tally(
     new_bounds[0] = done = 0
     for row in range(len(bounds) - 1):
         for entry in range(bounds[row], bounds[row + 1]):
-            if places[ids[entry]] < new_bounds[row]:  # not seen since this row began
-                places[ids[entry]], new_ids[done], sums[done] = done, ids[entry], 0
-                done += 1
-            sums[places[ids[entry]]] += values[entry]
+            prefetch(places, wide(at(ids, min(entry + _AHEAD, len(ids) - 1))))
+            column = np.uint64(at(ids, entry))
+            is_new = places[column] < new_bounds[row]  # not seen since this row began
+            place = np.uint64(done if is_new else places[column])
+            places[column], new_ids[place] = place, column
+            sums[np.uint64(done)] = 0  # needed only if it is new, but a branch costs more
+            sums[place] += at(values, entry)
+            done += is_new
         new_bounds[row + 1] = done
 
 
@@ -121,6 +127,9 @@ def _multiply(
     for row in range(len(bounds) - 1):
         total = product[row]
         for entry in range(bounds[row], bounds[row + 1]):
+            coming = matrix[at(ids, min(entry + _AHEAD, len(ids) - 1))]
+            for column in range(0, len(coming), 16):
+                prefetch(coming, column)
             value, factors = values[entry], matrix[ids[entry]]
             for column in range(len(total)):
                 total[column] += value * factors[column]

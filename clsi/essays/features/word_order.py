@@ -8,10 +8,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from clsi.compiled import kernel
+from clsi.compiled import at, kernel, wide
 from clsi.essays.features.decoded import Decoded
 from clsi.storage.records import stored
-from clsi.wfst.transducer import Graph, advance
+from clsi.wfst.transducer import Graph, advance, expect
+
+_AHEAD = 4  # words whose arcs are loaded before they are read
 
 
 @stored("word-order")
@@ -45,12 +47,15 @@ def _weigh_pairs(
     for essay in range(len(bounds) - 1):
         first, count = bounds[essay], bounds[essay + 1] - bounds[essay]
         for place in range(1, count):
+            if place + _AHEAD < count and adjacent[first + place + _AHEAD]:
+                coming = first + place + _AHEAD
+                for distance in (1, *decoys):
+                    expect(graph, at(words, max(coming - distance, first)) + 1, wide(at(words, coming)))
             if adjacent[first + place]:
-                word = words[first + place]
+                word = wide(words[first + place])
                 _, weight, backoff, _ = advance(graph, words[first + place - 1] + 1, word)
                 for distance in decoys:
-                    _, other, other_backoff, _ = advance(
-                        graph, words[first + (place - distance) % count] + 1, word
-                    )
+                    decoy = place - distance if place >= distance else (place - distance) % count
+                    _, other, other_backoff, _ = advance(graph, at(words, first + decoy) + 1, word)
                     gain = weight + backoff - other - other_backoff
                     gains[first + place] += min(max(gain, -most), most) / len(decoys)

@@ -13,7 +13,7 @@ from clsi.essays.features.shingles import hash_runs
 from clsi.essays.flags.owners import NOBODY, OWNER, Owners
 from clsi.storage.records import stored
 from clsi.text.characters import kinds_of
-from clsi.text.normalise import Normalised, count_within, normalise
+from clsi.text.normalise import Normalised, count_within, merged, normalise
 from clsi.text.sentences import clause_ends
 
 GIVEN = ("prompt", "stock")
@@ -121,7 +121,7 @@ class PassageFinder:
 
     def _shared_runs(self, text: Normalised, covered: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The starts and ends of runs of clauses that are largely `covered` by shared shingles."""
-        bounds = np.union1d(text.paragraph_bounds, clause_ends(text.chars, kinds_of(text.chars)))
+        bounds = merged(text.paragraph_bounds, clause_ends(text.chars, kinds_of(text.chars)))
         shared = np.flatnonzero(count_within(covered, bounds) >= self.covered * np.diff(bounds))
         if not len(shared):
             return shared, shared

@@ -5,11 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from clsi.feedback.spelling.alike import Alike
-from clsi.feedback.spelling.alphabet import alphabet_of
-from clsi.feedback.spelling.trials import Stakes, Substitutes, list_trials, read_words
+from clsi.feedback.spelling.trials import Stakes, list_trials, read_words
 from clsi.lm.trie import EMPTY
 from clsi.text.normalise import Normalised
-from clsi.wfst.confusions import Confusions
+from clsi.wfst.confusions import Confusions, Substitutes
 from clsi.wfst.decoder import Paths
 from clsi.wfst.transducer import EPSILON, INITIAL, Graph, Wfst
 
@@ -77,13 +76,13 @@ def propose(
     wfst: Wfst, confusions: Confusions, text: Normalised, paths: Paths, free: np.ndarray
 ) -> Candidates:
     """The best few substitutions at each place that is `free` to change."""
-    graph, alphabet, written = wfst.graph, alphabet_of(wfst), _by_character(text, paths)
-    meant, costs = np.pad(confusions.meant, (0, 1)), np.pad(confusions.costs, (0, 1))
-    table = Substitutes(confusions.bounds.copy(), meant, costs, alphabet.letters.take(meant, mode="clip"))
+    graph, alphabet, written = wfst.graph, wfst.alphabet, _by_character(text, paths)
+    table = confusions.substitutes(alphabet)
+    meant, costs = table.meant, table.costs
     # The best weight that each word is likely to get, known without a look at any arc. EMPTY has none.
     hopes = np.append(np.minimum(graph.unigrams.astype(float) + _LIFT, -0.5), -np.inf)
     ending = written.ending + np.where(written.next_words == EMPTY, 0, hopes[written.next_words]) - FLOOR
-    letters = alphabet.letters.take(text.chars, mode="clip")
+    letters = alphabet.spell(text.chars)
     firsts, limits, one, two = _budgets(text, written.totals, free & (text.chars + 1 < len(table.bounds)))
     stakes = Stakes(text.chars, letters, firsts, limits, one, two, written.starting, ending)
     parts = [

@@ -7,7 +7,6 @@ import numpy as np
 from clsi.feedback.spelling.alike import LOOK, SAME_SOUND, SOUND, Alike
 from clsi.feedback.spelling.candidates import Candidates, propose
 from clsi.feedback.spelling.cloze import SIDE, cloze
-from clsi.feedback.spelling.excerpts import excerpts
 from clsi.feedback.spelling.grams import LONGEST
 from clsi.feedback.spelling.guards import Survey, permitted
 from clsi.feedback.spelling.lexicon import lexicon
@@ -18,6 +17,7 @@ from clsi.feedback.spelling.usage import Usage
 from clsi.text.characters import HAN, kinds_of
 from clsi.text.normalise import Normalised, count_within
 from clsi.wfst.decoder import Decoder, Paths
+from clsi.wfst.excerpts import excerpts
 from clsi.wfst.transducer import Wfst
 
 Evidence = dict[str, np.ndarray]

@@ -8,7 +8,6 @@ from clsi.feedback.spelling.alike import shipped_alike
 from clsi.feedback.spelling.candidates import winners
 from clsi.feedback.spelling.cloze import cloze
 from clsi.feedback.spelling.confidence import learned, weigh
-from clsi.feedback.spelling.excerpts import mended_paths
 from clsi.feedback.spelling.explain import explanation, word_at
 from clsi.feedback.spelling.frames import FRAMES, framed
 from clsi.feedback.spelling.guards import Survey
@@ -16,6 +15,7 @@ from clsi.feedback.spelling.lexicon import lexicon
 from clsi.feedback.spelling.taught import taught_slips
 from clsi.text.characters import code_points
 from clsi.wfst.confusions import Confusions
+from clsi.wfst.excerpts import mended_paths
 from clsi.wfst.transducer import Wfst
 
 if TYPE_CHECKING:

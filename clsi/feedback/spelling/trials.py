@@ -9,23 +9,15 @@ from typing import NamedTuple
 import numpy as np
 
 from clsi.compiled import at, kernel, prefetch, wide
-from clsi.feedback.spelling.alphabet import SET_SIZE, Alphabet, bit_of, integer_of
 from clsi.lm.trie import EMPTY, TARGET, VALUE, find_arc
+from clsi.wfst.alphabet import SET_SIZE, Alphabet, bit_of, integer_of
+from clsi.wfst.confusions import Substitutes
 from clsi.wfst.transducer import EPSILON, Graph, advance, expect
 
 LONGEST_TAIL = 4  # characters of a word, from the substituted one on
 _ROOM = 1 << 16  # trials that are listed at a time
 _MOST_AT_A_PLACE = 4096
 _AHEAD = 12  # arcs that are loaded before they are read
-
-
-class Substitutes(NamedTuple):
-    """`Confusions`, with a last entry, for EMPTY, that changes nothing and costs nothing."""
-
-    bounds: np.ndarray
-    meant: np.ndarray
-    costs: np.ndarray
-    letters: np.ndarray  # of `meant`
 
 
 class Stakes(NamedTuple):
@@ -72,7 +64,7 @@ def _list(
 
     It is one function because Numba compiles a helper again in each of its callers.
     """
-    bounds, meant, costs, letters = table
+    bounds, meant, costs, letters, _ = table
     count = 0
     while place < len(stakes.chars) and count + 2 * _MOST_AT_A_PLACE <= len(trials):
         here, place = place, place + 1

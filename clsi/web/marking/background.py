@@ -2,8 +2,6 @@
 
 import logging
 import multiprocessing
-import os
-import signal
 import threading
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
@@ -13,6 +11,7 @@ from typing import Any
 
 from clsi.errors import ClsiError
 from clsi.messages import Message
+from clsi.processes import follow_parent
 from clsi.web.book.file import Book, Gone
 from clsi.web.book.suggestions import revision
 
@@ -85,15 +84,7 @@ class Background:
 
 
 def _begin() -> None:
-    """A parent that is killed cannot stop its child, so the child watches it. Ctrl-C is the parent's."""
-
-    def watch() -> None:
-        if parent := multiprocessing.parent_process():
-            parent.join()
-            os._exit(1)
-
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=watch, daemon=True).start()
+    follow_parent()
     logging.getLogger("clsi").addHandler(logging.NullHandler())  # a fit's notices speak of flags and columns
 
 

@@ -12,7 +12,7 @@ from clsi.feedback.spelling.alike import shipped_alike
 from clsi.feedback.spelling.alphabet import alphabet_of
 from clsi.feedback.spelling.cloze import SIDE, cloze
 from clsi.feedback.spelling.confidence import learned
-from clsi.feedback.spelling.excerpts import mended_paths
+from clsi.wfst.excerpts import mended_paths
 from clsi.feedback.spelling.grams import Grams, keys_of_strings
 from clsi.feedback.spelling.guards import working_copy
 from clsi.feedback.spelling.trees import LEAF
