@@ -80,7 +80,7 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     # By default the collector spends a fifth of a short run looking through freshly imported modules.
-    gc.set_threshold(100_000)
+    gc.set_threshold(300_000)
     try:
         cli(prog_name="clsi")
     finally:

@@ -95,6 +95,7 @@ def is_corrected(cells: Mapping[str, str]) -> bool:
     )
 
 
+@functools.lru_cache(1024)
 def _same_mark(first: str, second: str) -> bool:
     try:
         values = parse_marks([first, second]).values

@@ -4,21 +4,22 @@ from typing import NamedTuple
 
 import numpy as np
 
+from clsi.compiled import at, kernel, wide
 from clsi.feedback.spelling.alike import Alike
-from clsi.feedback.spelling.trials import Stakes, list_trials, read_words
+from clsi.feedback.spelling.trials import LIFT, LIKELIEST, TRIAL, Stakes, list_trials
 from clsi.lm.trie import EMPTY
 from clsi.text.normalise import Normalised
 from clsi.wfst.confusions import Confusions, Substitutes
 from clsi.wfst.decoder import Paths
-from clsi.wfst.transducer import EPSILON, INITIAL, Graph, Wfst
+from clsi.wfst.transducer import EPSILON, INITIAL, Graph, Wfst, advance, expect
 
 PER_CHARACTER = 3
 FLOOR = -2.5  # the lowest estimate, net of its cost, that is looked at more closely
-_DEAREST_PAIR = 6.5  # the highest cost of two substitutions in one word
+_DEAREST_PAIR = 5.5  # the highest cost of two substitutions in one word
 _USUAL_SURPRISE = 2.0
-_LIFT = 2.0  # what a fitting context adds to a word's unigram weight
 _ALWAYS = 2.5  # a cost up to which every substitution is tried
 _CUT = 1.5  # charged for each written word that a candidate's word would cut into
+_AHEAD = 12  # trials whose arcs are loaded before they are read
 
 
 class Candidates(NamedTuple):
@@ -78,19 +79,18 @@ def propose(
     """The best few substitutions at each place that is `free` to change."""
     graph, alphabet, written = wfst.graph, wfst.alphabet, _by_character(text, paths)
     table = confusions.substitutes(alphabet)
-    meant, costs = table.meant, table.costs
-    # The best weight that each word is likely to get, known without a look at any arc. EMPTY has none.
-    hopes = np.append(np.minimum(graph.unigrams.astype(float) + _LIFT, -0.5), -np.inf)
-    ending = written.ending + np.where(written.next_words == EMPTY, 0, hopes[written.next_words]) - FLOOR
-    letters = alphabet.spell(text.chars)
-    firsts, limits, one, two = _budgets(text, written.totals, free & (text.chars + 1 < len(table.bounds)))
-    stakes = Stakes(text.chars, letters, firsts, limits, one, two, written.starting, ending)
-    parts = [
-        _best(graph, table, written, ending, own)
-        for own in list_trials(graph, alphabet, table, stakes, hopes)
-    ]
-    places, entries, seconds = np.hstack([np.zeros((3, 0), int), *parts])
-    return Candidates(places, meant[entries], meant[seconds], costs[entries] + costs[seconds])
+    following = np.minimum(graph.unigrams[written.next_words].astype(float) + LIFT, LIKELIEST)
+    hoped = written.ending + np.where(written.next_words == EMPTY, 0, following) - FLOOR
+    budgets = _budgets(text, written.totals, free & (text.chars + 1 < len(table.bounds)))
+    lifts = LIFT * (written.states != EPSILON)
+    stakes = Stakes(text.chars, alphabet.spell(text.chars), *budgets, lifts, written.starting, hoped)
+    found, gains = [np.empty(0, TRIAL)], [np.zeros(0)]
+    for trials in list_trials(graph, alphabet, table, stakes):
+        own = np.empty(len(trials))
+        count = _weigh(graph, table.costs, written, hoped, trials, np.empty(len(trials), int), own)
+        found.append(trials[:count].copy())
+        gains.append(own[:count].copy())
+    return _best(table, np.concatenate(found), np.concatenate(gains))
 
 
 def _by_character(text: Normalised, paths: Paths) -> _Written:
@@ -120,23 +120,53 @@ def _budgets(text: Normalised, totals: np.ndarray, free: np.ndarray) -> tuple[np
     return firsts, limits, np.where(free, one, -1), np.where(paired, np.minimum(two, _DEAREST_PAIR), -1)
 
 
-def _best(
-    graph: Graph, table: Substitutes, written: _Written, hoped: np.ndarray, trials: np.ndarray
-) -> np.ndarray:
-    """The places and entries of the best trials, by the log10 probability of each word and the next."""
-    _, entries, seconds, words, starts, ends = trials
-    states, gains = read_words(graph, written.states[starts], words)
-    gains += written.starting[starts] - (table.costs[entries] + table.costs[seconds])
-    hopeful = np.flatnonzero(gains + hoped[ends - 1] >= 0)
-    lasts = ends[hopeful] - 1
-    gains, following = gains[hopeful] + written.ending[lasts], written.next_words[lasts]
-    followed = np.flatnonzero(following != EMPTY)
-    gains[followed] += read_words(graph, states[hopeful[followed]], following[followed])[1]
-    ranked = trials[:3, hopeful[gains > FLOOR]]
-    ranked = ranked[:, np.lexsort((-gains[gains > FLOOR], ranked[0]))]
-    keys = Candidates(ranked[0], table.meant[ranked[1]], table.meant[ranked[2]], table.costs[ranked[1]]).keys
-    ranked = ranked[:, np.sort(np.unique(keys, return_index=True)[1])]  # each substitution by its best word
-    return ranked[:, np.arange(ranked.shape[1]) - np.searchsorted(ranked[0], ranked[0]) < PER_CHARACTER]
+@kernel
+def _weigh(
+    graph: Graph,
+    costs: np.ndarray,
+    written: _Written,
+    hoped: np.ndarray,
+    trials: np.ndarray,
+    states: np.ndarray,
+    gains: np.ndarray,
+) -> int:
+    """Estimate gains by the weights of each word and the next. Those over `FLOOR` move up, and are counted."""
+    hopeful = kept = 0
+    for index in range(len(trials)):
+        coming, trial = at(trials, min(index + _AHEAD, len(trials) - 1)), at(trials, index)
+        if at(written.states, coming.start) != EPSILON:
+            expect(graph, at(written.states, coming.start), wide(coming.word))
+        state, weight, backoff, _ = advance(graph, at(written.states, trial.start), wide(trial.word))
+        gain = (
+            weight
+            + backoff
+            + (at(written.starting, trial.start) - (costs[trial.entry] + costs[trial.second]))
+        )
+        if gain + at(hoped, trial.end - 1) >= 0:
+            trials[hopeful], states[hopeful], gains[hopeful] = trial, state, gain
+            hopeful += 1
+    for index in range(hopeful):
+        ahead, last = min(index + _AHEAD, hopeful - 1), at(trials, index).end - 1
+        expect(graph, at(states, ahead), max(at(written.next_words, at(trials, ahead).end - 1), 0))
+        gain = at(gains, index) + at(written.ending, last)
+        if at(written.next_words, last) != EMPTY:
+            _, weight, backoff, _ = advance(graph, at(states, index), at(written.next_words, last))
+            gain += weight + backoff
+        if gain > FLOOR:
+            trials[kept], gains[kept] = at(trials, index), gain
+            kept += 1
+    return kept
+
+
+def _best(table: Substitutes, trials: np.ndarray, gains: np.ndarray) -> Candidates:
+    """Each substitution by its best word, and of those the first few at each place."""
+    trials = trials[np.lexsort((-gains, trials["place"]))]
+    entries, seconds = trials["entry"], trials["second"]
+    costs = table.costs[entries] + table.costs[seconds]
+    ranked = Candidates(trials["place"].astype(int), table.meant[entries], table.meant[seconds], costs)
+    ranked = ranked.where(np.sort(np.unique(ranked.keys, return_index=True)[1]))
+    ranks = np.arange(len(ranked.places)) - np.searchsorted(ranked.places, ranked.places)
+    return ranked.where(ranks < PER_CHARACTER)
 
 
 def winners(text: Normalised, candidates: Candidates, confidences: np.ndarray, least: float) -> np.ndarray:

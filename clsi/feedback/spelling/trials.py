@@ -8,16 +8,22 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clsi.compiled import at, kernel, prefetch, wide
+from clsi.compiled import at, inlined, kernel, prefetch, wide
 from clsi.lm.trie import EMPTY, TARGET, VALUE, find_arc
-from clsi.wfst.alphabet import SET_SIZE, Alphabet, bit_of, integer_of
+from clsi.wfst.alphabet import SET_SIZE, Alphabet, bit_of, holds, integer_of
 from clsi.wfst.confusions import Substitutes
-from clsi.wfst.transducer import EPSILON, Graph, advance, expect
+from clsi.wfst.transducer import Graph
 
 LONGEST_TAIL = 4  # characters of a word, from the substituted one on
-_ROOM = 1 << 16  # trials that are listed at a time
+LIFT, LIKELIEST = (
+    2.0,
+    -0.5,
+)  # what a fitting context is hoped to add to a word's unigram weight, and up to what
+DEAREST_ALONE = 4.0  # the highest cost of a substitute that is a word by itself
+# The table's entries are for the place, and for the next one or EMPTY.
+TRIAL = np.dtype([(name, "i4") for name in ("place", "entry", "second", "word", "start", "end")])
+_ROOM = 1 << 15  # trials that are listed at a time
 _MOST_AT_A_PLACE = 4096
-_AHEAD = 12  # arcs that are loaded before they are read
 
 
 class Stakes(NamedTuple):
@@ -29,32 +35,35 @@ class Stakes(NamedTuple):
     limits: np.ndarray
     dearest: np.ndarray  # below 0 where it must stay
     dearest_pair: np.ndarray  # together with the next character
+    lifts: np.ndarray  # `LIFT`, or 0 inside a word
     starting: np.ndarray
     ending: np.ndarray
 
 
-def list_trials(
-    graph: Graph, alphabet: Alphabet, table: Substitutes, stakes: Stakes, hopes: np.ndarray
-) -> Iterator[np.ndarray]:
-    """Those whose stakes and word's `hopes` cover their cost, in parts.
-
-    A part's rows are the place, the table's entries for it and for the next, the word, its start and end.
-    """
-    trials, leads = np.empty((_ROOM, 6), np.int32), np.empty((_MOST_AT_A_PLACE, 3), int)
-    scratch, place = (trials, leads, np.empty(SET_SIZE, np.uint64)), 0
+def list_trials(graph: Graph, alphabet: Alphabet, table: Substitutes, stakes: Stakes) -> Iterator[np.ndarray]:
+    """Those whose stakes, and the best weight that their word may hope for, cover their cost. In parts."""
+    place, words = 0, (graph.trie, graph.trie_bloom, graph.unigrams)
+    scratch = np.empty((_MOST_AT_A_PLACE, 3), int), np.empty(SET_SIZE, np.uint64)
     while place < len(stakes.chars):
-        place, count = _list(graph.trie, graph.trie_bloom, alphabet, table, stakes, hopes, place, *scratch)
-        yield trials[:count].T.astype(int, order="C")
+        trials = np.empty(_ROOM, TRIAL)
+        place, count = _list(*words, alphabet, table, stakes, place, trials, *scratch)
+        yield trials[:count]
+
+
+@inlined
+def _note(trial: np.record, place: int, entry: int, second: int, word: int, start: int, end: int) -> None:
+    trial.place, trial.entry, trial.second = place, entry, second
+    trial.word, trial.start, trial.end = word, start, end
 
 
 @kernel
 def _list(
     trie: np.ndarray,
     bloom: np.ndarray,
+    unigrams: np.ndarray,
     alphabet: Alphabet,
     table: Substitutes,
     stakes: Stakes,
-    hopes: np.ndarray,
     place: int,
     trials: np.ndarray,
     leads: np.ndarray,
@@ -64,30 +73,34 @@ def _list(
 
     It is one function because Numba compiles a helper again in each of its callers.
     """
-    bounds, meant, costs, letters, _ = table
+    bounds, meant, costs, letters, weights = table
     count = 0
     while place < len(stakes.chars) and count + 2 * _MOST_AT_A_PLACE <= len(trials):
         here, place = place, place + 1
         if stakes.dearest[here] < 0:
             continue
         first, limit, found = stakes.firsts[here], stakes.limits[here], 0
-        cheapest, last = wide(bounds[stakes.chars[here]]), wide(bounds[stakes.chars[here] + 1])
+        cheapest, dearest = wide(bounds[stakes.chars[here]]), stakes.dearest[here]
+        last = min(wide(bounds[stakes.chars[here] + 1]), cheapest + _MOST_AT_A_PLACE // LONGEST_TAIL)
 
-        # A substitute may be a word by itself. It leads to a longer one only if it can join a neighbour.
-        stake = stakes.starting[here] + stakes.ending[here]
+        # A substitute may be a word by itself. Inside a written word it has no context to lift it.
+        stake, lift = stakes.starting[here] + stakes.ending[here], stakes.lifts[here]
+        for entry in range(cheapest, last):
+            if at(costs, entry) > min(dearest, DEAREST_ALONE):
+                break
+            _note(at(trials, count), here, entry, EMPTY, at(alphabet.words, at(letters, entry)), here, place)
+            count += stake + min(at(weights, entry) + lift, LIKELIEST) >= at(costs, entry)
+
+        # It leads to a longer word only if it can join a neighbour.
         joins_left = alphabet.after[stakes.letters[here - 1] if here > first else 0]
         joins_right = alphabet.before[stakes.letters[place] if place < limit else 0]
-        for entry in range(cheapest, min(last, cheapest + _MOST_AT_A_PLACE // LONGEST_TAIL)):
-            if at(costs, entry) > stakes.dearest[here]:
+        for entry in range(cheapest, last):
+            if at(costs, entry) > dearest:
                 break
-            letter = wide(at(letters, entry))
-            word, trial = at(alphabet.words, letter), trials[count]
-            trial[0], trial[1], trial[2], trial[3], trial[4], trial[5] = here, entry, EMPTY, word, here, place
-            count += stake + hopes[word] >= at(costs, entry)
-            if at(joins_left, integer_of(letter)) & bit_of(letter):
+            if holds(joins_left, wide(at(letters, entry))):
                 leads[found, 0], leads[found, 1], leads[found, 2] = entry, EMPTY, place
                 found += 1
-            if at(joins_right, integer_of(letter)) & bit_of(letter):
+            if holds(joins_right, wide(at(letters, entry))):
                 for end in range(place + 1, min(here + LONGEST_TAIL, limit) + 1):
                     leads[found, 0], leads[found, 1], leads[found, 2] = entry, EMPTY, end
                     found += 1
@@ -112,8 +125,7 @@ def _list(
                 for index in range(SET_SIZE):
                     common |= joins[index] & affordable[index]
                 for entry in range(cheapest, reached if common else cheapest):
-                    letter = wide(at(letters, entry))
-                    if at(joins, integer_of(letter)) & bit_of(letter) and found < _MOST_AT_A_PLACE:
+                    if holds(joins, wide(at(letters, entry))) and found < _MOST_AT_A_PLACE:
                         leads[found, 0], leads[found, 1], leads[found, 2] = entry, second, place + 1
                         found += 1
 
@@ -128,34 +140,9 @@ def _list(
                 slot = find_arc(trie, bloom, node, meant[entry] if start == here else stakes.chars[start])
                 if slot == EMPTY:
                     break
-                node, word, trial = wide(trie[slot, TARGET]), trie[slot, VALUE], trials[count]
-                trial[0], trial[1], trial[2], trial[3], trial[4], trial[5] = (
-                    here,
-                    entry,
-                    second,
-                    word,
-                    start,
-                    end,
-                )
-                count += (
-                    start <= here and stakes.starting[start] + stakes.ending[end - 1] + hopes[word] >= cost
-                )
+                node, word = wide(trie[slot, TARGET]), trie[slot, VALUE]
+                if start <= here and word != EMPTY:
+                    _note(at(trials, count), here, entry, second, word, start, end)
+                    hope = min(unigrams[word] + LIFT, LIKELIEST)
+                    count += stakes.starting[start] + stakes.ending[end - 1] + hope >= cost
     return place, count
-
-
-def read_words(graph: Graph, states: np.ndarray, words: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The state that each word leads to from its own, and its log10 probability there."""
-    reached, weights = np.empty(len(words), int), np.empty(len(words))
-    _read(graph, states, words, reached, weights)
-    return reached, weights
-
-
-@kernel
-def _read(
-    graph: Graph, states: np.ndarray, words: np.ndarray, reached: np.ndarray, weights: np.ndarray
-) -> None:
-    for index in range(len(words)):
-        if index + _AHEAD < len(words) and states[index + _AHEAD] != EPSILON:
-            expect(graph, states[index + _AHEAD], words[index + _AHEAD])
-        reached[index], weight, backoff, _ = advance(graph, states[index], words[index])
-        weights[index] = weight + backoff
