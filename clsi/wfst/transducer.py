@@ -19,7 +19,7 @@ EPSILON = 0  # the state with no history
 INITIAL = START + 1
 _HALF = 32
 _LOWER = (1 << _HALF) - 1
-_WORTH_MOVING = 500_000  # characters
+_WORTH_MOVING = 200_000  # characters
 
 
 class Graph(NamedTuple):

@@ -1,5 +1,6 @@
 import dataclasses
 import random
+import sys
 
 import numpy as np
 import pytest
@@ -68,3 +69,18 @@ def test_texts_with_nothing_to_substitute(decoder, texts):
     text = normalise(texts)
     for table in (decoder.confusions, Confusions.of([("𠮷", "𪚥", 0.5)])):
         assert Decoder(decoder.wfst, table).decode(text).corrected.tolist() == text.chars.tolist()
+
+
+def test_a_place_whose_trials_find_no_room_is_searched(decoder, monkeypatch):
+    monkeypatch.setattr("clsi.wfst.screen._MOST_TRIALS", 0)
+    text = normalise(["以经完成了任务。"])
+    assert chr(decoder.decode(text).corrected[0]) == "已"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux has the huge pages that it is for")
+def test_arcs_that_leave_the_mapped_file_give_the_same_paths(decoder, spoiled):
+    own = dataclasses.replace(decoder, wfst=dataclasses.replace(decoder.wfst))
+    before, mapped = own.decode(spoiled), own.wfst.graph.bigrams
+    own.wfst.warm_up(10**6)
+    assert not np.shares_memory(own.wfst.graph.bigrams, mapped)
+    assert np.array_equal(own.decode(spoiled).steps, before.steps)

@@ -81,9 +81,9 @@ def propose(
     table = confusions.substitutes(alphabet)
     following = np.minimum(graph.unigrams[written.next_words].astype(float) + LIFT, LIKELIEST)
     hoped = written.ending + np.where(written.next_words == EMPTY, 0, following) - FLOOR
-    budgets = _budgets(text, written.totals, free & (text.chars + 1 < len(table.bounds)))
-    lifts = LIFT * (written.states != EPSILON)
-    stakes = Stakes(text.chars, alphabet.spell(text.chars), *budgets, lifts, written.starting, hoped)
+    firsts, limits, one, two = _budgets(text, written.totals, free & (text.chars + 1 < len(table.bounds)))
+    letters, lifts = alphabet.spell(text.chars), LIFT * (written.states != EPSILON)
+    stakes = Stakes(text.chars, letters, firsts, limits, one, two, lifts, written.starting, hoped)
     found, gains = [np.empty(0, TRIAL)], [np.zeros(0)]
     for trials in list_trials(graph, alphabet, table, stakes):
         own = np.empty(len(trials))
@@ -130,7 +130,7 @@ def _weigh(
     states: np.ndarray,
     gains: np.ndarray,
 ) -> int:
-    """Estimate gains by the weights of each word and the next. Those over `FLOOR` move up, and are counted."""
+    """Estimate gains from each word and the next. Trials over `FLOOR` move up, and are counted."""
     hopeful = kept = 0
     for index in range(len(trials)):
         coming, trial = at(trials, min(index + _AHEAD, len(trials) - 1)), at(trials, index)

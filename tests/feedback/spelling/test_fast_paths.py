@@ -9,17 +9,16 @@ import pytest
 from clsi.feedback.grammar.natives.cues import Cues
 from clsi.feedback.grammar.natives.patterns import rules
 from clsi.feedback.spelling.alike import shipped_alike
-from clsi.feedback.spelling.alphabet import alphabet_of
 from clsi.feedback.spelling.cloze import SIDE, cloze
 from clsi.feedback.spelling.confidence import learned
-from clsi.wfst.excerpts import mended_paths
 from clsi.feedback.spelling.grams import Grams, keys_of_strings
 from clsi.feedback.spelling.guards import working_copy
 from clsi.feedback.spelling.trees import LEAF
-from clsi.feedback.spelling.trials import LONGEST_TAIL, Stakes, Substitutes, list_trials
+from clsi.feedback.spelling.trials import DEAREST_ALONE, LONGEST_TAIL, Stakes, list_trials
 from clsi.text.characters import as_text, code_points
 from clsi.text.normalise import split
 from clsi.wfst.decoder import Decoder
+from clsi.wfst.excerpts import mended_paths
 from clsi.wfst.files import open_lm
 
 
@@ -71,17 +70,14 @@ def test_cloze_states_are_those_of_the_plain_network():
 
 def test_trials_are_all_the_words_that_substitutions_make(wfst):
     sentence, dearest = "我门以经迫不急待地想去公圆完了", 4.6
-    graph, alphabet, confusions = wfst.graph, alphabet_of(wfst), shipped_alike().confusions
-    meant, costs = np.pad(confusions.meant, (0, 1)), np.pad(confusions.costs, (0, 1))
-    table = Substitutes(confusions.bounds.copy(), meant, costs, alphabet.letters.take(meant, mode="clip"))
+    graph, alphabet, confusions = wfst.graph, wfst.alphabet, shipped_alike().confusions
     chars, size = code_points(sentence).copy(), len(sentence)
     bounds, budgets = (np.zeros(size, int), np.full(size, size)), np.full((2, size), dearest)
     budgets[1, -1] = -1
-    stakes = Stakes(chars, alphabet.letters.take(chars, mode="clip"), *bounds, *budgets, *np.zeros((2, size)))
-    hopes = np.append(np.full(len(graph.unigrams), 99.0), -np.inf)
+    stakes = Stakes(chars, alphabet.spell(chars), *bounds, *budgets, *np.full((3, size), 99.0))
     spellings = split(graph.spellings, graph.spelling_bounds)
-    (trials,) = list_trials(graph, alphabet, table, stakes, hopes)
-    found = sorted((place, start, spellings[word]) for place, _, _, word, start, _ in trials.T.tolist())
+    (trials,) = list_trials(graph, alphabet, confusions.substitutes(alphabet), stakes)
+    found = sorted((place, start, spellings[word]) for place, _, _, word, start, _ in trials.tolist())
 
     expected, words = [], set(spellings)
     for place, char in enumerate(sentence):
@@ -92,7 +88,8 @@ def test_trials_are_all_the_words_that_substitutions_make(wfst):
             ]
             tails += [second for second, more in seconds.items() if float(np.float32(cost + more)) <= dearest]
             made = [(place, n, sentence[n:place] + first + tail) for n in range(place + 1) for tail in tails]
-            expected += [trial for trial in made if cost <= dearest and trial[2] in words]
+            made = [trial for trial in made if cost <= (dearest if trial[2][1:] else DEAREST_ALONE)]
+            expected += [trial for trial in made if trial[2] in words]
     assert found == sorted(expected)
     assert {(1, 0, "我们"), (2, 2, "已经"), (6, 4, "迫不及待")} <= set(found)
 
