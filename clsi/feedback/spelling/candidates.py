@@ -15,7 +15,7 @@ from clsi.wfst.transducer import EPSILON, INITIAL, Graph, Wfst, advance, expect
 
 PER_CHARACTER = 3
 FLOOR = -2.5  # the lowest estimate, net of its cost, that is looked at more closely
-_DEAREST_PAIR = 5.5  # the highest cost of two substitutions in one word
+_DEAREST_PAIR = 6.5  # the highest cost of two substitutions in one word
 _USUAL_SURPRISE = 2.0
 _ALWAYS = 2.5  # a cost up to which every substitution is tried
 _CUT = 1.5  # charged for each written word that a candidate's word would cut into

@@ -15,11 +15,8 @@ from clsi.wfst.confusions import Substitutes
 from clsi.wfst.transducer import Graph
 
 LONGEST_TAIL = 4  # characters of a word, from the substituted one on
-LIFT, LIKELIEST = (
-    2.0,
-    -0.5,
-)  # what a fitting context is hoped to add to a word's unigram weight, and up to what
-DEAREST_ALONE = 4.0  # the highest cost of a substitute that is a word by itself
+LIFT = 2.0  # what a fitting context is hoped to add to a word's unigram weight
+LIKELIEST = -0.5  # the most that it is hoped to reach
 # The table's entries are for the place, and for the next one or EMPTY.
 TRIAL = np.dtype([(name, "i4") for name in ("place", "entry", "second", "word", "start", "end")])
 _ROOM = 1 << 15  # trials that are listed at a time
@@ -86,7 +83,7 @@ def _list(
         # A substitute may be a word by itself. Inside a written word it has no context to lift it.
         stake, lift = stakes.starting[here] + stakes.ending[here], stakes.lifts[here]
         for entry in range(cheapest, last):
-            if at(costs, entry) > min(dearest, DEAREST_ALONE):
+            if at(costs, entry) > dearest:
                 break
             _note(at(trials, count), here, entry, EMPTY, at(alphabet.words, at(letters, entry)), here, place)
             count += stake + min(at(weights, entry) + lift, LIKELIEST) >= at(costs, entry)

@@ -14,7 +14,7 @@ from clsi.feedback.spelling.confidence import learned
 from clsi.feedback.spelling.grams import Grams, keys_of_strings
 from clsi.feedback.spelling.guards import working_copy
 from clsi.feedback.spelling.trees import LEAF
-from clsi.feedback.spelling.trials import DEAREST_ALONE, LONGEST_TAIL, Stakes, list_trials
+from clsi.feedback.spelling.trials import LONGEST_TAIL, Stakes, list_trials
 from clsi.text.characters import as_text, code_points
 from clsi.text.normalise import split
 from clsi.wfst.decoder import Decoder
@@ -88,7 +88,7 @@ def test_trials_are_all_the_words_that_substitutions_make(wfst):
             ]
             tails += [second for second, more in seconds.items() if float(np.float32(cost + more)) <= dearest]
             made = [(place, n, sentence[n:place] + first + tail) for n in range(place + 1) for tail in tails]
-            made = [trial for trial in made if cost <= (dearest if trial[2][1:] else DEAREST_ALONE)]
+            made = [trial for trial in made if cost <= dearest]
             expected += [trial for trial in made if trial[2] in words]
     assert found == sorted(expected)
     assert {(1, 0, "我们"), (2, 2, "已经"), (6, 4, "迫不及待")} <= set(found)
