@@ -44,9 +44,7 @@ def split_gaps(
         if metrics.no_spread(human, raw) is not None or np.isnan(own := added(group, human, raw)).any():
             return None
         draws = metrics.resample(added, group, human, raw, seed=seed)
-        dsm = _above_all(group, raw, count) / raw.std(ddof=1) - _above_all(group, human, count) / human.std(
-            ddof=1
-        )
+        dsm = _above_all(group, raw / raw.std(ddof=1) - human / human.std(ddof=1), count)
         parts = {**aspects, "other": raw - sum(aspects.values())} if aspects else {}
         shares = {
             name: _beyond_marks(group, human, part, count) / raw.std(ddof=1) for name, part in parts.items()

@@ -17,7 +17,7 @@ from clsi.files.cells import is_error, shorten
 from clsi.files.columns import require_column
 from clsi.files.headings import fold
 from clsi.files.marks import parse_marks, why_no_mark
-from clsi.files.notices import IdTally, outside_range, warn_of_strays
+from clsi.files.notices import IdTally, outside_range, warn_of_outliers
 from clsi.files.summaries import Summaries
 from clsi.files.tables import Table
 from clsi.files.times import parse_times
@@ -111,7 +111,7 @@ class Sheet:
         if limits and (told := outside_range(column, values, places, *limits)):
             logger.warning(told)
             values = np.where((values < limits[0]) | (values > limits[1]), np.nan, values)
-        warn_of_strays(column, values, places)
+        warn_of_outliers(column, values, places)
 
     def kept(self) -> np.ndarray:
         rows = np.setdiff1d(np.arange(len(self.places)), list(self.left_out))

@@ -11,7 +11,8 @@ from clsi.errors import ClsiError
 from clsi.evaluation.audit import Omission, Scores
 from clsi.evaluation.sheet import Roles, Sheet, choose_column, fingerprint
 from clsi.files.columns import Columns, find_column, holds_numbers, require_column, usual_columns
-from clsi.files.essays import are_answers, table_rows
+from clsi.files.essays import table_rows
+from clsi.files.handed_in import are_answers
 from clsi.files.marks import parse_marks
 from clsi.files.notices import refuse_outside
 from clsi.files.summaries import Summaries
@@ -53,10 +54,8 @@ def from_column(
     others = [name for name in table.header if request.score or name != predicted]
     column = require_column(replace(table, header=others), "score", request.score)
     text = _text_column(table, request.columns.text, [column, predicted])
-    id_column, prompt = (
-        _optional(table, "id", request.columns.id),
-        _optional(table, "prompt", request.columns.prompt),
-    )
+    id_column = _optional(table, "id", request.columns.id)
+    prompt = _optional(table, "prompt", request.columns.prompt)
     sheet = Sheet.of(table, [column, predicted], request.roles, Summaries(table, text, id_column))
     grades = grades or _grades_in_use(sheet, [column, predicted, *sheet.roles.raters])
     human, raw = sheet.required_marks(column, grades), sheet.required_marks(predicted, grades)
@@ -133,10 +132,8 @@ def from_model(path: Path, request: Request, model_path: Path, jobs: int) -> Sco
     # In a table that `clsi score` wrote, `score` is the machine's: that heading alone settles nothing.
     same_name = trait if trait in table.header and trait != "score" else None
     column = require_column(table, "score", request.score or same_name)
-    text, id_column = (
-        find_text_column(table, request.columns.text).name,
-        find_column(table, "id", request.columns.id, required=False),
-    )
+    text = find_text_column(table, request.columns.text).name
+    id_column = find_column(table, "id", request.columns.id, required=False)
     sheet = Sheet.of(table, [column], request.roles, Summaries(table, text, id_column))
     human = sheet.required_marks(column, scale.grades)
     if np.any((human < scale.low) | (human > scale.high)):
@@ -144,10 +141,8 @@ def from_model(path: Path, request: Request, model_path: Path, jobs: int) -> Sco
     sheet.name_odd_marks(column, human, (scale.low, scale.high))
     essays = list(table_rows(table, request.columns, request.encoding))
     rows, (machine, raw) = sheet.kept(), np.full((2, len(essays)), np.nan)
-    texts, prompts = (
-        [e.scored_text(model.method.for_answers) for e in essays],
-        [e.prompt or "" for e in essays],
-    )
+    texts = [essay.scored_text(model.method.for_answers) for essay in essays]
+    prompts = [essay.prompt or "" for essay in essays]
     sheet.warn_of_repeats([essay.id for essay in essays], prompts)
     from clsi.evaluation.aspects import explained_aspects
     from clsi.model.assessing import assess
@@ -182,11 +177,8 @@ def from_validation(request: Request, model_path: Path) -> Scores:
     scales, validation = model.scales, model.validation
     trait = _trait(list(scales), request.score, may_differ=False)
     place, scale = list(scales).index(trait), scales[trait]
-    human, raw, raters = (
-        validation.human[:, place],
-        validation.raw[:, place],
-        {} if place else validation.raters,
-    )
+    human, raw = validation.human[:, place], validation.raw[:, place]
+    raters = {} if place else validation.raters
     cells = validation.columns | {
         name: ["" if np.isnan(mark) else scale.name(mark) for mark in marks] for name, marks in raters.items()
     }

@@ -14,7 +14,7 @@ from clsi.evaluation import folds, within
 from clsi.evaluation.compare import Comparison, Variant, compare
 from clsi.evaluation.sheet import choose_column
 from clsi.files.marked import MarkedEssays
-from clsi.files.notices import LeftOut, refuse_outside, report_left_out, warn_of_strays
+from clsi.files.notices import LeftOut, refuse_outside, report_left_out, warn_of_outliers
 from clsi.messages import Message
 from clsi.model.fitting import cross_predict
 from clsi.model.methods import METHODS
@@ -64,7 +64,7 @@ def run(
     [(column, marks)], first = marked.scores.items(), next(iter(variants.values()))
     human, places = marks.values, [essay.place for essay in marked.essays]
     refuse_outside(column, human, places, None if marks.grades else first["limits"])
-    warn_of_strays(column, human, places)
+    warn_of_outliers(column, human, places)
     prompts = [prompt_key(essay.prompt) for essay in marked.essays]
     scale = (
         Scale.of_grades(marks.grades) if marks.grades else Scale.infer(human, first["limits"], first["step"])

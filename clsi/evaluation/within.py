@@ -31,9 +31,8 @@ def moments(prompts: np.ndarray, human: np.ndarray, machine: np.ndarray) -> np.n
         (x - np.bincount(prompts, x)[prompts] / sizes) * np.sqrt(sizes / (sizes - 1))
         for x in (human, machine)
     )
-    units = np.unique(np.where(sizes < _SMALL_PROMPT, -1 - prompts, np.arange(len(h))), return_inverse=True)[
-        1
-    ]
+    together = np.where(sizes < _SMALL_PROMPT, -1 - prompts, np.arange(len(h)))
+    _, units = np.unique(together, return_inverse=True)
     terms = np.ones(len(h)), h * h, m * m, h * m, (human - machine) ** 2
     return np.column_stack([np.bincount(units, term) for term in terms])
 

@@ -22,7 +22,7 @@ from clsi.feedback.results import AwkwardSpan, Edit, Feedback, Finding
 from clsi.feedback.spelling.finder import SpellingFinder
 from clsi.feedback.spelling.guards import Survey, survey, working_copy
 from clsi.feedback.vocabulary import vocabularies
-from clsi.files.essays import Essay
+from clsi.files.handed_in import Essay
 from clsi.messages import Message
 from clsi.processes import in_workers
 from clsi.text.batches import batches

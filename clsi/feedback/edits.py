@@ -1,6 +1,5 @@
 """From findings in the working copy to edits in the text as given."""
 
-import functools
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -11,6 +10,7 @@ from clsi.feedback.results import Correction, Edit, Finding
 from clsi.messages import Message
 from clsi.text.characters import PUNCTUATION, as_text, kinds_of
 from clsi.text.normalise import Normalised
+from clsi.text.traditional import for_taiwan
 
 _PHRASE = 4  # characters on each side that settle a traditional form: 头发 is 頭髮, 发现 is 發現
 
@@ -35,13 +35,6 @@ def settled(text: Normalised, findings: Iterable[Finding], protected: Sequence[s
 
 def _covered(start: int, end: int) -> slice:
     return slice(2 * start + 1, 2 * end) if end > start else slice(2 * start, 2 * start + 1)
-
-
-@functools.cache
-def _to_traditional() -> Any:
-    import opencc
-
-    return opencc.OpenCC("s2tw")
 
 
 @dataclass(frozen=True)
@@ -85,14 +78,14 @@ class Manuscript:
         if self.traditional:
             before = as_text(self.mended[max(first - _PHRASE, 0) : first])
             phrase = before + fix + as_text(self.mended[last : last + _PHRASE])
-            forms = _to_traditional().convert(phrase)[len(before) :]
+            forms = for_taiwan(phrase, quotes=False)[len(before) :]
         typed: dict[str, list[str]] = {}
         for char, form in zip(as_text(self.written[first:last]), found, strict=True):
             typed.setdefault(char, []).append(form)
         return "".join(typed[c].pop(0) if typed.get(c) else form for c, form in zip(fix, forms, strict=False))
 
     def _quoted(self, value: Any) -> Any:
-        return _to_traditional().convert(value) if self.traditional and type(value) is str else value
+        return for_taiwan(value, quotes=False) if self.traditional and type(value) is str else value
 
 
 def corrections(text: str, edits: Iterable[Edit]) -> list[Correction]:

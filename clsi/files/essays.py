@@ -3,11 +3,8 @@
 import logging
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
-from functools import cached_property
+from dataclasses import dataclass, replace
 from pathlib import Path
-
-import numpy as np
 
 from clsi.errors import ClsiError
 from clsi.files.cells import UnsavedFormula, is_error, is_link, is_placeholder, shorten
@@ -17,11 +14,12 @@ from clsi.files.folders import ZipBudget, visible_files, zipped_files
 from clsi.files.formats import Format, format_of
 from clsi.files.grids import running_text
 from clsi.files.handed_back import is_handed_back
-from clsi.files.headings import TITLE_HEADINGS, asked_key, is_heading
+from clsi.files.handed_in import MAX_ESSAY_LENGTH, Essay
+from clsi.files.headings import is_heading
 from clsi.files.markup import plain_text
 from clsi.files.notices import IdTally, LeftOut, listed, report_left_out
-from clsi.files.parts import Parts, find_parts, may_be_several, split_essays
-from clsi.files.pupils import Pupil, pupil_columns
+from clsi.files.parts import may_be_several, split_essays
+from clsi.files.pupils import pupil_columns
 from clsi.files.score_sheets import SheetFolder
 from clsi.files.source import Source, Unreadable
 from clsi.files.summaries import Summaries
@@ -31,63 +29,11 @@ from clsi.messages import Message
 
 logger = logging.getLogger(__name__)
 
-MAX_ESSAY_LENGTH = 200_000
 MAX_ZIP_DEPTH = 3
 
 _IN_A_FOLDER = (*ESSAY_SUFFIXES, ".zip")
 _IN_A_ZIP = (*_IN_A_FOLDER, ".html", ".htm", ".mht")  # in a folder, a web page is more often a report of ours
-_SHORTEST_USUAL_ESSAY = 200
 _DAMAGED_ID = re.compile(r"\d([.,]\d+)?[Ee]\+\d\d")
-
-
-@dataclass(frozen=True)
-class Essay:
-    """`text` is all that was handed in, and offsets refer to it. One with a `problem` has no text.
-
-    `cells` is its row of a table, and `place` says where it is.
-    """
-
-    id: str
-    text: str
-    prompt: str | None = None
-    cells: dict[str, str] = field(default_factory=dict)
-    place: str = ""
-    problem: Message | None = None
-    id_is_ordinal: bool = False
-    pupil: Pupil | None = None  # from a roster, or from a row that has a name
-
-    @property
-    def label(self) -> str:
-        """What people know it by."""
-        return self.pupil.label if self.pupil else self.id
-
-    @property
-    def names(self) -> dict[str, str]:
-        """The keys that follow `id` in JSON."""
-        return self.pupil._asdict() if self.pupil else {}
-
-    @cached_property
-    def parts(self) -> Parts:
-        first = self.text.lstrip()[:100].partition("\n")[0].strip()
-        titles = [name for name, cell in self.cells.items() if cell.strip() == first]
-        known = first == self.prompt or any(asked_key(name) in TITLE_HEADINGS for name in titles)
-        return find_parts(self.text, [first] if known else [])
-
-    @property
-    def body(self) -> str:
-        """What is scored and checked, unless this is a short answer: that is read whole."""
-        return self.parts.body.of(self.text)
-
-    @property
-    def title(self) -> str | None:
-        return self.parts.title.of(self.text) if self.parts.title else None
-
-    def scored_text(self, is_answer: bool) -> str:
-        return self.text if is_answer else self.body
-
-    @property
-    def is_summary(self) -> bool:
-        return self.problem is not None and self.problem.key == "tables.summary"
 
 
 @dataclass
@@ -95,16 +41,6 @@ class MarkSheet(Table):
     """A table whose rows have been given their essays already."""
 
     essays: Sequence[Essay] = ()
-
-
-def given_id(essay: Essay) -> str:
-    """Empty for a row that is known only by its ordinal."""
-    return "" if essay.id_is_ordinal else essay.id
-
-
-def are_answers(essays: Sequence[Essay]) -> bool:
-    """Whether these look like short answers, where no method or model says."""
-    return bool(np.median([len(essay.text) for essay in essays if essay.text] or [0]) < _SHORTEST_USUAL_ESSAY)
 
 
 def read_essays(

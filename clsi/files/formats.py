@@ -48,13 +48,9 @@ def format_of(source: Source) -> Format:
         return Format.WEB_ARCHIVE
     with source.open_text() as text:
         start = text.read(4096)
-    return (
-        Format.WORD_XML
-        if _WORD_XML.match(start)
-        else Format.WEB_PAGE
-        if _WEB_PAGE.match(start)
-        else Format.TEXT
-    )
+    if _WORD_XML.match(start):
+        return Format.WORD_XML
+    return Format.WEB_PAGE if _WEB_PAGE.match(start) else Format.TEXT
 
 
 def _zip_format(source: Source) -> Format:

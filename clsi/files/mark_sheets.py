@@ -11,10 +11,11 @@ from zipfile import BadZipFile
 from clsi.errors import ClsiError
 from clsi.files.columns import Columns, usual_columns
 from clsi.files.documents import ESSAY_SUFFIXES, read_blocks
-from clsi.files.essays import MAX_ESSAY_LENGTH, Essay, MarkSheet, is_table, read_essays, table_essays
+from clsi.files.essays import MarkSheet, is_table, read_essays, table_essays
 from clsi.files.folders import ZipBudget, visible_files, zipped_files
 from clsi.files.grids import Grid
 from clsi.files.handed_back import is_handed_back
+from clsi.files.handed_in import MAX_ESSAY_LENGTH, Essay
 from clsi.files.headings import fold, is_heading
 from clsi.files.matching import Directory, Matching, match_essays
 from clsi.files.notices import listed

@@ -11,7 +11,8 @@ import numpy as np
 
 from clsi.errors import ClsiError
 from clsi.files.columns import Columns, find_column
-from clsi.files.essays import Essay, all_rows, given_id, table_essays
+from clsi.files.essays import all_rows, table_essays
+from clsi.files.handed_in import Essay, given_id
 from clsi.files.marks import Marks, parse_marks, why_no_mark
 from clsi.files.notices import LeftOut, report_left_out
 from clsi.files.own_marks import with_final_marks

@@ -103,9 +103,8 @@ def _is_no_mark(cell: str, key: str) -> bool:
 def _key(cell: str) -> str:
     """A space between digits is kept, so that `8 5` is not taken for 85."""
     cell = re.sub(r"(?<=\d)\s+(?=\d)", "_", cell)
-    return fold(re.sub(r"(?<=\d)[。．](?=\d)", ".", re.sub(r"(?<=\d)(?=[¼-¾²³¹])", "_", cell))).replace(
-        "−", "-"
-    )
+    cell = re.sub(r"(?<=\d)(?=[¼-¾²³¹])", "_", cell)
+    return fold(re.sub(r"(?<=\d)[。．](?=\d)", ".", cell)).replace("−", "-")
 
 
 def _read_numbers(marks: dict[str, str], about: Callable[[str], str]) -> dict[str, float]:

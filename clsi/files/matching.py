@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from clsi.files.bylines import is_name
-from clsi.files.essays import Essay, given_id
+from clsi.files.handed_in import Essay, given_id
 from clsi.files.pupils import Pupil
 from clsi.text.traditional import simplify
 

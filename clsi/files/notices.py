@@ -14,8 +14,8 @@ from clsi.messages import Message
 logger = logging.getLogger(__name__)
 
 _MOST_LISTED = 20
-_STRAY_GAP = 1.5  # times the span of the other marks
-_MOST_STRAYS = 0.1  # of the marks, at each end
+_OUTLIER_GAP = 1.5  # times the span of the other marks
+_MOST_OUTLIERS = 0.1  # of the marks, at each end
 
 
 class LeftOut(NamedTuple):
@@ -68,25 +68,25 @@ class IdTally:
             logger.warning(Message("files.repeated_ids", count=len(ids), ids=listed(ids)))
 
 
-def warn_of_strays(name: str, values: np.ndarray, places: Sequence[str]) -> None:
+def warn_of_outliers(name: str, values: np.ndarray, places: Sequence[str]) -> None:
     """A slip such as 55 for 5, or a code such as 99, stretches the scale and spoils every figure."""
     marks = np.sort(values[~np.isnan(values)])
     if len(marks) <= 5:
         return
     low, high = _usual_span(marks)
-    for stray in np.unique(marks[(marks < low) | (marks > high)])[:_MOST_LISTED]:
-        where = listed_places([places[row] for row in np.flatnonzero(values == stray).tolist()])
-        logger.warning(Message("marks.stray", place=where, column=name, mark=stray, low=low, high=high))
+    for outlier in np.unique(marks[(marks < low) | (marks > high)])[:_MOST_LISTED]:
+        where = listed_places([places[row] for row in np.flatnonzero(values == outlier).tolist()])
+        logger.warning(Message("marks.stray", place=where, column=name, mark=outlier, low=low, high=high))
 
 
 def _usual_span(marks: np.ndarray) -> tuple[float, float]:
     """From the middle of the sorted marks outwards, as far as there is no great gap."""
-    spare = max(1, int(_MOST_STRAYS * len(marks)))
+    spare = max(1, int(_MOST_OUTLIERS * len(marks)))
     low, high = marks[spare], marks[-1 - spare]
     below, above = np.unique(marks[marks < low]).tolist(), np.unique(marks[marks > high])[::-1].tolist()
     while below or above:
         down, up = low - below[-1] if below else np.inf, above[-1] - high if above else np.inf
-        if min(down, up) > _STRAY_GAP * (high - low) > 0:
+        if min(down, up) > _OUTLIER_GAP * (high - low) > 0:
             break
         low, high = (below.pop(), high) if down <= up else (low, above.pop())
     return low, high

@@ -149,9 +149,8 @@ def _head(lines: Sequence[str], known_titles: Collection[str] = ()) -> tuple[int
     ):
         above.append(size)
         size += 1
-    titles = [line for line in above if not re.fullmatch(_SUBTITLE, lines[line])][
-        -1:
-    ]  # before it, the exam's name
+    # The last is the title: before it stands the exam's name.
+    titles = [line for line in above if not re.fullmatch(_SUBTITLE, lines[line])][-1:]
     if titles and titles[0] + 1 < short and re.fullmatch(_SUBTITLE, lines[titles[0] + 1]):
         titles.append(titles[0] + 1)
         size = max(size, titles[-1] + 1)

@@ -7,7 +7,7 @@ import numpy as np
 
 from clsi.errors import ClsiError
 from clsi.files.columns import require_column, usual_columns
-from clsi.files.essays import Essay
+from clsi.files.handed_in import Essay
 from clsi.files.marks import Marks, parse_marks
 from clsi.files.tables import Table
 from clsi.messages import Message

@@ -9,7 +9,8 @@ from typing import NamedTuple
 from clsi.errors import ClsiError
 from clsi.files.cells import shorten
 from clsi.files.columns import Columns, usual_columns
-from clsi.files.essays import Essay, read_essays
+from clsi.files.essays import read_essays
+from clsi.files.handed_in import Essay
 from clsi.files.headings import HEADINGS, fold, heading_key
 from clsi.files.matching import Matching, match_essays
 from clsi.files.notices import LeftOut, listed, report_left_out

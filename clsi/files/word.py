@@ -194,9 +194,8 @@ def _find(parent: Element, *tags: str) -> Iterator[Element]:
 def _characters(element: Element, tag: str) -> str:
     if tag in ("sym", "symEx"):
         code = int(attribute(element, "char", "0"), 16)
-        return (
-            "" if code < 0x20 or 0xD800 <= code <= 0xF8FF else chr(code)
-        )  # a symbol font's own has no meaning
+        meaningless = code < 0x20 or 0xD800 <= code <= 0xF8FF  # as a symbol font's own codes are
+        return "" if meaningless else chr(code)
     return (element.text or "") if tag == "t" else _CHARACTERS.get(tag, "")
 
 

@@ -106,6 +106,10 @@ def _split_lines(pieces: Iterable[str]) -> Corpus:
 def _segment(pieces: Iterable[str], jobs: int) -> Corpus:
     dictionary, ids = Dictionary.read(), _numbering()
     listed = len(dictionary.words)
+
+    def spelt(code: int) -> str:
+        return dictionary.words[code] if code < listed else chr(code - listed)
+
     known = np.full(listed + sys.maxunicode + 1, -1, np.int32)  # the id of each code, once it has been seen
     known[: len(SPECIALS)] = range(len(SPECIALS))
     streams = [np.zeros(0, np.int32)]
@@ -113,16 +117,7 @@ def _segment(pieces: Iterable[str], jobs: int) -> Corpus:
     for codes, others in progress(parts, Message("lm.segmenting"), size=lambda part: len(part[0])):
         tokens = known[codes]
         new = np.flatnonzero((tokens < 0) | (codes == UNKNOWN))
-        tokens[new] = [
-            ids[
-                next(others)
-                if code == UNKNOWN
-                else dictionary.words[code]
-                if code < listed
-                else chr(code - listed)
-            ]
-            for code in codes[new].tolist()
-        ]
+        tokens[new] = [ids[next(others) if code == UNKNOWN else spelt(code)] for code in codes[new].tolist()]
         known[codes[new]] = tokens[new]
         streams.append(tokens)
     return Corpus([*SPECIALS, *ids], np.concatenate(streams))

@@ -1,4 +1,4 @@
-"""jieba, with no cache file and no warnings."""
+"""jieba itself, with no cache file and no warnings: the peer that tests and benchmarks hold clsi to."""
 
 import functools
 import warnings

@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 
 from clsi.essays.flags.disfluency import Disfluency
-from clsi.files.essays import given_id
+from clsi.files.handed_in import given_id
 from clsi.files.marked import MarkedEssays
 from clsi.files.marks import Marks
-from clsi.files.notices import LeftOut, refuse_outside, report_left_out, warn_of_strays
+from clsi.files.notices import LeftOut, refuse_outside, report_left_out, warn_of_outliers
 from clsi.files.ratings import parse_ratings
 from clsi.messages import Message
 from clsi.model.arguments import as_cells, as_prompts
@@ -48,7 +48,7 @@ def fit_model(
     if texts and not trainer.method.for_answers and np.median(lengths) < _SHORT_ANSWER:
         _log.info(Message("fit.short_texts"))
     for name, column in [*zip(trainer.scales, marks.T, strict=True), *(raters or {}).items()]:
-        warn_of_strays(name, column, places)
+        warn_of_outliers(name, column, places)
     ratings = Ratings(marks[:, 0], raters) if raters else None
     targets = ratings.targets(trainer, marks) if ratings else marks
     model = trainer.fit(trainer.read(texts, as_prompts(prompts, len(texts))), targets, lengths, names, places)

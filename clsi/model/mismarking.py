@@ -9,9 +9,7 @@ import numpy as np
 from clsi.scales.scale import Scale
 
 _FEWEST = 30  # marks for a prompt to have its own line; agreements and disagreements, to learn from
-_RATERS_SHARE = (
-    0.5  # of the variance that the machine leaves: taken to be the raters' own, until it is learned
-)
+_RATERS_SHARE = 0.5  # of the variance that the machine leaves, until the raters' own is learned
 _LEAST_SPREAD = 0.25  # steps of the scale
 _BANDS = 10  # a long scale's levels are joined
 

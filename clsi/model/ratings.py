@@ -39,10 +39,8 @@ class Ratings:
         rows = validation.rows
         validation.human[:, 0] = self.first[rows]
         validation.raters = {name: marks[rows] for name, marks in self.others.items()}
-        errors, prompts = (
-            self.table[rows] - validation.raw[:, :1],
-            np.array(validation.prompts or [""] * len(rows)),
-        )
+        errors = self.table[rows] - validation.raw[:, :1]
+        prompts = np.array(validation.prompts or [""] * len(rows))
         trait = next(iter(model.scales))
         model.scales[trait] = _widened(model.scales[trait], self.table[rows])
         for prompt, own in model.by_prompt.items():

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from clsi.errors import ClsiError
 from clsi.files.cells import shorten
-from clsi.files.essays import Essay, given_id
+from clsi.files.handed_in import Essay, given_id
 from clsi.files.marks import parse_marks
 from clsi.files.own_marks import own_mark
 from clsi.messages import Message

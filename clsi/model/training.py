@@ -78,14 +78,10 @@ class Trainer:
         if isinstance(batch, Analysis):
             ids = [names[row] for row in rows] if names else ()
             where = [places[row] if places else Message("fit.text", number=row + 1) for row in rows.tolist()]
-            model.copies, model.register = (
-                CopyFinder(batch.sketches[rows]),
-                Register.of(batch.digests[rows], ids, where),
-            )
-            model.passages, model.strays = (
-                self._passage_finder(batch.texts[rows[:_MOST_REMEMBERED]]),
-                StrayFinder(),
-            )
+            model.copies = CopyFinder(batch.sketches[rows])
+            model.register = Register.of(batch.digests[rows], ids, where)
+            model.passages = self._passage_finder(batch.texts[rows[:_MOST_REMEMBERED]])
+            model.strays = StrayFinder()
         return model
 
     def _passage_finder(self, texts: np.ndarray) -> PassageFinder:

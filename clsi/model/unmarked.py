@@ -26,11 +26,8 @@ def flags_alone(
     """
     if not texts:
         return []
-    keys, finder, unigrams = (
-        list(map(prompt_key, prompts)),
-        PassageFinder(),
-        analyser.decoder.wfst.graph.unigrams,
-    )
+    keys, finder = list(map(prompt_key, prompts)), PassageFinder()
+    unigrams = analyser.decoder.wfst.graph.unigrams
     essays = Analysis.join([analyser.read(*batch) for batch in in_batches(zip(texts, keys, strict=True))])
     flags, spans = Norms([ShortForTheClass(), Repetition()], {}).raised(essays, unigrams)
     assessments = [Assessment({}, own, spans=where) for own, where in zip(flags, spans, strict=True)]

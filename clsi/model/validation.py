@@ -18,6 +18,4 @@ class Validation:
     lengths: np.ndarray  # in characters
     prompts: list[str] = field(default_factory=list)  # empty where there are none
     columns: dict[str, list[str]] = field(default_factory=dict)  # the table's groups and second raters
-    raters: dict[str, np.ndarray] = field(
-        default_factory=dict
-    )  # other raters that it learned from; NaN for none
+    raters: dict[str, np.ndarray] = field(default_factory=dict)  # others that it learned from; NaN for none

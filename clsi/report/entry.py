@@ -12,7 +12,7 @@ from typing import Self
 from clsi.feedback.praise.choice import unspoiled
 from clsi.feedback.results import Correction, Edit, Feedback, Praise, Vocabulary
 from clsi.files.documents import ESSAY_SUFFIXES
-from clsi.files.essays import Essay
+from clsi.files.handed_in import Essay
 from clsi.files.headings import TITLE_HEADINGS, asked_key
 from clsi.files.parts import Parts, Span, find_parts
 from clsi.files.pupils import Pupil

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from clsi.errors import ClsiError
 from clsi.feedback.comments.draft import draft_comment
 from clsi.feedback.results import Feedback
-from clsi.files.essays import Essay
+from clsi.files.handed_in import Essay
 from clsi.files.marks import parse_marks
 from clsi.files.own_marks import own_mark
 from clsi.messages import Message, report_language

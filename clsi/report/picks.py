@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from clsi.files.essays import Essay
+from clsi.files.handed_in import Essay
 from clsi.files.output import with_cells, with_headings, write_records
 from clsi.messages import language
 

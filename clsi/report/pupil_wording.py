@@ -10,6 +10,7 @@ from clsi.messages.catalogue import entry as catalogue_entry
 from clsi.report.entry import Entry
 from clsi.report.wording import Wording
 from clsi.text.normalise import normalise
+from clsi.text.traditional import for_taiwan
 
 WORDS_SHOWN = 12  # of an HSK level
 
@@ -62,11 +63,4 @@ def vocabulary_levels(entry: Entry) -> list[Message]:
 
 @functools.cache
 def _in_traditional(key: str) -> str:
-    return str(_converter().convert(catalogue_entry("zh", key)).translate(str.maketrans("“”‘’", "「」『』")))
-
-
-@functools.cache
-def _converter() -> Any:
-    import opencc
-
-    return opencc.OpenCC("s2tw")
+    return for_taiwan(catalogue_entry("zh", key))

@@ -130,14 +130,8 @@ def as_lines(
         row[say("headings.gap")] = "-" if referral.gap is None else f"{referral.gap:+z.2f}"
         row[say("headings.refer")] = say("second_marking.yes") if referral.refer else ""
         if reason := referral.refer_reason:  # it quotes the flags that count
-            remarks = [
-                say.text(reason),
-                *(
-                    r
-                    for r, flag in zip(remarks, assessment.flags, strict=True)
-                    if flag.to(say.lang) not in say.text(reason)
-                ),
-            ]
+            told, flagged = say.text(reason), zip(remarks, assessment.flags, strict=True)
+            remarks = [told, *(remark for remark, flag in flagged if flag.to(say.lang) not in told)]
     remarks += _influences(assessment, say.lang) if explain else []
     first, *others = remarks or [""]
     title = say("scores.remarks")

@@ -245,9 +245,6 @@ def anchor(text: str, edit: Edit) -> Span:
 
 def _joins(text: str, place: int) -> bool:
     """Whether this is an accent, or a later part of an emoji."""
-    joined = "\u200d" in text[place - 1 : place + 1] or unicodedata.category(text[place]) in (
-        "Mn",
-        "Me",
-        "Sk",
-    )
+    accent = unicodedata.category(text[place]) in ("Mn", "Me", "Sk")
+    joined = accent or "\u200d" in text[place - 1 : place + 1]
     return joined and not text[place - 1].isspace() and not text[place].isspace()

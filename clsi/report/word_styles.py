@@ -13,12 +13,7 @@ from docx.shared import Cm
 from clsi.files.handed_back import CATEGORY, NOTE_STYLE
 from clsi.report.page import environment
 
-_NEEDED = (
-    "officeDocument",
-    "core-properties",
-    "styles",
-    "settings",
-)  # not a thumbnail, nor a stranger's data
+_NEEDED = ("officeDocument", "core-properties", "styles", "settings")  # no thumbnail, nor a stranger's data
 
 
 def blank_document(title: str) -> Document:

@@ -49,11 +49,9 @@ class Scale:
         return cls(1.0, float(len(grades)), 1.0, grades)
 
     def narrowed(self, scores: np.ndarray) -> "Scale":
-        """The part of this scale that `scores` span."""
+        """The part of this scale that `scores` span. A mean of two raters' marks may lie between steps."""
         below = math.floor((np.nanmin(scores) - self.low) / self.step + 1e-6)
-        above = math.ceil(
-            (np.nanmax(scores) - self.low) / self.step - 1e-6
-        )  # two raters' mean may be no step
+        above = math.ceil((np.nanmax(scores) - self.low) / self.step - 1e-6)
         low, high = (round(self.low + steps * self.step, 6) for steps in (below, above))
         return replace(self, low=low, high=min(high, self.high))
 

@@ -1,7 +1,9 @@
-"""Traditional characters: a simplified copy for the decoder, one character for one."""
+"""Traditional characters: a simplified copy for the decoder, and our own words in Taiwan's forms."""
 
 import functools
 from typing import Any
+
+TAIWAN_QUOTES = str.maketrans("“”‘’", "「」『』")
 
 
 @functools.cache
@@ -24,3 +26,9 @@ def simplify(text: str, traditional: bool) -> str:
     convert = _converter("tw2s" if traditional else "t2s").convert
     simplified = convert(text)
     return simplified if len(simplified) == len(text) else "".join(convert(char)[0] for char in text)
+
+
+def for_taiwan(text: str, quotes: bool = True) -> str:
+    """`text` in traditional characters and, with `quotes`, in corner brackets."""
+    converted: str = _converter("s2tw").convert(text)
+    return converted.translate(TAIWAN_QUOTES) if quotes else converted

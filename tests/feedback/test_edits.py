@@ -10,7 +10,7 @@ from clsi.feedback.checker import Checker
 from clsi.feedback.edits import Manuscript, applied, settled
 from clsi.feedback.results import Finding
 from clsi.feedback.spelling.guards import working_copy
-from clsi.files.essays import Essay
+from clsi.files.handed_in import Essay
 
 FAULTY = "我以经知到了，今天很高心。"
 PHRASES = [

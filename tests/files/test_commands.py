@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from clsi.files.notices import warn_of_strays
+from clsi.files.notices import warn_of_outliers
 
 
 def write(name, header, rows):
@@ -80,5 +80,5 @@ def test_a_machines_code_is_named_but_not_its_overshoot(clsi):
     ],
 )
 def test_strays(notices, marks, strays):
-    warn_of_strays("score", np.array(marks, float), list(map(str, range(len(marks)))))
+    warn_of_outliers("score", np.array(marks, float), list(map(str, range(len(marks)))))
     assert [record.msg.parameters["mark"] for record in notices.records] == strays

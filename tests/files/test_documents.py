@@ -11,7 +11,8 @@ from clsi.errors import ClsiError
 from clsi.files import source
 from clsi.files.columns import Columns
 from clsi.files.documents import files_in, read_text
-from clsi.files.essays import MAX_ESSAY_LENGTH, input_files, read_essays
+from clsi.files.essays import input_files, read_essays
+from clsi.files.handed_in import MAX_ESSAY_LENGTH
 from clsi.files.word import MAX_DOCX_XML_BYTES
 
 SIMPLIFIED = "　　去年暑假，爸爸带我学骑自行车。\r\n我摔倒了三次，终于学会了。\r\n"

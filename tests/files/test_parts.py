@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from clsi.files.essays import Essay
+from clsi.files.handed_in import Essay
 from clsi.files.parts import find_parts, split_essays
 
 BODY = (

@@ -5,7 +5,8 @@ import pytest
 
 from clsi import ClsiError
 from clsi.files.columns import Columns
-from clsi.files.essays import Essay, read_essays, source_essays
+from clsi.files.essays import read_essays, source_essays
+from clsi.files.handed_in import Essay
 from clsi.files.mark_sheets import marked_tables
 from clsi.files.marked import read_marked
 from clsi.files.matching import match_essays

@@ -46,10 +46,8 @@ class Siamese(nn.Module):
         super().__init__()
         self.lower = nn.LSTM(hidden, lstm[0], batch_first=True)
         self.upper = nn.LSTM(*lstm, batch_first=True)
-        self.support, self.query = (
-            Similarity(lstm[1], units),
-            Similarity(lstm[1], units),
-        )  # the paper's s1 and s2
+        self.support = Similarity(lstm[1], units)  # the paper's s1
+        self.query = Similarity(lstm[1], units)  # and its s2
         # Both start alike, or a short training would be spent on bringing their outputs into one space.
         self.query.load_state_dict(self.support.state_dict())
 

@@ -18,14 +18,7 @@ class Fluency:
         Quoted("fluency.unigram_share", lambda share: 100 * share, better=-1),
     )
 
-    gain_limits: tuple[float, ...] = (
-        -1,
-        -0.5,
-        0,
-        0.5,
-        1,
-        2,
-    )  # log10 of how much likelier context makes a word
+    gain_limits: tuple[float, ...] = (-1, -0.5, 0, 0.5, 1, 2)  # log10 of what context adds to a word's chance
 
     def measure(self, essays: Decoded) -> Profile:
         text, paths, tokens = essays.text, essays.paths, essays.tokens

@@ -22,14 +22,11 @@ _OBJECTION = re.compile("有人.?[说认会觉]|有[些的]人|人发?问|诚然
 _TALK = re.compile("告诉|问我|[对跟]我说|[他她妈爸师着]说")
 _COMPARISON = re.compile("[像似般]|仿佛|如(?![果今此何])|比作|好比")
 _FEWEST_I, _FEWEST_ARGUING = 6, 2  # times that an essay says 我 to be a story, or a word of argument to argue
-_NEAR_HOME = re.compile(
-    "我们[一的]?家|同学|老师|身边|妈妈|爸爸|[战烈屠]"
-)  # an example is there, or the subject is too grave
+# An example from the writer's life is there already, or the subject is too grave for one.
+_NEAR_HOME = re.compile("我们[一的]?家|同学|老师|身边|妈妈|爸爸|[战烈屠]")
 _HEARING = re.compile("[声响听]")
-_FILLERS, _MANY_FILLERS = (
-    ("十分", "非常", "真的", "然后", "但是", "可是", "所以", "于是", "似乎", "仿佛", "好像", "突然"),
-    4,
-)
+_FILLERS = ("十分", "非常", "真的", "然后", "但是", "可是", "所以", "于是", "似乎", "仿佛", "好像", "突然")
+_MANY_FILLERS = 4
 _ADDRESS = 80  # characters in which a speech says that it is one
 _FULL_PARAGRAPH = 270  # characters
 _SHORT = 250  # characters of an essay

@@ -11,8 +11,8 @@ from clsi.feedback.prose import Prose, is_clear
 from clsi.messages import translated
 from clsi.messages.catalogue import entry
 from clsi.text.terminal import printable
+from clsi.text.traditional import TAIWAN_QUOTES, for_taiwan
 
-_TAIWAN_QUOTES = str.maketrans("“”‘’", "「」『』")
 _QUOTED = re.compile("(“[^“”]*”)")
 
 
@@ -26,19 +26,8 @@ def _wordings(key: str, traditional: bool) -> tuple[list[str], list[str]]:
     """An entry has one wording a line."""
     zh, en = entry("zh", key), entry("en", key)
     if traditional:
-        zh, en = _traditional(zh), _converter().convert(en)
+        zh, en = for_taiwan(zh), for_taiwan(en, quotes=False)
     return zh.splitlines(), en.splitlines()
-
-
-@functools.cache
-def _converter() -> Any:
-    import opencc
-
-    return opencc.OpenCC("s2tw")
-
-
-def _traditional(text: str) -> str:
-    return _converter().convert(text).translate(_TAIWAN_QUOTES)
 
 
 class Voice:
@@ -77,9 +66,9 @@ class Voice:
         )
         if self.prose.traditional:
             zh = "".join(
-                part.translate(_TAIWAN_QUOTES)
+                part.translate(TAIWAN_QUOTES)
                 if index % 2 and part[1:-1] in self.prose.given
-                else _traditional(part)
+                else for_taiwan(part)
                 for index, part in enumerate(_QUOTED.split(zh))
             )
         return Said(zh, en)

@@ -21,7 +21,7 @@ S = TypeVar("S", bound=tuple)
 Passage = tuple[int, int, float]  # its start, end and merit
 
 _WORTH = {"parallelism": 2.0, "simile": 1.5, "quotation": 1.5, "idiom": 1.0}  # before a passage's own merit
-_STRAY = -7.5  # log10 of the two characters' probabilities as words
+_RARE_PAIR = -7.5  # log10 of the two characters' probabilities as words
 _LEARNERS_MARGIN = 2.0  # a learner's 像 is far more often literal than a pupil's
 _LONGEST_SENTENCE = 250  # characters; a longer one lacks its full stops
 _MOST_WEIGHED = 50  # passages of a kind in one essay
@@ -33,14 +33,14 @@ class Candidate(NamedTuple):
     end: int
     kind: str
     merit: float
-    doubtful: bool  # it has stray characters, or is barely a simile
+    doubtful: bool  # it has rare characters that make no word, or is barely a simile
 
 
 def candidates(
     surveyed: Survey, unigrams: np.ndarray, proses: Sequence[Prose], errors: Sequence[Finding], learners: bool
 ) -> Iterator[list[Candidate]]:
     """For each essay. `unigrams` are the language model's."""
-    written, strays = surveyed.text, _strays(surveyed, unigrams)
+    written, non_words = surveyed.text, _non_words(surveyed, unigrams)
     spans = sorted((error.start, error.end) for error in errors)
     runs = sorted(parallels(written.chars, written.paragraph_bounds))
     starts = idioms.idiom_starts(written.chars)
@@ -67,19 +67,19 @@ def candidates(
             for start, end, merit in islice(own, _MOST_WEIGHED):
                 if is_clear(start, end, barred) and _quotes_pair(prose, start, end):
                     low, high = prose.clause(start, end) if kind == "idiom" else (start, end)
-                    stray = bisect_left(strays, first + low) < bisect_left(strays, first + high)
-                    doubtful = stray or (kind == "simile" and merit < SURE)
+                    garbled = bisect_left(non_words, first + low) < bisect_left(non_words, first + high)
+                    doubtful = garbled or (kind == "simile" and merit < SURE)
                     found.append(Candidate(start, end, kind, _WORTH[kind] + min(merit, 2), doubtful))
         yield found
 
 
-def _strays(surveyed: Survey, unigrams: np.ndarray) -> list[int]:
+def _non_words(surveyed: Survey, unigrams: np.ndarray) -> list[int]:
     """Where two uncommon characters stand side by side and make no word: the trace of a missed slip."""
     steps = surveyed.paths.steps
     single = (steps["end"] - steps["start"] == 1) & ~surveyed.fixed[steps["start"]]
     pairs = np.flatnonzero(single[:-1] & single[1:] & (steps["order"][1:] <= 1))
     words = steps["word"]
-    return steps["start"][pairs[unigrams[words[pairs]] + unigrams[words[pairs + 1]] < _STRAY]].tolist()
+    return steps["start"][pairs[unigrams[words[pairs]] + unigrams[words[pairs + 1]] < _RARE_PAIR]].tolist()
 
 
 def _between(spans: list[S], first: int, last: int) -> list[S]:

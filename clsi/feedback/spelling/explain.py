@@ -68,6 +68,5 @@ def _is_particle(meant: str, word: str, before: str) -> bool:
     if meant != "得":
         return word == meant or (len(word) > 2 and word.endswith(meant) and word[0] == word[1])
     part = lexicon().part(code_points(before[-_IDIOM:])[None])[0]
-    return word == meant and (
-        before == "过" or part in (*VERBS, *MODIFIERS[1:])
-    )  # jieba has 过 as a particle
+    # jieba has 过 as a particle.
+    return word == meant and (before == "过" or part in (*VERBS, *MODIFIERS[1:]))

@@ -2,7 +2,7 @@
 
 from sqlite3 import Row
 
-from clsi.files.essays import Essay
+from clsi.files.handed_in import Essay
 from clsi.files.pupils import Pupil
 from clsi.web.book.file import Db, revise, row, value
 from clsi.web.book.pupils import ROSTER_ORDER, tidy

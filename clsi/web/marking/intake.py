@@ -11,7 +11,7 @@ from sqlite3 import Row
 from typing import NamedTuple
 
 from clsi.errors import ClsiError
-from clsi.files.essays import MAX_ESSAY_LENGTH, Essay
+from clsi.files.handed_in import MAX_ESSAY_LENGTH, Essay
 from clsi.files.marks import LARGEST_MARK, parse_marks
 from clsi.files.matching import match_essays
 from clsi.files.notices import listed

@@ -12,7 +12,8 @@ from werkzeug.datastructures import FileStorage
 
 from clsi.errors import ClsiError
 from clsi.files.columns import Columns, usual_columns
-from clsi.files.essays import Essay, is_table, source_essays
+from clsi.files.essays import is_table, source_essays
+from clsi.files.handed_in import Essay
 from clsi.files.pupils import pupil_columns
 from clsi.files.roster import roster_from
 from clsi.files.source import Source, Unreadable

@@ -30,10 +30,8 @@ class Detector:
     def examine(
         self, wfst: Wfst, surveyed: Survey, reading: Reading | None = None
     ) -> tuple[list[Proposal], Evidence]:
-        inputs, passages = (
-            self.vocabulary.inputs(surveyed.text, surveyed.paths),
-            passage_bounds(surveyed.text),
-        )
+        inputs = self.vocabulary.inputs(surveyed.text, surveyed.paths)
+        passages = passage_bounds(surveyed.text)
         tags = {"tagger": self.tagger.tag(inputs, passages)}
         if self.head and reading:
             tags["head"] = self.head.tag(inputs, passages, reading.states)

@@ -24,7 +24,7 @@ class EditContext(NamedTuple):
 
 
 class _Reason(NamedTuple):
-    """Patterns for a `EditContext`. `before` must reach the edit, and `after` start from it."""
+    """Patterns for an `EditContext`. `before` must reach the edit, and `after` start from it."""
 
     key: str
     written: str = ".*"

@@ -54,10 +54,8 @@ def matches(text: Normalised, lines: Lines) -> Iterator[tuple[Rule, re.Match[str
     """Each rule's matches in `lines`, which are those of `text`."""
     if not len(text.chars):
         return
-    patterns, breaks = (
-        [(rule, pattern) for rule in rules() for pattern in rule.patterns],
-        lines.breaks.tolist(),
-    )
+    patterns = [(rule, pattern) for rule in rules() for pattern in rule.patterns]
+    breaks = lines.breaks.tolist()
     for number, sentence in np.argwhere(_rulebook()[1].possible(text)).tolist():
         rule, pattern = patterns[number]
         for match in _compiled(pattern).finditer(lines.string, breaks[sentence], breaks[sentence + 1] + 1):

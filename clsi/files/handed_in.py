@@ -1,0 +1,75 @@
+"""One essay as it was handed in, with its row and its writer."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from clsi.files.headings import TITLE_HEADINGS, asked_key
+from clsi.files.parts import Parts, find_parts
+from clsi.files.pupils import Pupil
+from clsi.messages import Message
+
+MAX_ESSAY_LENGTH = 200_000
+_SHORTEST_USUAL_ESSAY = 200
+
+
+@dataclass(frozen=True)
+class Essay:
+    """`text` is all that was handed in, and offsets refer to it. One with a `problem` has no text.
+
+    `cells` is its row of a table, and `place` says where it is.
+    """
+
+    id: str
+    text: str
+    prompt: str | None = None
+    cells: dict[str, str] = field(default_factory=dict)
+    place: str = ""
+    problem: Message | None = None
+    id_is_ordinal: bool = False
+    pupil: Pupil | None = None  # from a roster, or from a row that has a name
+
+    @property
+    def label(self) -> str:
+        """What people know it by."""
+        return self.pupil.label if self.pupil else self.id
+
+    @property
+    def names(self) -> dict[str, str]:
+        """The keys that follow `id` in JSON."""
+        return self.pupil._asdict() if self.pupil else {}
+
+    @cached_property
+    def parts(self) -> Parts:
+        first = self.text.lstrip()[:100].partition("\n")[0].strip()
+        titles = [name for name, cell in self.cells.items() if cell.strip() == first]
+        known = first == self.prompt or any(asked_key(name) in TITLE_HEADINGS for name in titles)
+        return find_parts(self.text, [first] if known else [])
+
+    @property
+    def body(self) -> str:
+        """What is scored and checked, unless this is a short answer: that is read whole."""
+        return self.parts.body.of(self.text)
+
+    @property
+    def title(self) -> str | None:
+        return self.parts.title.of(self.text) if self.parts.title else None
+
+    def scored_text(self, is_answer: bool) -> str:
+        return self.text if is_answer else self.body
+
+    @property
+    def is_summary(self) -> bool:
+        return self.problem is not None and self.problem.key == "tables.summary"
+
+
+def given_id(essay: Essay) -> str:
+    """Empty for a row that is known only by its ordinal."""
+    return "" if essay.id_is_ordinal else essay.id
+
+
+def are_answers(essays: Sequence[Essay]) -> bool:
+    """Whether these look like short answers, where no method or model says."""
+    return bool(np.median([len(essay.text) for essay in essays if essay.text] or [0]) < _SHORTEST_USUAL_ESSAY)
