@@ -39,12 +39,17 @@ class Cost(NamedTuple):
     gigabytes: float  # resident, at the peak
 
 
+def resident(process):
+    """In bytes. Workers fork only on Linux, and the pages that they share count once."""
+    return process.memory_full_info().pss if psutil.LINUX else process.memory_info().rss
+
+
 def run(*command, env=None):
     start, peak, before = time.perf_counter(), 0, os.times()
     process = psutil.Popen(command, env=env, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     while process.poll() is None:
         try:
-            peak = max(peak, sum(one.memory_info().rss for one in [process, *process.children(True)]))
+            peak = max(peak, sum(map(resident, [process, *process.children(True)])))
         except psutil.Error:
             continue
         time.sleep(0.1 if time.perf_counter() < start + 10 else 0.5)
