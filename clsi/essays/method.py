@@ -16,7 +16,7 @@ from clsi.wfst.confusions import Confusions
 from clsi.wfst.decoder import Decoder
 from clsi.wfst.transducer import Wfst
 
-_DEPTHS = (0.5, 0.66)  # of the encoder's layers that are read
+_DEPTHS = (0.33, 0.5)  # of the encoder's layers that are read: deeper ones cost time, and score no better
 _SHARED_OPTIONS = ("lm", "rule", "beam", "spread", "stock", "writers")
 
 FitSpace = Callable[[Analysis, Settings], Space | LdaSpace]
