@@ -37,7 +37,7 @@ SUFFIXES = {
 
 @dataclass(frozen=True)
 class Kind:
-    name: str  # its entry in the catalogue's kinds.toml
+    name: str  # its entry in the catalogue's table `kinds`
     suffixes: Collection[str]  # those of `SUFFIXES` that suit it, the usual one first
     recognises: Callable[[Path], bool]  # whether clsi wrote this file, in this release or an earlier one
 

@@ -2,6 +2,7 @@ import ast
 import pickle
 import re
 import string
+import tomllib
 from pathlib import Path
 
 from clsi import ClsiError
@@ -15,8 +16,10 @@ SOURCES = {
 
 def entries(lang):
     """Each key with its forms."""
-    names = {path.stem for path in (PACKAGE / "messages" / lang).glob("*.toml")} - {"click"}
-    tables = {name: catalogue.table(lang, name) for name in names}
+    topics = (PACKAGE / "messages" / lang).glob("*.toml")
+    names = [name for path in topics for name in tomllib.loads(path.read_text("utf-8"))]
+    assert len(names) == len(set(names)), "two topics have a table of one name"
+    tables = {name: catalogue.table(lang, name) for name in names if name != "click"}
     return {
         f"{name}.{key}": list(entry.values()) if isinstance(entry, dict) else [entry]
         for name, table in tables.items()

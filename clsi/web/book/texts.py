@@ -25,7 +25,7 @@ def stored_message(message: Message) -> str:
 def read_message(stored: str) -> Message:
     """The catalogue's own entry, as long as that still says the same."""
     parts = json.loads(stored)
-    with suppress(KeyError, FileNotFoundError):
+    with suppress(KeyError):
         message = Message(parts["key"], **parts["parameters"])
         if all(message.to(lang) == parts[lang] for lang in LANGUAGES):
             return message
