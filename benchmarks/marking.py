@@ -17,8 +17,8 @@ from itertools import zip_longest
 from common import CLSI, ESSAY_SETS, ROOT, WORK, compile_sources, rows
 from playwright.sync_api import sync_playwright
 
-from clsi.files.handed_in import Essay
-from clsi.files.pupils import Pupil
+from clsi.files.essays.essay import Essay
+from clsi.files.tables.pupils import Pupil
 from clsi.web.book.file import Book
 from clsi.web.marking import intake, learning
 

@@ -21,7 +21,7 @@ from clsi.feedback import checker
 from clsi.feedback.checker import Checker
 from clsi.feedback.praise.similes import SURE, margin
 from clsi.feedback.spelling.guards import working_copy
-from clsi.files.handed_in import Essay
+from clsi.files.essays.essay import Essay
 from clsi.wfst.files import open_lm
 
 CLASS = 45

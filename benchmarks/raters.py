@@ -12,7 +12,7 @@ from audit import fitted
 
 from clsi.evaluation.monitoring import Marking, monitor
 from clsi.evaluation.within import shared_prompts
-from clsi.files.times import Times
+from clsi.files.tables.times import Times
 from clsi.model.model import Model
 
 RATERS, ESSAYS, DAYS = 20, 400, 20

@@ -20,7 +20,7 @@ import numpy as np
 import psutil
 from common import CLSI, SHARED, WORK, essay_set, lm
 
-from clsi.files.handed_in import Essay
+from clsi.files.essays.essay import Essay
 from clsi.model.model import Model
 from clsi.model.stream import score_essays
 

@@ -11,7 +11,7 @@ from pathlib import Path
 from clsi.feedback.spelling.frames import FRAMES, framed
 from clsi.feedback.spelling.guards import working_copy
 from clsi.feedback.spelling.particles import PARTICLES
-from clsi.files.documents import read_text
+from clsi.files.documents.reading import read_text
 from clsi.wfst.confusions import read_confusions
 from clsi.wfst.decoder import Decoder
 from clsi.wfst.files import open_lm

@@ -56,9 +56,9 @@ def command(
     encoding: str | None,
     jobs: int,
 ) -> None:
-    from clsi.files import kinds
-    from clsi.files.documents import read_text
-    from clsi.files.guard import check_outputs
+    from clsi.files.documents.reading import read_text
+    from clsi.files.outputs import kinds
+    from clsi.files.outputs.guard import check_outputs
     from clsi.lm.arpa import write_arpa
     from clsi.wfst import building
     from clsi.wfst import verify as verifying

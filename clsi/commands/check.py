@@ -8,7 +8,7 @@ from clsi.commands import options
 from clsi.commands.class_options import hand_back_option, roster_option
 from clsi.commands.translation import option, subcommand
 from clsi.feedback import MIN_CONFIDENCE, WRITERS
-from clsi.files.columns import Columns
+from clsi.files.tables.columns import Columns
 from clsi.processes import forking
 
 
@@ -59,14 +59,14 @@ def command(
 ) -> None:
     from clsi.feedback.checker import Checker
     from clsi.feedback.spelling.guards import read_protected
-    from clsi.files.roster import read_class
+    from clsi.files.rosters.reading import read_class
     from clsi.report.feedback import check_essays, write_feedback
     from clsi.wfst.confusions import read_confusions
     from clsi.wfst.files import choose_lm, open_lm
 
     lm = choose_lm(lm)
     if output or report:
-        from clsi.files.guard import check_class_outputs
+        from clsi.files.outputs.guard import check_class_outputs
 
         check_class_outputs(
             format, output, report, inputs, columns, encoding, [lm, protect, confusions, roster]

@@ -8,7 +8,7 @@ import click
 from clsi.commands import options
 from clsi.commands.method_options import method_options, spread_option
 from clsi.commands.translation import option, subcommand
-from clsi.files.columns import Columns
+from clsi.files.tables.columns import Columns
 from clsi.messages import Message
 from clsi.model.methods import METHODS, USUAL_FOR_ANSWERS, USUAL_FOR_ESSAYS
 
@@ -79,10 +79,10 @@ def command(
         raise click.UsageError(Message("usage.one_comparison"))
 
     from clsi.evaluation import trials
-    from clsi.files import kinds
-    from clsi.files.essays import input_files
-    from clsi.files.guard import check_outputs
-    from clsi.files.marked import read_marked, read_references
+    from clsi.files.essays.reading import input_files
+    from clsi.files.essays.training_sets import read_marked, read_references
+    from clsi.files.outputs import kinds
+    from clsi.files.outputs.guard import check_outputs
     from clsi.report.comparison import write_comparison
 
     inputs = [*input_files([table], columns, encoding), *lms, references, settings["confusions"]]

@@ -6,7 +6,7 @@ import click
 
 from clsi.commands import options
 from clsi.commands.translation import option, subcommand
-from clsi.files.columns import Columns
+from clsi.files.tables.columns import Columns
 from clsi.messages import Message, report_language
 
 FAILED_AUDIT = 3
@@ -79,9 +79,9 @@ def command(
     from clsi.evaluation.audit import audit
     from clsi.evaluation.sheet import Roles
     from clsi.evaluation.verdict import FAILS
-    from clsi.files import kinds
-    from clsi.files.essays import input_files
-    from clsi.files.guard import check_outputs
+    from clsi.files.essays.reading import input_files
+    from clsi.files.outputs import kinds
+    from clsi.files.outputs.guard import check_outputs
     from clsi.report.audit_output import write_audit
 
     if output or report:

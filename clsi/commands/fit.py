@@ -9,7 +9,7 @@ from clsi.commands import options
 from clsi.commands.class_options import roster_option
 from clsi.commands.method_options import method_options, spread_option
 from clsi.commands.translation import option, subcommand
-from clsi.files.columns import Columns
+from clsi.files.tables.columns import Columns
 from clsi.model.methods import METHODS
 from clsi.scales.settings import Settings
 from clsi.text.terminal import printable
@@ -45,11 +45,11 @@ def command(
     encoding: str | None,
     **settings: Any,
 ) -> None:
-    from clsi.files import kinds
-    from clsi.files.essays import input_files
-    from clsi.files.guard import check_outputs
-    from clsi.files.mark_sheets import marked_tables
-    from clsi.files.marked import joined, read_marked, read_references
+    from clsi.files.essays.reading import input_files
+    from clsi.files.essays.training_sets import joined, read_marked, read_references
+    from clsi.files.outputs import kinds
+    from clsi.files.outputs.guard import check_outputs
+    from clsi.files.rosters.mark_sheets import marked_tables
     from clsi.model.fitting import fit_table
     from clsi.report.summary import fit_summary
     from clsi.report.wording import Wording

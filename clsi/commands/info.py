@@ -18,7 +18,7 @@ from clsi.commands.translation import option, subcommand
     help="help.info_format",
 )
 def command(file: Path, format: str) -> None:
-    from clsi.files.output import write_json, write_text
+    from clsi.files.outputs.records import write_json, write_text
     from clsi.messages import data_language
     from clsi.report.description import as_text, describe
     from clsi.report.wording import Wording

@@ -10,7 +10,7 @@ import click
 from clsi.commands import options
 from clsi.commands.translation import asked_language, option, subcommand
 from clsi.feedback import WRITERS
-from clsi.files.columns import Columns
+from clsi.files.tables.columns import Columns
 from clsi.messages import Message
 from clsi.text.terminal import one_line
 

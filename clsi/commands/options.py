@@ -11,8 +11,8 @@ import click
 
 from clsi.commands.translation import option
 from clsi.errors import ClsiError
-from clsi.files.columns import Columns
-from clsi.files.output import FORMATS, choose_format
+from clsi.files.outputs.records import FORMATS, choose_format
+from clsi.files.tables.columns import Columns
 from clsi.messages import Message
 from clsi.scales.settings import Settings
 from clsi.threads import core_count
@@ -36,7 +36,7 @@ def _split_grades(
 ) -> tuple[str, ...] | None:
     if text is None:
         return None
-    from clsi.files.marks import parse_grades
+    from clsi.files.tables.mark_cells import parse_grades
 
     try:
         return parse_grades(text)

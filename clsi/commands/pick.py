@@ -14,9 +14,9 @@ from clsi.commands.options import (
     seed_option,
 )
 from clsi.commands.translation import option, subcommand
-from clsi.files.columns import Columns, find_column
-from clsi.files.essays import input_files, table_essays
-from clsi.files.tables import read_table
+from clsi.files.essays.reading import input_files, table_essays
+from clsi.files.tables.columns import Columns, find_column
+from clsi.files.tables.reading import read_table
 
 
 @subcommand("pick")
@@ -48,9 +48,9 @@ def command(
     format: str,
     output: Path | None,
 ) -> None:
-    from clsi.files import kinds
-    from clsi.files.guard import check_outputs
-    from clsi.files.marked import read_references
+    from clsi.files.essays.training_sets import read_references
+    from clsi.files.outputs import kinds
+    from clsi.files.outputs.guard import check_outputs
     from clsi.model.picking import pick_by_prompt
     from clsi.report.picks import write_picks
 

@@ -9,7 +9,7 @@ import click
 from clsi.commands import options
 from clsi.commands.class_options import hand_back_option, roster_option
 from clsi.commands.translation import option, subcommand
-from clsi.files.columns import Columns
+from clsi.files.tables.columns import Columns
 from clsi.messages import Message
 from clsi.processes import forking
 
@@ -60,14 +60,14 @@ def command(
         raise click.UsageError(Message("second_marking.needs_first_rater"))
     inputs = inputs or (Path("-"),)
 
-    from clsi.files.documents import read_text
-    from clsi.files.roster import read_class
+    from clsi.files.documents.reading import read_text
+    from clsi.files.rosters.reading import read_class
     from clsi.model.model import Model
     from clsi.model.stream import score_essays
     from clsi.report.scores import write_scores
 
     if output or report:
-        from clsi.files.guard import check_class_outputs
+        from clsi.files.outputs.guard import check_class_outputs
 
         check_class_outputs(format, output, report, inputs, columns, encoding, [model, stock, roster])
     fitted = Model.load(model)

@@ -7,7 +7,7 @@ import numpy as np
 
 from clsi.evaluation.metrics import Interval
 from clsi.evaluation.panel import Yardstick, allow, real_share
-from clsi.files.times import Times
+from clsi.files.tables.times import Times
 
 MOST_PERIODS = 20
 CONTROL_ERRORS = 3.0  # Shewhart's limits

@@ -14,7 +14,7 @@ from clsi.evaluation.metrics import Interval, Undefined
 from clsi.evaluation.panel import Panel, Yardstick, allow, real_share
 from clsi.evaluation.verdict import FEWEST_ESSAYS
 from clsi.files.headings import fold
-from clsi.files.times import Times
+from clsi.files.tables.times import Times
 from clsi.messages import Message
 
 MOST_RATERS = 2000

@@ -14,13 +14,13 @@ from clsi.evaluation.audit import Omission, Scores
 from clsi.evaluation.monitoring import Marking
 from clsi.evaluation.within import shared_prompts
 from clsi.files.cells import is_error, shorten
-from clsi.files.columns import require_column
 from clsi.files.headings import fold
-from clsi.files.marks import parse_marks, why_no_mark
 from clsi.files.notices import IdTally, outside_range, warn_of_outliers
-from clsi.files.summaries import Summaries
-from clsi.files.tables import Table
-from clsi.files.times import parse_times
+from clsi.files.tables.columns import require_column
+from clsi.files.tables.mark_cells import parse_marks, why_no_mark
+from clsi.files.tables.reading import Table
+from clsi.files.tables.summary_rows import Summaries
+from clsi.files.tables.times import parse_times
 from clsi.messages import Message
 from clsi.model.audit_columns import names_raters
 from clsi.scales.scale import Scale

@@ -10,14 +10,14 @@ import numpy as np
 from clsi.errors import ClsiError
 from clsi.evaluation.audit import Omission, Scores
 from clsi.evaluation.sheet import Roles, Sheet, choose_column, fingerprint
-from clsi.files.columns import Columns, find_column, holds_numbers, require_column, usual_columns
-from clsi.files.essays import table_rows
-from clsi.files.handed_in import are_answers
-from clsi.files.marks import parse_marks
+from clsi.files.essays.essay import are_answers
+from clsi.files.essays.reading import table_rows
 from clsi.files.notices import refuse_outside
-from clsi.files.summaries import Summaries
-from clsi.files.tables import Table, read_table
-from clsi.files.text_column import find_text_column
+from clsi.files.tables.columns import Columns, find_column, holds_numbers, require_column, usual_columns
+from clsi.files.tables.mark_cells import parse_marks
+from clsi.files.tables.reading import Table, read_table
+from clsi.files.tables.summary_rows import Summaries
+from clsi.files.tables.text_column import find_text_column
 from clsi.messages import Message
 from clsi.scales.scale import Scale
 

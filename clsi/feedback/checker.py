@@ -18,11 +18,11 @@ from clsi.feedback.praise.candidates import Candidate, candidates
 from clsi.feedback.praise.choice import choose
 from clsi.feedback.praise.classmates import with_shared
 from clsi.feedback.prose import Prose, proses_of, writers_own
-from clsi.feedback.results import AwkwardSpan, Edit, Feedback, Finding
+from clsi.feedback.results import AwkwardSpan, Edit, Feedback, RawEdit
 from clsi.feedback.spelling.finder import SpellingFinder
 from clsi.feedback.spelling.guards import Survey, survey, working_copy
 from clsi.feedback.vocabulary import vocabularies
-from clsi.files.handed_in import Essay
+from clsi.files.essays.essay import Essay
 from clsi.messages import Message
 from clsi.processes import in_workers
 from clsi.text.batches import batches
@@ -107,11 +107,11 @@ class Checker:
         praisable = candidates(surveyed, self.wfst.graph.unigrams, proses, doubts, self.writers == "learner")
         return list(map(_Unpraised, feedback, proses, praisable))
 
-    def _edit(self, surveyed: Survey, pairs: list[tuple[str, str]], shown: list[Finding]) -> list[Feedback]:
+    def _edit(self, surveyed: Survey, pairs: list[tuple[str, str]], shown: list[RawEdit]) -> list[Feedback]:
         """Each pair is a text as given, and the same with blanks for what is not to be checked."""
         written = surveyed.text
         mended, bounds = written.chars.copy(), written.text_bounds.tolist()
-        findings: list[list[Finding]] = [[] for _ in pairs]
+        findings: list[list[RawEdit]] = [[] for _ in pairs]
         for finding in shown:
             findings[bisect_right(bounds, finding.start) - 1].append(finding)
             if finding.type == "character":
@@ -125,7 +125,7 @@ class Checker:
             feedback.append(_feedback(given, checked, edits, awkward[index]))
         return feedback
 
-    def _find(self, surveyed: Survey, texts: list[str]) -> list[Finding]:
+    def _find(self, surveyed: Survey, texts: list[str]) -> list[RawEdit]:
         written = surveyed.text
         reading = self.encoder.read(written) if self.encoder else None
         findings = self.spelling.find(surveyed, reading)

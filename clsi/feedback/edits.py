@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from clsi.feedback.results import Correction, Edit, Finding
+from clsi.feedback.results import Correction, Edit, RawEdit
 from clsi.messages import Message
 from clsi.text.characters import PUNCTUATION, as_text, kinds_of
 from clsi.text.normalise import Normalised
@@ -15,7 +15,7 @@ from clsi.text.traditional import for_taiwan
 _PHRASE = 4  # characters on each side that settle a traditional form: 头发 is 頭髮, 发现 is 發現
 
 
-def settled(text: Normalised, findings: Iterable[Finding], protected: Sequence[str]) -> list[Finding]:
+def settled(text: Normalised, findings: Iterable[RawEdit], protected: Sequence[str]) -> list[RawEdit]:
     """Those that overlap no protected word, wrong character or surer finding, in order of place."""
     # Gaps and characters alternate here, so that an insertion, too, has a place of its own.
     taken = np.zeros(2 * len(text.chars) + 1, bool)
@@ -48,11 +48,11 @@ class Manuscript:
     offsets: np.ndarray
     traditional: bool
 
-    def edits(self, findings: Iterable[Finding]) -> list[Edit]:
+    def edits(self, findings: Iterable[RawEdit]) -> list[Edit]:
         edits = map(self._edit, findings)
         return [edit for edit in edits if edit.suggested != self.given[edit.start : edit.end]]
 
-    def _edit(self, finding: Finding) -> Edit:
+    def _edit(self, finding: RawEdit) -> Edit:
         first, last = finding.start - self.first, finding.end - self.first
         start, end = self._span(first, last)
         found = "".join(self.given[offset] for offset in self.offsets[first:last])

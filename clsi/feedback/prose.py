@@ -11,7 +11,7 @@ import numpy as np
 
 from clsi.feedback.results import Edit
 from clsi.feedback.spelling.guards import working_copy
-from clsi.files.handed_in import Essay
+from clsi.files.essays.essay import Essay
 from clsi.text.characters import ALPHANUMERIC, HAN, as_text, kinds_of
 from clsi.text.normalise import Normalised, count_within
 

@@ -15,7 +15,7 @@ Vocabulary = dict[str, list[str]]  # for each of `HSK_LEVELS`, a text's differen
 
 
 @dataclass(frozen=True)
-class Finding:
+class RawEdit:
     """What a finder suggests, in the batch's working copy. The checker puts it into the writer's terms."""
 
     start: int  # in `Normalised.chars`; equal to `end` for an insertion

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from clsi.errors import ClsiError
-from clsi.files.marks import Marks, parse_marks
+from clsi.files.tables.mark_cells import Marks, parse_marks
 from clsi.messages import Message
 
 

@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 
 from clsi.essays.flags.disfluency import Disfluency
-from clsi.files.handed_in import given_id
-from clsi.files.marked import MarkedEssays
-from clsi.files.marks import Marks
+from clsi.files.essays.essay import given_id
+from clsi.files.essays.rater_columns import parse_ratings
+from clsi.files.essays.training_sets import MarkedEssays
 from clsi.files.notices import LeftOut, refuse_outside, report_left_out, warn_of_outliers
-from clsi.files.ratings import parse_ratings
+from clsi.files.tables.mark_cells import Marks
 from clsi.messages import Message
 from clsi.model.arguments import as_cells, as_prompts
 from clsi.model.audit_columns import audit_columns

@@ -13,7 +13,7 @@ from clsi.errors import ClsiError
 from clsi.essays.analysis import Analyser, Analysis
 from clsi.essays.method import EssayMethod
 from clsi.essays.svm import prior_covariance
-from clsi.files.handed_in import Essay, are_answers
+from clsi.files.essays.essay import Essay, are_answers
 from clsi.messages import Message
 from clsi.model.methods import method_named
 from clsi.model.setup import open_analyser

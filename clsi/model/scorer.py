@@ -10,8 +10,8 @@ from sklearn.base import BaseEstimator, RegressorMixin
 from sklearn.metrics import r2_score
 from sklearn.utils.validation import check_is_fitted
 
-from clsi.files import kinds
-from clsi.files.guard import check_outputs
+from clsi.files.outputs import kinds
+from clsi.files.outputs.guard import check_outputs
 from clsi.messages import Message
 from clsi.model.arguments import as_columns, as_prompts, as_texts
 from clsi.model.assessing import assess

@@ -12,7 +12,7 @@ from clsi.encoders.pretrained import anchored
 from clsi.errors import ClsiError
 from clsi.essays.analysis import Analyser
 from clsi.essays.method import EssayMethod
-from clsi.files.documents import read_text
+from clsi.files.documents.reading import read_text
 from clsi.messages import Message
 from clsi.model.arguments import as_columns
 from clsi.model.methods import PARTICULAR_OPTIONS, method_named

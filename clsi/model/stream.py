@@ -11,9 +11,9 @@ from typing import NamedTuple
 
 from clsi.errors import ClsiError
 from clsi.files.cells import shorten
-from clsi.files.handed_in import Essay, given_id
-from clsi.files.marks import parse_marks
-from clsi.files.own_marks import own_mark
+from clsi.files.essays.essay import Essay, given_id
+from clsi.files.essays.teachers_mark import own_mark
+from clsi.files.tables.mark_cells import parse_marks
 from clsi.messages import Message
 from clsi.model.assessing import assess
 from clsi.model.model import Model

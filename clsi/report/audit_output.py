@@ -9,7 +9,7 @@ from clsi.evaluation import levels
 from clsi.evaluation.audit import Audit
 from clsi.evaluation.metrics import Undefined
 from clsi.evaluation.monitoring import Monitoring
-from clsi.files.output import with_headings, write_json, write_records, write_text
+from clsi.files.outputs.records import with_headings, write_json, write_records, write_text
 from clsi.report import findings, group_sections, rater_sections, sections
 from clsi.report.plain import plain
 from clsi.report.section import Section, render

@@ -8,7 +8,7 @@ import numpy as np
 
 from clsi.evaluation import metrics
 from clsi.evaluation.compare import Comparison
-from clsi.files.output import with_headings, write_json, write_records, write_text
+from clsi.files.outputs.records import with_headings, write_json, write_records, write_text
 from clsi.report.plain import plain
 from clsi.report.section import Section, render
 from clsi.report.wording import Wording

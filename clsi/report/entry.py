@@ -11,11 +11,11 @@ from typing import Self
 
 from clsi.feedback.praise.choice import unspoiled
 from clsi.feedback.results import Correction, Edit, Feedback, Praise, Vocabulary
-from clsi.files.documents import ESSAY_SUFFIXES
-from clsi.files.handed_in import Essay
+from clsi.files.documents.essay_parts import Parts, Span, find_parts
+from clsi.files.documents.reading import ESSAY_SUFFIXES
+from clsi.files.essays.essay import Essay
 from clsi.files.headings import TITLE_HEADINGS, asked_key
-from clsi.files.parts import Parts, Span, find_parts
-from clsi.files.pupils import Pupil
+from clsi.files.tables.pupils import Pupil
 from clsi.scales.results import Assessment, Estimate, Note
 
 SURE = 0.8  # an edit of less confidence is shown as a guess

@@ -13,8 +13,8 @@ import click
 
 from clsi.feedback.checker import Checker
 from clsi.feedback.results import Edit, Feedback, Praise, errors_by_type
-from clsi.files.handed_in import Essay
-from clsi.files.output import with_cells, write_records, write_text
+from clsi.files.essays.essay import Essay
+from clsi.files.outputs.records import with_cells, write_records, write_text
 from clsi.messages import Message, data_language
 from clsi.progress import progress
 from clsi.text.characters import HAN, code_points, kinds_of

@@ -7,11 +7,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from clsi.errors import ClsiError
-from clsi.files import kinds
-from clsi.files.guard import check_output_folder
-from clsi.files.handed_back import class_file_name, is_handed_back, sealed
+from clsi.files.documents.hand_back_seal import class_file_name, is_handed_back, sealed
 from clsi.files.notices import listed
-from clsi.files.roster import Roll
+from clsi.files.outputs import kinds
+from clsi.files.outputs.guard import check_output_folder
+from clsi.files.rosters.reading import Roll
 from clsi.files.source import Source
 from clsi.messages import Message, render, report_language
 from clsi.progress import progress

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from markupsafe import Markup
 
 from clsi.feedback.results import Edit
-from clsi.files.parts import Span
+from clsi.files.documents.essay_parts import Span
 from clsi.report.entry import Entry, is_guess
 from clsi.report.feedback import change
 from clsi.report.page import environment

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING
 from clsi.errors import ClsiError
 from clsi.feedback.comments.draft import draft_comment
 from clsi.feedback.results import Feedback
-from clsi.files.handed_in import Essay
-from clsi.files.marks import parse_marks
-from clsi.files.own_marks import own_mark
+from clsi.files.essays.essay import Essay
+from clsi.files.essays.teachers_mark import own_mark
+from clsi.files.tables.mark_cells import parse_marks
 from clsi.messages import Message, report_language
 from clsi.report.classroom import write_class_report
 from clsi.report.entry import Entry

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from clsi.files.handed_in import Essay
-from clsi.files.output import with_cells, with_headings, write_records
+from clsi.files.essays.essay import Essay
+from clsi.files.outputs.records import with_cells, with_headings, write_records
 from clsi.messages import language
 
 

@@ -5,7 +5,7 @@ from itertools import repeat
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from clsi.files.output import heading, with_cells, write_records, write_text
+from clsi.files.outputs.records import heading, with_cells, write_records, write_text
 from clsi.messages import data_language
 from clsi.model.model import Model
 from clsi.model.stream import Scored

@@ -19,7 +19,7 @@ from docx.text.paragraph import Paragraph
 from docx.text.run import Run
 
 from clsi.feedback.results import Edit
-from clsi.files.parts import Span
+from clsi.files.documents.essay_parts import Span
 from clsi.messages import Message
 from clsi.report.entry import Entry, is_guess
 from clsi.report.feedback import change

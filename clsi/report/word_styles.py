@@ -10,7 +10,7 @@ from docx.oxml import parse_xml
 from docx.oxml.ns import qn
 from docx.shared import Cm
 
-from clsi.files.handed_back import CATEGORY, NOTE_STYLE
+from clsi.files.documents.hand_back_seal import CATEGORY, NOTE_STYLE
 from clsi.report.page import environment
 
 _NEEDED = ("officeDocument", "core-properties", "styles", "settings")  # no thumbnail, nor a stranger's data

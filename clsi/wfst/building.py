@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from clsi.errors import ClsiError
-from clsi.files.documents import files_in, read_text
+from clsi.files.documents.reading import files_in, read_text
 from clsi.lm.arpa import is_arpa, read_arpa
 from clsi.lm.corpus import VOCABULARY_SIZE, alphabetical, limit_vocabulary, respell, tokenise
 from clsi.lm.kneser_ney import estimate

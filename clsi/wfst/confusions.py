@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from clsi.errors import ClsiError
-from clsi.files.documents import read_text
+from clsi.files.documents.reading import read_text
 from clsi.messages import Message
 from clsi.storage.records import stored
 from clsi.text.characters import HAN, as_text, code_points, fold

@@ -9,7 +9,7 @@ import pytest
 from clsi.evaluation.metrics import Undefined
 from clsi.evaluation.monitoring import Marking, monitor
 from clsi.evaluation.panel import Panel, Yardstick
-from clsi.files.times import Times
+from clsi.files.tables.times import Times
 
 WHO, DAY = np.repeat(np.arange(8), 300), np.tile(np.arange(300) // 30, 8)
 ODD, LATE = WHO == 0, DAY >= 5

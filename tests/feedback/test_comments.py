@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from clsi.feedback.checker import Checker
 from clsi.feedback.comments.draft import draft_comment
 from clsi.feedback.results import TYPES, Edit
-from clsi.files.handed_in import Essay
+from clsi.files.essays.essay import Essay
 from clsi.messages import LANGUAGES, Message, catalogue
 from clsi.text.traditional import is_traditional
 

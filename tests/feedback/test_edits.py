@@ -8,9 +8,9 @@ from clsi.errors import ClsiError
 from clsi.feedback import WRITERS
 from clsi.feedback.checker import Checker
 from clsi.feedback.edits import Manuscript, applied, settled
-from clsi.feedback.results import Finding
+from clsi.feedback.results import RawEdit
 from clsi.feedback.spelling.guards import working_copy
-from clsi.files.handed_in import Essay
+from clsi.files.essays.essay import Essay
 
 FAULTY = "我以经知到了，今天很高心。"
 PHRASES = [
@@ -28,7 +28,7 @@ PHRASES = [
 
 
 def finding(start, end, suggested="", type="word", confidence=0.5):
-    return Finding(start, end, suggested, type, confidence, "spelling_alone.sound")
+    return RawEdit(start, end, suggested, type, confidence, "spelling_alone.sound")
 
 
 def revised(text, *findings):

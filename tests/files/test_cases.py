@@ -5,8 +5,8 @@ import json
 import pytest
 
 from clsi.errors import ClsiError
-from clsi.files.essays import input_files, read_essays
-from clsi.files.marked import read_marked
+from clsi.files.essays.reading import input_files, read_essays
+from clsi.files.essays.training_sets import read_marked
 
 SENTENCE = "周末我和爷爷去河边钓鱼，心里非常高兴。"
 PUPILS = ["20240300", "20240301", "20240302"]

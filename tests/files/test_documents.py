@@ -9,11 +9,11 @@ from docx.oxml.ns import nsdecls
 
 from clsi.errors import ClsiError
 from clsi.files import source
-from clsi.files.columns import Columns
-from clsi.files.documents import files_in, read_text
-from clsi.files.essays import input_files, read_essays
-from clsi.files.handed_in import MAX_ESSAY_LENGTH
-from clsi.files.word import MAX_DOCX_XML_BYTES
+from clsi.files.documents.reading import files_in, read_text
+from clsi.files.documents.word import MAX_DOCX_XML_BYTES
+from clsi.files.essays.essay import MAX_ESSAY_LENGTH
+from clsi.files.essays.reading import input_files, read_essays
+from clsi.files.tables.columns import Columns
 
 SIMPLIFIED = "　　去年暑假，爸爸带我学骑自行车。\r\n我摔倒了三次，终于学会了。\r\n"
 TRADITIONAL = "　　去年暑假，爸爸帶我學騎腳踏車。\r\n我摔倒了三次，終於學會了。\r\n"

@@ -8,12 +8,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from clsi.errors import ClsiError
-from clsi.files.columns import Columns, find_column
-from clsi.files.essays import read_essays
-from clsi.files.marked import read_marked
-from clsi.files.markup import plain_text
-from clsi.files.number_formats import shown
-from clsi.files.tables import read_table
+from clsi.files.documents.pasted_markup import plain_text
+from clsi.files.essays.reading import read_essays
+from clsi.files.essays.training_sets import read_marked
+from clsi.files.tables.columns import Columns, find_column
+from clsi.files.tables.number_formats import shown
+from clsi.files.tables.reading import read_table
 
 A = "去年暑假，爸爸带我到小区后面的空地上学骑自行车。我一连摔了三跤，膝盖也擦破了，可是我没有哭。"
 B = "星期天我和表哥去钓鱼，河边有很多人。我们找了一个地方坐下，等了整整一个下午，才钓到一条小鱼。"

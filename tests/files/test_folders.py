@@ -6,7 +6,7 @@ import zipfile
 import pytest
 
 from clsi.errors import ClsiError
-from clsi.files.essays import input_files, read_essays
+from clsi.files.essays.reading import input_files, read_essays
 
 
 def zipped(files, encoding=None):

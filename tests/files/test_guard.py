@@ -9,8 +9,8 @@ import pytest
 import xlsxwriter
 
 from clsi import ClsiError
-from clsi.files import guard, kinds, spreadsheets
-from clsi.files.output import write_records
+from clsi.files.outputs import guard, kinds, spreadsheets
+from clsi.files.outputs.records import write_records
 from clsi.storage import container
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"

@@ -4,7 +4,7 @@ import pytest
 from numpy.testing import assert_equal
 
 from clsi.errors import ClsiError
-from clsi.files.marks import parse_grades, parse_marks
+from clsi.files.tables.mark_cells import parse_grades, parse_marks
 
 
 @pytest.mark.parametrize(

@@ -11,8 +11,8 @@ from python_calamine import CalamineWorkbook
 
 from clsi.commands.options import column_options, output_options
 from clsi.errors import ClsiError
-from clsi.files.columns import Columns
-from clsi.files.output import with_cells, write_records
+from clsi.files.outputs.records import with_cells, write_records
+from clsi.files.tables.columns import Columns
 
 RECORDS = [
     {"id": "007", "note": "=1+1", "score": -1.5, "flags": ["short", "copied"]},

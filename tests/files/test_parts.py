@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from clsi.files.handed_in import Essay
-from clsi.files.parts import find_parts, split_essays
+from clsi.files.documents.essay_parts import find_parts, split_essays
+from clsi.files.essays.essay import Essay
 
 BODY = (
     "　　去年暑假，爸爸带我到小区后面的空地上学骑自行车，我一连摔了三跤。\n"

@@ -1,7 +1,7 @@
 import pytest
 
 from clsi.errors import ClsiError
-from clsi.files.documents import read_text
+from clsi.files.documents.reading import read_text
 
 PICTURE = "q 400 0 0 600 50 50 cm BI /W 1 /H 1 /BPC 8 /CS /G /F /AHx ID 80> EI Q"
 FONT = (
@@ -64,6 +64,6 @@ def test_a_scan_gets_a_message(pdf, notices):
 def test_a_damaged_pdf_and_a_long_one(pdf, saved, monkeypatch):
     with pytest.raises(ClsiError, match="as a PDF: it is damaged"):
         read_text(saved("%PDF-1.4 cut", "b.pdf"))
-    monkeypatch.setattr("clsi.files.pdf.MAX_PDF_PAGES", 1)
+    monkeypatch.setattr("clsi.files.documents.pdf.MAX_PDF_PAGES", 1)
     with pytest.raises(ClsiError, match="limit of 1 pages"):
         read_text(pdf("", ""))

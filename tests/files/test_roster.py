@@ -4,15 +4,15 @@ from pathlib import Path
 import pytest
 
 from clsi import ClsiError
-from clsi.files.columns import Columns
-from clsi.files.essays import read_essays, source_essays
-from clsi.files.handed_in import Essay
-from clsi.files.mark_sheets import marked_tables
-from clsi.files.marked import read_marked
-from clsi.files.matching import match_essays
-from clsi.files.pupils import Pupil
-from clsi.files.roster import read_class, read_roster
+from clsi.files.essays.essay import Essay
+from clsi.files.essays.reading import read_essays, source_essays
+from clsi.files.essays.training_sets import read_marked
+from clsi.files.rosters.mark_sheets import marked_tables
+from clsi.files.rosters.matching import match_essays
+from clsi.files.rosters.reading import read_class, read_roster
 from clsi.files.source import Source
+from clsi.files.tables.columns import Columns
+from clsi.files.tables.pupils import Pupil
 
 WANG, ZHANG, LI, PRINCE, LIU, OTHER_LIU, TOM = CLASS = [
     Pupil("01", "王子涵"),

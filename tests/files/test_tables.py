@@ -8,10 +8,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from clsi.errors import ClsiError
-from clsi.files.columns import Columns
-from clsi.files.essays import read_essays
-from clsi.files.marked import read_marked, read_references
-from clsi.files.tables import read_table
+from clsi.files.essays.reading import read_essays
+from clsi.files.essays.training_sets import read_marked, read_references
+from clsi.files.tables.columns import Columns
+from clsi.files.tables.reading import read_table
 
 LONG_ID = "110101200901011234"
 
@@ -146,7 +146,7 @@ def test_a_stray_cell_far_away_is_refused(tmp_path):
 
 
 def test_a_workbook_that_unpacks_too_far_is_refused(tmp_path, monkeypatch):
-    monkeypatch.setattr("clsi.files.workbooks.MAX_WORKBOOK_BYTES", 10**6)
+    monkeypatch.setattr("clsi.files.tables.workbooks.MAX_WORKBOOK_BYTES", 10**6)
     with xlsxwriter.Workbook(tmp_path / "a.xlsx") as workbook:
         workbook.add_worksheet().write_column("A1", [f"{row}{'好' * 30_000}" for row in range(12)])
     with pytest.raises(ClsiError, match="limit of 1 MB"):

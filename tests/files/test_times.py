@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from clsi import ClsiError
-from clsi.files.times import parse_times
+from clsi.files.tables.times import parse_times
 
 
 def read(*cells, clock=True):

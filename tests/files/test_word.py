@@ -7,9 +7,9 @@ from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
 
 from clsi.errors import ClsiError
-from clsi.files.documents import read_text
-from clsi.files.essays import read_essays
-from clsi.files.marked import read_marked
+from clsi.files.documents.reading import read_text
+from clsi.files.essays.reading import read_essays
+from clsi.files.essays.training_sets import read_marked
 
 
 def run(text, properties=""):

@@ -7,7 +7,7 @@ import pypdfium2
 import pytest
 
 from clsi.feedback.results import Edit, Feedback, Praise
-from clsi.files.pupils import Pupil
+from clsi.files.tables.pupils import Pupil
 from clsi.messages import Message
 from clsi.report.classroom import write_class_report
 from clsi.report.entry import Entry

@@ -14,8 +14,8 @@ from hypothesis import strategies as st
 
 from clsi import ClsiError
 from clsi.feedback.results import Edit, Feedback, Praise
-from clsi.files.essays import read_essays
-from clsi.files.pupils import Pupil
+from clsi.files.essays.reading import read_essays
+from clsi.files.tables.pupils import Pupil
 from clsi.messages import Message
 from clsi.report.entry import Entry
 from clsi.report.hand_back import hand_back_files, write_hand_back

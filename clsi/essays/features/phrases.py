@@ -1,4 +1,4 @@
-"""Finding idioms and other phrases of four characters. A phrase's key has sixteen bits for each."""
+"""RawEdit idioms and other phrases of four characters. A phrase's key has sixteen bits for each."""
 
 import functools
 from importlib import metadata

@@ -13,7 +13,7 @@ from clsi.feedback.comments.revision import closing_wish, is_addressed, longest_
 from clsi.feedback.comments.voice import Said, Voice
 from clsi.feedback.prose import Prose, is_clear, prose_of
 from clsi.feedback.results import Edit, Praise, Vocabulary
-from clsi.files.handed_in import Essay
+from clsi.files.essays.essay import Essay
 from clsi.messages import Message
 
 FEWEST = 10  # Chinese characters, for there to be a comment

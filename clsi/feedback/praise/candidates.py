@@ -14,7 +14,7 @@ from clsi.feedback.praise.parallelism import parallels
 from clsi.feedback.praise.quotations import quotations
 from clsi.feedback.praise.similes import SURE, similes
 from clsi.feedback.prose import Prose, is_clear
-from clsi.feedback.results import Finding
+from clsi.feedback.results import RawEdit
 from clsi.feedback.spelling.guards import Survey
 
 S = TypeVar("S", bound=tuple)
@@ -37,7 +37,7 @@ class Candidate(NamedTuple):
 
 
 def candidates(
-    surveyed: Survey, unigrams: np.ndarray, proses: Sequence[Prose], errors: Sequence[Finding], learners: bool
+    surveyed: Survey, unigrams: np.ndarray, proses: Sequence[Prose], errors: Sequence[RawEdit], learners: bool
 ) -> Iterator[list[Candidate]]:
     """For each essay. `unigrams` are the language model's."""
     written, non_words = surveyed.text, _non_words(surveyed, unigrams)

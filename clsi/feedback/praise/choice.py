@@ -8,7 +8,7 @@ from clsi.feedback.praise import idioms
 from clsi.feedback.praise.candidates import Candidate
 from clsi.feedback.prose import Prose, is_clear, prose_of
 from clsi.feedback.results import Edit, Praise
-from clsi.files.handed_in import Essay
+from clsi.files.essays.essay import Essay
 
 MOST = 4
 MOST_OF_A_KIND = 2

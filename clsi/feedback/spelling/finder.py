@@ -1,9 +1,9 @@
-"""Finding wrong characters."""
+"""RawEdit wrong characters."""
 
 from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
-from clsi.feedback.results import Finding
+from clsi.feedback.results import RawEdit
 from clsi.feedback.spelling.alike import shipped_alike
 from clsi.feedback.spelling.candidates import winners
 from clsi.feedback.spelling.cloze import cloze
@@ -47,7 +47,7 @@ class SpellingFinder:
         for read in (lexicon, cloze, learned):
             read()  # once, before any thread wants it
 
-    def find(self, surveyed: Survey, reading: "Reading | None" = None) -> list[Finding]:
+    def find(self, surveyed: Survey, reading: "Reading | None" = None) -> list[RawEdit]:
         """A finding for each wrong character, in order of place."""
         mends = self._weighed(surveyed, reading)
         self._settle_particles(surveyed, mends)
@@ -81,7 +81,7 @@ class SpellingFinder:
             elif written == "的" and meant in listed and surveyed.free[place]:
                 _overrule(mends, place, _Mend(ord(meant), learned().frames[name]))
 
-    def _explained(self, surveyed: Survey, mends: dict[int, _Mend]) -> list[Finding]:
+    def _explained(self, surveyed: Survey, mends: dict[int, _Mend]) -> list[RawEdit]:
         written, places = surveyed.text.chars, list(mends)
         mended = replace(surveyed.text, chars=written.copy())
         mended.chars[places] = [mend.char for mend in mends.values()]
@@ -94,6 +94,6 @@ class SpellingFinder:
                 chr(written[place]), chr(mend.char), kind, mend.word or word, before
             )
             findings.append(
-                Finding(place, place + 1, chr(mend.char), "character", mend.confidence, key, parameters)
+                RawEdit(place, place + 1, chr(mend.char), "character", mend.confidence, key, parameters)
             )
         return findings

@@ -11,7 +11,7 @@ from clsi.feedback.lines import Lines
 from clsi.feedback.spelling.candidates import Candidates
 from clsi.feedback.spelling.grams import keys_of, keys_of_strings
 from clsi.feedback.spelling.lexicon import lexicon
-from clsi.files.documents import read_text
+from clsi.files.documents.reading import read_text
 from clsi.text.characters import HAN, as_text, code_points, kinds_of
 from clsi.text.normalise import Normalised, normalise
 from clsi.wfst.decoder import Decoder, Paths

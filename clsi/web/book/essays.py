@@ -2,8 +2,8 @@
 
 from sqlite3 import Row
 
-from clsi.files.handed_in import Essay
-from clsi.files.pupils import Pupil
+from clsi.files.essays.essay import Essay
+from clsi.files.tables.pupils import Pupil
 from clsi.web.book.file import Db, revise, row, value
 from clsi.web.book.pupils import ROSTER_ORDER, tidy
 from clsi.web.book.suggestions import forget_suggestions

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from sqlite3 import Row
 
 from clsi.errors import ClsiError
-from clsi.files.pupils import Pupil
+from clsi.files.tables.pupils import Pupil
 from clsi.messages import Message
 from clsi.web.book.file import Conflict, Db, revise, row, value
 from clsi.web.book.suggestions import forget_suggestions

@@ -10,7 +10,7 @@ from flask import Blueprint, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
 from clsi.errors import ClsiError
-from clsi.files.matching import match_essays
+from clsi.files.rosters.matching import match_essays
 from clsi.messages import Message
 from clsi.report.classroom import spread
 from clsi.scales.scale import Scale

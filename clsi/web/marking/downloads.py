@@ -13,8 +13,8 @@ from typing import Any
 from flask import Blueprint, Response, send_file
 
 from clsi.errors import ClsiError
-from clsi.files.output import write_records
-from clsi.files.pupils import Pupil
+from clsi.files.outputs.records import write_records
+from clsi.files.tables.pupils import Pupil
 from clsi.messages import Message
 from clsi.report.entry import Entry
 from clsi.web.book import assignments, essays, findings, pupils

@@ -12,8 +12,8 @@ from clsi.feedback import WRITERS
 from clsi.feedback.decisions import OwnEdit, in_order
 from clsi.feedback.results import TYPES
 from clsi.files.cells import shorten
-from clsi.files.marks import parse_marks
-from clsi.files.pupils import Pupil
+from clsi.files.tables.mark_cells import parse_marks
+from clsi.files.tables.pupils import Pupil
 from clsi.messages import Message
 from clsi.text.terminal import one_line
 from clsi.web.book.assignments import Particulars

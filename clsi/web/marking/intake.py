@@ -11,12 +11,12 @@ from sqlite3 import Row
 from typing import NamedTuple
 
 from clsi.errors import ClsiError
-from clsi.files.handed_in import MAX_ESSAY_LENGTH, Essay
-from clsi.files.marks import LARGEST_MARK, parse_marks
-from clsi.files.matching import match_essays
+from clsi.files.essays.essay import MAX_ESSAY_LENGTH, Essay
+from clsi.files.essays.teachers_mark import own_mark
 from clsi.files.notices import listed
-from clsi.files.own_marks import own_mark
-from clsi.files.pupils import Pupil
+from clsi.files.rosters.matching import match_essays
+from clsi.files.tables.mark_cells import LARGEST_MARK, parse_marks
+from clsi.files.tables.pupils import Pupil
 from clsi.messages import Message
 from clsi.report.entry import Entry
 from clsi.web.book import assignments, essays, pupils

@@ -11,9 +11,9 @@ from collections.abc import Sequence
 from itertools import islice
 from pathlib import Path
 
-from clsi.files.columns import Columns
-from clsi.files.essays import read_essays
-from clsi.files.roster import read_roster
+from clsi.files.essays.reading import read_essays
+from clsi.files.rosters.reading import read_roster
+from clsi.files.tables.columns import Columns
 from clsi.messages import Message
 from clsi.web.book import assignments, essays, pupils
 from clsi.web.book.assignments import Particulars

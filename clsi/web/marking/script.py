@@ -8,7 +8,7 @@ from clsi.feedback.comments.draft import draft_comment
 from clsi.feedback.decisions import OwnEdit
 from clsi.feedback.praise.choice import unspoiled
 from clsi.feedback.results import Edit, Feedback, Praise
-from clsi.files.handed_in import Essay
+from clsi.files.essays.essay import Essay
 from clsi.report.entry import Entry
 from clsi.web.book import findings
 from clsi.web.book.file import Db

@@ -11,14 +11,14 @@ from flask import request
 from werkzeug.datastructures import FileStorage
 
 from clsi.errors import ClsiError
-from clsi.files.columns import Columns, usual_columns
-from clsi.files.essays import is_table, source_essays
-from clsi.files.handed_in import Essay
-from clsi.files.pupils import pupil_columns
-from clsi.files.roster import roster_from
+from clsi.files.essays.essay import Essay
+from clsi.files.essays.reading import is_table, source_essays
+from clsi.files.rosters.reading import roster_from
 from clsi.files.source import Source, Unreadable
-from clsi.files.tables import table_from
-from clsi.files.text_column import find_text_column
+from clsi.files.tables.columns import Columns, usual_columns
+from clsi.files.tables.pupils import pupil_columns
+from clsi.files.tables.reading import table_from
+from clsi.files.tables.text_column import find_text_column
 from clsi.messages import Message
 from clsi.text.terminal import one_line
 from clsi.web.marking.intake import MAX_ESSAYS, Delivery

@@ -9,7 +9,7 @@ from werkzeug.exceptions import Forbidden, HTTPException, RequestEntityTooLarge,
 
 from clsi import __version__
 from clsi.errors import ClsiError
-from clsi.files.output import json_text
+from clsi.files.outputs.records import json_text
 from clsi.messages import Message
 from clsi.web.guard import is_local, is_secret
 from clsi.web.service.openapi import description

@@ -5,7 +5,7 @@ from typing import Any
 from clsi import __version__
 from clsi.feedback import WRITERS
 from clsi.feedback.results import PRAISE_KINDS, TYPES
-from clsi.files.handed_in import MAX_ESSAY_LENGTH
+from clsi.files.essays.essay import MAX_ESSAY_LENGTH
 from clsi.messages import Message
 from clsi.web.service.orders import MAX_BODY, MAX_ESSAYS, MAX_LABEL
 from clsi.web.service.queue import MAX_WAITING

@@ -9,7 +9,7 @@ from werkzeug.wrappers import Request
 
 from clsi.feedback import WRITERS
 from clsi.files.cells import shorten
-from clsi.files.handed_in import MAX_ESSAY_LENGTH, Essay
+from clsi.files.essays.essay import MAX_ESSAY_LENGTH, Essay
 from clsi.messages import Message
 
 MAX_BODY = 4 * 2**20  # bytes

@@ -6,7 +6,7 @@ from typing import Any
 from clsi.errors import ClsiError
 from clsi.feedback import WRITERS
 from clsi.files.cells import shorten
-from clsi.files.handed_in import Essay
+from clsi.files.essays.essay import Essay
 from clsi.messages import Message
 from clsi.model.checking import checker_for
 from clsi.model.model import Model

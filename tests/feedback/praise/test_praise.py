@@ -7,7 +7,7 @@ from clsi.feedback.checker import Checker
 from clsi.feedback.praise import classmates, idioms
 from clsi.feedback.praise.choice import MOST, unspoiled
 from clsi.feedback.results import Edit
-from clsi.files.handed_in import Essay
+from clsi.files.essays.essay import Essay
 from clsi.messages import Message
 from clsi.text.characters import code_points
 

@@ -1,4 +1,4 @@
-"""Finding missing, redundant, wrong and misordered words."""
+"""RawEdit missing, redundant, wrong and misordered words."""
 
 from pathlib import Path
 
@@ -10,7 +10,7 @@ from clsi.feedback.grammar.learners.proposals import Proposal
 from clsi.feedback.grammar.learners.ranker import Choice, choose, favour_sure_fix, temper
 from clsi.feedback.grammar.learners.reasons import EditContext, explain
 from clsi.feedback.grammar.learners.vocabulary import TaggerVocabulary, word_bounds
-from clsi.feedback.results import Finding
+from clsi.feedback.results import RawEdit
 from clsi.feedback.spelling.guards import Survey
 from clsi.text.characters import as_text
 from clsi.wfst.transducer import Wfst
@@ -26,7 +26,7 @@ class LearnerFinder:
     def __init__(self, wfst: Wfst, min_confidence: float, weights: Path = WEIGHTS) -> None:
         self.wfst, self.min_confidence, self.weights = wfst, min_confidence, weights
 
-    def find(self, surveyed: Survey, reading: Reading | None = None) -> list[Finding]:
+    def find(self, surveyed: Survey, reading: Reading | None = None) -> list[RawEdit]:
         if not surveyed.free.any():
             return []
         detector = load_detector(self.weights, reading is not None)
@@ -46,11 +46,11 @@ class LearnerFinder:
         ]
 
 
-def _finding(choice: Choice, context: EditContext) -> Finding:
+def _finding(choice: Choice, context: EditContext) -> RawEdit:
     start, end, fix, kind, _ = choice.proposal
     if choice.mends < SURE_FIX:
-        return Finding(start, end, None, kind, choice.amiss, f"learners.{kind}_place")
-    return Finding(start, end, fix, kind, choice.amiss, *explain(context))
+        return RawEdit(start, end, None, kind, choice.amiss, f"learners.{kind}_place")
+    return RawEdit(start, end, fix, kind, choice.amiss, *explain(context))
 
 
 def _context(

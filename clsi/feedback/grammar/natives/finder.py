@@ -13,7 +13,7 @@ from clsi.feedback.grammar.natives.patterns import FOLDER, matches
 from clsi.feedback.grammar.natives.quotes import unpaired_quotes
 from clsi.feedback.grammar.natives.run_ons import run_ons
 from clsi.feedback.lines import Lines
-from clsi.feedback.results import Finding
+from clsi.feedback.results import RawEdit
 from clsi.text.normalise import Normalised
 
 COUNTS = FOLDER / "counts.json"
@@ -24,11 +24,11 @@ _TITLE = re.compile("《[^《》\n]{1,30}》")
 
 class Fault(NamedTuple):
     rule: str
-    finding: Finding
+    finding: RawEdit
     quoted: Sequence[tuple[int, int]] = ()  # the spans of the other words that make it a fault
 
 
-def find(text: Normalised, given: Sequence[str], min_confidence: float) -> list[Finding]:
+def find(text: Normalised, given: Sequence[str], min_confidence: float) -> list[RawEdit]:
     """Where mending one fault takes away a word that another rests on, only the surer is kept."""
     rated = [
         f._replace(finding=replace(f.finding, confidence=confidence(f.rule))) for f in faults(text, given)
@@ -60,10 +60,10 @@ def faults(text: Normalised, given: Sequence[str]) -> Iterator[Fault]:
     """Every match of every rule, as yet with no confidence. `given` are the texts as they were typed."""
     yield from _matches(text)
     for place in unpaired_quotes(text, given):
-        yield Fault(QUOTES, Finding(place, place + 1, None, "punctuation", 0, "faults.unpaired_quote"))
+        yield Fault(QUOTES, RawEdit(place, place + 1, None, "punctuation", 0, "faults.unpaired_quote"))
     for place, commas in run_ons(text):
         yield Fault(
-            RUN_ON, Finding(place, place + 1, None, "punctuation", 0, "faults.run_on", {"commas": commas})
+            RUN_ON, RawEdit(place, place + 1, None, "punctuation", 0, "faults.run_on", {"commas": commas})
         )
 
 
@@ -78,5 +78,5 @@ def _matches(text: Normalised) -> Iterator[Fault]:
             (start, end), *quoted = lines.places([match.span(name) for name in ("place", *words)]).tolist()
             fix = rule.fix and rule.fix.format_map(words)
             yield Fault(
-                rule.name, Finding(start, end, fix, rule.type, 0, f"faults.{rule.message}", words), quoted
+                rule.name, RawEdit(start, end, fix, rule.type, 0, f"faults.{rule.message}", words), quoted
             )

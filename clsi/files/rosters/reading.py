@@ -8,15 +8,15 @@ from typing import NamedTuple
 
 from clsi.errors import ClsiError
 from clsi.files.cells import shorten
-from clsi.files.columns import Columns, usual_columns
-from clsi.files.essays import read_essays
-from clsi.files.handed_in import Essay
+from clsi.files.essays.essay import Essay
+from clsi.files.essays.reading import read_essays
 from clsi.files.headings import HEADINGS, fold, heading_key
-from clsi.files.matching import Matching, match_essays
 from clsi.files.notices import LeftOut, listed, report_left_out
-from clsi.files.pupils import Pupil, PupilColumns, pupil_columns
-from clsi.files.summaries import Summaries
-from clsi.files.tables import Row, Table, read_table
+from clsi.files.rosters.matching import Matching, match_essays
+from clsi.files.tables.columns import Columns, usual_columns
+from clsi.files.tables.pupils import Pupil, PupilColumns, pupil_columns
+from clsi.files.tables.reading import Row, Table, read_table
+from clsi.files.tables.summary_rows import Summaries
 from clsi.messages import Message
 
 logger = logging.getLogger(__name__)

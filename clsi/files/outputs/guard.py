@@ -8,10 +8,10 @@ from itertools import islice
 from pathlib import Path
 
 from clsi.errors import ClsiError
-from clsi.files import kinds, spreadsheets
-from clsi.files.columns import Columns
-from clsi.files.essays import input_files, read_essays
+from clsi.files.essays.reading import input_files, read_essays
+from clsi.files.outputs import kinds, spreadsheets
 from clsi.files.source import OFFICE_97_SIGNATURE, ZIP_SIGNATURE, Source
+from clsi.files.tables.columns import Columns
 from clsi.messages import Message, cause_of
 from clsi.storage.atomic import is_stream, require_not_read_only, unwritable
 from clsi.storage.disk import is_full, try_writing

@@ -5,9 +5,9 @@ from functools import cached_property
 from pathlib import Path
 
 from clsi.files.cells import shorten
-from clsi.files.documents import ESSAY_SUFFIXES
+from clsi.files.documents.hand_back_seal import is_handed_back
+from clsi.files.documents.reading import ESSAY_SUFFIXES
 from clsi.files.folders import visible_files
-from clsi.files.handed_back import is_handed_back
 from clsi.files.source import Source, Unreadable
 from clsi.messages import Message
 

@@ -7,9 +7,9 @@ from collections.abc import Iterator, Sequence
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
-from clsi.files.bylines import is_name
-from clsi.files.handed_in import Essay, given_id
-from clsi.files.pupils import Pupil
+from clsi.files.documents.bylines import is_name
+from clsi.files.essays.essay import Essay, given_id
+from clsi.files.tables.pupils import Pupil
 from clsi.text.traditional import simplify
 
 _LONGEST_SEAT = 4  # digits; a longer number is somebody's wherever it stands

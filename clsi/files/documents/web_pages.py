@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass, field
 from html.parser import HTMLParser
 
+from clsi.files.documents.pasted_markup import BLOCKS, UNSHOWN
 from clsi.files.grids import WIDEST_SPAN, Block, Grid, Merge, running_text
-from clsi.files.markup import BLOCKS, UNSHOWN
 
 _NO_TAG = r"(?i)<(?=!\[(?!if|endif)|[a-z][-a-z0-9:_]*+[^\s/>])"
 _HIDDEN_STYLE = re.compile(r"display\s*:\s*none", re.IGNORECASE)

@@ -6,9 +6,9 @@ from functools import cached_property
 
 import numpy as np
 
+from clsi.files.documents.essay_parts import Parts, find_parts
 from clsi.files.headings import TITLE_HEADINGS, asked_key
-from clsi.files.parts import Parts, find_parts
-from clsi.files.pupils import Pupil
+from clsi.files.tables.pupils import Pupil
 from clsi.messages import Message
 
 MAX_ESSAY_LENGTH = 200_000

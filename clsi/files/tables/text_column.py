@@ -7,11 +7,11 @@ import numpy as np
 
 from clsi.errors import ClsiError
 from clsi.files.cells import is_link, is_number, is_placeholder, shorten
-from clsi.files.columns import ambiguous, find_column, holds_numbers, require_column, usual_columns
-from clsi.files.documents import ESSAY_SUFFIXES
+from clsi.files.documents.pasted_markup import plain_text
+from clsi.files.documents.reading import ESSAY_SUFFIXES
 from clsi.files.headings import TITLE_HEADINGS, heading_key, is_heading
-from clsi.files.markup import plain_text
-from clsi.files.tables import LONG_TEXT, Table
+from clsi.files.tables.columns import ambiguous, find_column, holds_numbers, require_column, usual_columns
+from clsi.files.tables.reading import LONG_TEXT, Table
 from clsi.messages import Message
 
 _MAY_HOLD_TITLES = frozenset({"作文", "习作", "学生作文", "文章", "essay", "composition"})

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from clsi.files.cells import is_error
-from clsi.files.columns import usual_columns
-from clsi.files.tables import Table
+from clsi.files.tables.columns import usual_columns
+from clsi.files.tables.reading import Table
 from clsi.text.terminal import printable
 
 _PADDING = re.compile(r"(?<=[一-鿿]) (?=[一-鿿])")  # 张 伟, set as wide as 王子涵

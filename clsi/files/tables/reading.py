@@ -12,13 +12,13 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from clsi.errors import ClsiError
-from clsi.files.documents import read_blocks
+from clsi.files.documents.reading import read_blocks
 from clsi.files.formats import Format, format_of
 from clsi.files.grids import Block, Grid, Merge, running_text
-from clsi.files.header import Line, find_header, main_line
 from clsi.files.headings import HEADINGS, asked_key, is_heading
 from clsi.files.notices import listed
 from clsi.files.source import Source
+from clsi.files.tables.header import Line, find_header, main_line
 from clsi.messages import Message
 
 logger = logging.getLogger(__name__)
@@ -71,7 +71,7 @@ def table_from(source: Source) -> Table:
     if format is Format.ZIP:
         raise ClsiError(Message("tables.folder", name=source.name))
     if format in (Format.WORKBOOK, Format.OFFICE_97):
-        from clsi.files.workbooks import read_sheet
+        from clsi.files.tables.workbooks import read_sheet
 
         return _grid_table(source, read_sheet(source, _likeness))
     if format in (Format.WEB_PAGE, Format.WEB_ARCHIVE, Format.WORD, Format.WORD_XML):

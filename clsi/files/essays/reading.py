@@ -8,23 +8,23 @@ from pathlib import Path
 
 from clsi.errors import ClsiError
 from clsi.files.cells import UnsavedFormula, is_error, is_link, is_placeholder, shorten
-from clsi.files.columns import Columns, find_column
-from clsi.files.documents import ESSAY_SUFFIXES, files_in, read_blocks
+from clsi.files.documents.essay_parts import may_be_several, split_essays
+from clsi.files.documents.hand_back_seal import is_handed_back
+from clsi.files.documents.pasted_markup import plain_text
+from clsi.files.documents.reading import ESSAY_SUFFIXES, files_in, read_blocks
+from clsi.files.essays.essay import MAX_ESSAY_LENGTH, Essay
+from clsi.files.essays.named_files import SheetFolder
 from clsi.files.folders import ZipBudget, visible_files, zipped_files
 from clsi.files.formats import Format, format_of
 from clsi.files.grids import running_text
-from clsi.files.handed_back import is_handed_back
-from clsi.files.handed_in import MAX_ESSAY_LENGTH, Essay
 from clsi.files.headings import is_heading
-from clsi.files.markup import plain_text
 from clsi.files.notices import IdTally, LeftOut, listed, report_left_out
-from clsi.files.parts import may_be_several, split_essays
-from clsi.files.pupils import pupil_columns
-from clsi.files.score_sheets import SheetFolder
 from clsi.files.source import Source, Unreadable
-from clsi.files.summaries import Summaries
-from clsi.files.tables import TABLE_SUFFIXES, Table, class_table, table_from
-from clsi.files.text_column import find_text_column
+from clsi.files.tables.columns import Columns, find_column
+from clsi.files.tables.pupils import pupil_columns
+from clsi.files.tables.reading import TABLE_SUFFIXES, Table, class_table, table_from
+from clsi.files.tables.summary_rows import Summaries
+from clsi.files.tables.text_column import find_text_column
 from clsi.messages import Message
 
 logger = logging.getLogger(__name__)

@@ -9,21 +9,21 @@ from pathlib import Path
 from zipfile import BadZipFile
 
 from clsi.errors import ClsiError
-from clsi.files.columns import Columns, usual_columns
-from clsi.files.documents import ESSAY_SUFFIXES, read_blocks
-from clsi.files.essays import MarkSheet, is_table, read_essays, table_essays
+from clsi.files.documents.hand_back_seal import is_handed_back
+from clsi.files.documents.reading import ESSAY_SUFFIXES, read_blocks
+from clsi.files.essays.essay import MAX_ESSAY_LENGTH, Essay
+from clsi.files.essays.reading import MarkSheet, is_table, read_essays, table_essays
 from clsi.files.folders import ZipBudget, visible_files, zipped_files
 from clsi.files.grids import Grid
-from clsi.files.handed_back import is_handed_back
-from clsi.files.handed_in import MAX_ESSAY_LENGTH, Essay
 from clsi.files.headings import fold, is_heading
-from clsi.files.matching import Directory, Matching, match_essays
 from clsi.files.notices import listed
-from clsi.files.pupils import Pupil, pupil_columns
-from clsi.files.roster import Roster, matching_notices, roster_from
+from clsi.files.rosters.matching import Directory, Matching, match_essays
+from clsi.files.rosters.reading import Roster, matching_notices, roster_from
 from clsi.files.source import Source, Unreadable
-from clsi.files.tables import Row, Table, read_table
-from clsi.files.text_column import find_text_column
+from clsi.files.tables.columns import Columns, usual_columns
+from clsi.files.tables.pupils import Pupil, pupil_columns
+from clsi.files.tables.reading import Row, Table, read_table
+from clsi.files.tables.text_column import find_text_column
 from clsi.messages import Message
 
 logger = logging.getLogger(__name__)

@@ -67,7 +67,7 @@ def write_records(records: Iterable[Record], format: str | None, path: Path | No
             table_lines({name: _cell(value) for name, value in record.items()} for record in records), path
         )
     else:
-        from clsi.files import spreadsheets
+        from clsi.files.outputs import spreadsheets
 
         rows = ({name: _cell(value) for name, value in record.items()} for record in records)
         if path and format == "xlsx":

@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from clsi.files.cells import shorten
+from clsi.files.documents.hand_back_seal import NOTE_STYLE
 from clsi.files.grids import WIDEST_SPAN, Block, Grid, Merge, running_text
-from clsi.files.handed_back import NOTE_STYLE
-from clsi.files.packages import Element, Package, attribute, check_size, parse_xml, tag_of
+from clsi.files.office_zip import Element, Package, attribute, check_size, parse_xml, tag_of
 from clsi.files.source import Source
 from clsi.messages import Message
 

@@ -6,10 +6,10 @@ from dataclasses import replace
 import numpy as np
 
 from clsi.errors import ClsiError
-from clsi.files.columns import require_column, usual_columns
-from clsi.files.handed_in import Essay
-from clsi.files.marks import Marks, parse_marks
-from clsi.files.tables import Table
+from clsi.files.essays.essay import Essay
+from clsi.files.tables.columns import require_column, usual_columns
+from clsi.files.tables.mark_cells import Marks, parse_marks
+from clsi.files.tables.reading import Table
 from clsi.messages import Message
 
 

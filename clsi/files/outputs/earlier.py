@@ -12,11 +12,11 @@ from collections.abc import Collection, Iterable
 from itertools import islice
 from pathlib import Path
 
+from clsi.files.essays.teachers_mark import is_corrected
 from clsi.files.headings import HEADINGS, heading_key
-from clsi.files.output import heading
-from clsi.files.own_marks import is_corrected
+from clsi.files.outputs.records import heading
 from clsi.files.source import ZIP_SIGNATURE
-from clsi.files.tables import MAX_CELL_LENGTH, Table
+from clsi.files.tables.reading import MAX_CELL_LENGTH, Table
 from clsi.messages import LANGUAGES, render
 from clsi.messages.catalogue import table
 

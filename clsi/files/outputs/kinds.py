@@ -9,9 +9,9 @@ from functools import partial
 from pathlib import Path
 
 from clsi.errors import ClsiError
-from clsi.files.earlier import holds_results
-from clsi.files.handed_back import is_untouched
-from clsi.files.tables import Table
+from clsi.files.documents.hand_back_seal import is_untouched
+from clsi.files.outputs.earlier import holds_results
+from clsi.files.tables.reading import Table
 from clsi.storage import container
 
 _WINDOW = 1 << 16  # bytes at either end of a file, in which its maker is looked for

@@ -33,7 +33,7 @@ def plain_text(cell: str) -> str:
         cell = _ESCAPED_SPACE.sub("\n", cell)
     for _ in range(2):  # some platforms escape their markup once more
         if "<" in cell and re.search(_SURE_MARKUP, cell):
-            from clsi.files.web_pages import page_blocks
+            from clsi.files.documents.web_pages import page_blocks
 
             text = running_text(page_blocks(re.sub(_OWN_BRACKET, "&lt;", cell)))
             return text or (_PICTURE if "<img" in cell.lower() else "")

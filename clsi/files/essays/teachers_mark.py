@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from clsi.errors import ClsiError
 from clsi.files.headings import HEADINGS, fold, heading_key
-from clsi.files.marks import parse_marks
-from clsi.files.output import heading
-from clsi.files.tables import Row, Table
+from clsi.files.outputs.records import heading
+from clsi.files.tables.mark_cells import parse_marks
+from clsi.files.tables.reading import Row, Table
 from clsi.messages import LANGUAGES, Message
 
 _log = logging.getLogger(__name__)

@@ -5,10 +5,10 @@ from collections import defaultdict
 from functools import cached_property
 
 from clsi.files.cells import is_error, is_number
-from clsi.files.columns import usual_columns
 from clsi.files.headings import HEADINGS, asked_key, heading_key
-from clsi.files.tables import LONG_TEXT, Row, Table
-from clsi.files.text_column import holds_long_text
+from clsi.files.tables.columns import usual_columns
+from clsi.files.tables.reading import LONG_TEXT, Row, Table
+from clsi.files.tables.text_column import holds_long_text
 
 _LONGEST_LABEL = 24
 _LABEL = (

@@ -36,19 +36,19 @@ def read_blocks(source: Source, most: int = -1, depth: int = 0) -> list[Block]:
             with source.open_text() as text:
                 return [text.read(most)]
         case Format.WEB_PAGE | Format.WEB_ARCHIVE as format:
-            from clsi.files.web_pages import page_blocks
+            from clsi.files.documents.web_pages import page_blocks
 
             return page_blocks(_page(source if format is Format.WEB_PAGE else _archived_page(source)))
         case Format.WORD if depth <= _DEEPEST_EMBEDDING:
-            from clsi.files.word import word_blocks
+            from clsi.files.documents.word import word_blocks
 
             return word_blocks(source, partial(read_blocks, most=most, depth=depth + 1))
         case Format.WORD_XML:
-            from clsi.files.word import word_xml_blocks
+            from clsi.files.documents.word import word_xml_blocks
 
             return word_xml_blocks(source)
         case Format.PDF:
-            from clsi.files.pdf import pdf_paragraphs
+            from clsi.files.documents.pdf import pdf_paragraphs
 
             return list(pdf_paragraphs(source))
         case Format.PICTURE:

@@ -8,7 +8,7 @@ from collections.abc import Collection, Sequence
 from itertools import pairwise, takewhile
 from typing import NamedTuple
 
-from clsi.files.bylines import is_byline, is_detail, is_name
+from clsi.files.documents.bylines import is_byline, is_detail, is_name
 
 _LONGEST_TITLE = 30
 _LONGEST_BARE_TITLE = 18  # with nothing but its shape to show that it is one

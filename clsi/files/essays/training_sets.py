@@ -10,15 +10,15 @@ from typing import NamedTuple
 import numpy as np
 
 from clsi.errors import ClsiError
-from clsi.files.columns import Columns, find_column
-from clsi.files.essays import all_rows, table_essays
-from clsi.files.handed_in import Essay, given_id
-from clsi.files.marks import Marks, parse_marks, why_no_mark
+from clsi.files.essays.essay import Essay, given_id
+from clsi.files.essays.rater_columns import rater_columns, with_first_marks
+from clsi.files.essays.reading import all_rows, table_essays
+from clsi.files.essays.teachers_mark import with_final_marks
 from clsi.files.notices import LeftOut, report_left_out
-from clsi.files.own_marks import with_final_marks
-from clsi.files.ratings import rater_columns, with_first_marks
-from clsi.files.tables import Table, read_table
-from clsi.files.text_column import find_text_column
+from clsi.files.tables.columns import Columns, find_column
+from clsi.files.tables.mark_cells import Marks, parse_marks, why_no_mark
+from clsi.files.tables.reading import Table, read_table
+from clsi.files.tables.text_column import find_text_column
 from clsi.messages import Message
 
 

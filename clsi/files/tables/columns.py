@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from clsi.errors import ClsiError
 from clsi.files.cells import is_number, shorten
 from clsi.files.headings import HEADINGS, asked_key, fold, heading_key
-from clsi.files.tables import Table
+from clsi.files.tables.reading import Table
 from clsi.messages import Message
 
 _FLAGS = {role: f"--{role}-column" for role in ("id", "text", "score", "prompt")} | {

@@ -17,9 +17,9 @@ from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from clsi.files.cells import UnsavedFormula
 from clsi.files.grids import Grid, Merge
-from clsi.files.number_formats import general, pattern, shown
-from clsi.files.packages import Package, attribute, check_size
+from clsi.files.office_zip import Package, attribute, check_size
 from clsi.files.source import ZIP_SIGNATURE, Source, Unreadable
+from clsi.files.tables.number_formats import general, pattern, shown
 from clsi.messages import Message
 
 logger = logging.getLogger(__name__)

@@ -1,0 +1,1 @@
+"""Files of running text: plain text, Word, PDF and web pages."""

@@ -1,0 +1,1 @@
+"""Essays and their marks, gathered from documents and tables."""

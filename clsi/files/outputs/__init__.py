@@ -1,0 +1,1 @@
+"""Writing results, without losing a file that is in their way."""

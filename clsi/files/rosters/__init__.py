@@ -1,0 +1,1 @@
+"""A class's pupils, and whose essay is whose."""

@@ -1,0 +1,1 @@
+"""Tables: their formats, their columns, and what their cells mean."""
