@@ -1,4 +1,4 @@
-"""RawEdit and loading pretrained models. The extra [neural] is imported on demand."""
+"""Finding and loading pretrained models. The extra [neural] is imported on demand."""
 
 import contextlib
 import logging

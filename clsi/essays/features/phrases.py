@@ -1,4 +1,4 @@
-"""RawEdit idioms and other phrases of four characters. A phrase's key has sixteen bits for each."""
+"""Finding idioms and other phrases of four characters. A phrase's key has sixteen bits for each."""
 
 import functools
 from importlib import metadata

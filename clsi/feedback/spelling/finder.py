@@ -1,4 +1,4 @@
-"""RawEdit wrong characters."""
+"""Finding wrong characters."""
 
 from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple

@@ -1,4 +1,4 @@
-"""RawEdit missing, redundant, wrong and misordered words."""
+"""Finding missing, redundant, wrong and misordered words."""
 
 from pathlib import Path
 
