@@ -10,7 +10,7 @@ import sys
 from dataclasses import replace
 
 import numpy as np
-from common import ESSAY_SETS, SHARED, lm
+from common import ESSAY_SETS, ROOT, SHARED, lm
 from unseen import EssaySet
 
 from clsi import Scorer
@@ -60,7 +60,7 @@ def show_header(sets):
 
 
 def baseline(name):
-    command = [sys.executable, SHARED / "tools" / "baseline.py", SHARED / "data" / "essays" / f"{name}.csv"]
+    command = [sys.executable, ROOT / "benchmarks/baseline.py", SHARED / "data" / "essays" / f"{name}.csv"]
     return float(subprocess.check_output(command))
 
 

@@ -9,7 +9,6 @@ python benchmarks/edits.py time                   45 essays with the encoder, ag
 
 import argparse
 import gzip
-import importlib
 import os
 import random
 import subprocess
@@ -19,14 +18,12 @@ import time
 from collections import Counter
 from dataclasses import asdict
 
+import score_edits as measure
 from common import CLSI, CORPORA, SHARED, WORK, corpus, lm, rows
 
 from clsi.encoders.characters import NAME as ENCODER
 from clsi.feedback.checker import Checker
 from clsi.wfst.files import open_lm
-
-sys.path.append(str(SHARED / "tools"))
-measure = importlib.import_module("score_edits")
 
 BLOCK = 20  # lines. No LM or weights here see every 25th block, and every 50th is reported on
 CLASS_SIZE = 45

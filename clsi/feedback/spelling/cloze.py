@@ -1,4 +1,4 @@
-"""A small network that guesses a character from the five on each side: see confusion_tables/cloze.py."""
+"""A small network that guesses a character from the five on each side: see training/spelling/cloze.py."""
 
 import functools
 import threading

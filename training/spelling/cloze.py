@@ -1,6 +1,6 @@
 """Write cloze.npz: a small network that guesses a character from those on each side of it.
 
-python confusion_tables/cloze.py DATA
+python training/spelling/cloze.py DATA
 
 It needs the extra [neural], and about twenty minutes on one core.
 """

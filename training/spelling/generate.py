@@ -1,6 +1,6 @@
 """Write confusions.tsv from Unihan and a table of sentences with their corrections.
 
-python confusion_tables/generate.py sighan-train.csv [/usr/share/unicode]
+python training/spelling/generate.py sighan-train.csv [/usr/share/unicode]
 """
 
 import csv
@@ -15,6 +15,7 @@ from unihan import KINDS, Unihan
 from clsi.feedback.spelling.guards import working_copy
 from clsi.lm.segment import tokenizer
 from clsi.storage.atomic import atomic_write
+from clsi.wfst.confusions import TABLES
 
 UNICODE = Path("/usr/share/unicode")
 COMMON = 3500  # the first level of the standard table
@@ -109,7 +110,7 @@ def as_table(groups: list[tuple[str, str, float]]) -> str:
 def main(sentences: str, unicode: str | Path = UNICODE) -> None:
     pairs = read_pairs(Path(sentences))
     channel = Channel(Unihan(Path(unicode)), pairs)
-    with atomic_write(Path(__file__).with_name("confusions.tsv")) as file:
+    with atomic_write(TABLES / "confusions.tsv") as file:
         file.write(as_table(channel.groups(pairs)).encode())
     names = [*KINDS, "sound and look", "written is 10x commoner", "meant is 10x commoner"]
     for name, weight in zip(names, channel.regression.coef_, strict=True):

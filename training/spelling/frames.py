@@ -1,6 +1,6 @@
 """Write frames.json: the chance that 的 is a slip in each frame, by Bayes' rule over counts in edited text.
 
-python confusion_tables/frames.py CORPUS...
+python training/spelling/frames.py CORPUS...
 """
 
 import json
@@ -12,7 +12,7 @@ from clsi.feedback.spelling.frames import FRAMES, framed
 from clsi.feedback.spelling.guards import working_copy
 from clsi.feedback.spelling.particles import PARTICLES
 from clsi.files.documents.reading import read_text
-from clsi.wfst.confusions import read_confusions
+from clsi.wfst.confusions import TABLES, read_confusions
 from clsi.wfst.decoder import Decoder
 from clsi.wfst.files import open_lm
 
@@ -30,7 +30,7 @@ def main(*corpora: Path) -> None:
         print(name, {particle: counts[name, particle] for particle in PARTICLES})
         slips = counts[name, frame.particle] * 10 ** -costs[frame.particle]
         confidences[name] = round(slips / (slips + counts[name, "的"] + UNSEEN), 3)
-    Path(__file__).with_name("frames.json").write_text(json.dumps(confidences) + "\n", encoding="utf-8")
+    (TABLES / "frames.json").write_text(json.dumps(confidences) + "\n", encoding="utf-8")
 
 
 if __name__ == "__main__":

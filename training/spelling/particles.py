@@ -1,6 +1,6 @@
 """Write particles.npz: a logistic regression for 的, 地 and 得, from edited text with pupils' slips put in.
 
-python confusion_tables/particles.py DATA held-out.lm
+python training/spelling/particles.py DATA held-out.lm
 """
 
 import sys

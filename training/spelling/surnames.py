@@ -1,6 +1,6 @@
 """Write names.tsv: how likely each character is as a surname, and in a given name.
 
-python confusion_tables/surnames.py
+python training/spelling/surnames.py
 """
 
 import math
@@ -10,6 +10,7 @@ from importlib import metadata
 from pathlib import Path
 
 from clsi.storage.atomic import atomic_write
+from clsi.wfst.confusions import TABLES
 
 # Roughly by how many people bear them.
 SURNAMES = (
@@ -54,7 +55,7 @@ def main() -> None:
         "\t".join([char, *(f"{math.log10(t[char]):.1f}" if char in t else "" for t in (surnames, given))])
         for char in sorted({*surnames, *given})
     ]
-    with atomic_write(Path(__file__).with_name("names.tsv")) as file:
+    with atomic_write(TABLES / "names.tsv") as file:
         file.write((HEADER + "\n".join(lines) + "\n").encode())
 
 

@@ -1,6 +1,6 @@
 """Write usage.json and confidence.npz, and print how such trees do on held-out training sentences.
 
-python confusion_tables/train.py DATA full.lm
+python training/spelling/train.py DATA full.lm
 
 Each fold's evidence comes from costs and counts that were learned without it. Otherwise the trees
 would trust the counts far more than new text deserves.
@@ -25,6 +25,7 @@ from clsi.feedback.spelling.guards import survey
 from clsi.feedback.spelling.trees import Trees
 from clsi.feedback.spelling.usage import Usage, count_usage
 from clsi.storage.atomic import atomic_write
+from clsi.wfst.confusions import TABLES
 from clsi.wfst.files import open_lm
 from clsi.wfst.transducer import Wfst
 
@@ -60,7 +61,7 @@ def main(data: Path, lm: Path) -> None:
     material, lms = lessons(data), {"full": open_lm(lm), "starter": open_lm(None)}
     samples = prepare(material, list(tables_by_fold(data, material)), lms)
     counts = count_usage(read_pairs(data / "spelling" / "sighan-train.csv"))
-    with atomic_write(Path(__file__).with_name("usage.json")) as file:
+    with atomic_write(TABLES / "usage.json") as file:
         file.write(json.dumps(counts, ensure_ascii=False, separators=(",", ":")).encode() + b"\n")
     save(grow(samples), "confidence.npz")
     trees = Trees(grow([sample for sample in samples if sample.lesson.fold >= HELD_OUT]))

@@ -1,6 +1,6 @@
 """Write candidates.npz: the checker's own candidates, wider than confusions.tsv, each with its likeness.
 
-python confusion_tables/widen.py DATA
+python training/spelling/widen.py DATA
 """
 
 import sys

@@ -1,6 +1,6 @@
 """Write encoder.npz: a probe on the frozen encoder's states, and trees that weigh its reading.
 
-python confusion_tables/encoder.py DATA full.lm
+python training/spelling/encoder.py DATA full.lm
 
 It needs the extra [neural]. Reading is slow, so it learns from the first folds alone, with the odds
 of first trees that were grown on the others.

@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from clsi.storage.atomic import atomic_write
+from clsi.wfst.confusions import TABLES
 
 _BLOCK, _HELD_OUT = 20, 25  # of blocks of 20 lines, the benchmarks keep every 25th to count false alarms
 _LU_XUN = 19_375  # the first lines of the literature: hard-wrapped, and with the spelling of his day
@@ -45,5 +46,5 @@ def cloze_texts(data: Path) -> Iterator[tuple[list[str], float, bool]]:
 
 
 def save(arrays: dict[str, np.ndarray], name: str) -> None:
-    with atomic_write(Path(__file__).with_name(name)) as file:
+    with atomic_write(TABLES / name) as file:
         np.savez_compressed(file, **arrays)
