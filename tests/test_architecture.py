@@ -26,6 +26,8 @@ def imports():
 
 
 def layer(path):
+    if path.name == "retired.py":  # old models' own flags, which no module imports
+        return "essays"
     return Path(path.parts[1]).stem
 
 
@@ -37,8 +39,8 @@ def test_a_package_imports_only_those_above_it():
 
 
 def test_a_migration_imports_no_live_code():
-    found = {name for path, name in imports() if "migrations" in path.parts and name.startswith("clsi.")}
-    assert {name for name in found if not name.startswith("clsi.storage.migrations")} == set()
+    found = {name for path, name in imports() if path.match("migrations/format_*")}
+    assert [name for name in found if re.match(r"clsi\.(?!storage\.(migrations|ngram_rows))", name)] == []
 
 
 def test_only_its_table_knows_a_methods_name():

@@ -9,8 +9,6 @@ from typing import NamedTuple
 import numpy as np
 
 from clsi.answers.grading import AnswerMethod
-from clsi.essays.features.signs import Signs
-from clsi.essays.flags.format_2 import IdiomStuffing
 from clsi.essays.flags.passages import Passage, without
 from clsi.essays.flags.relevance import Relevance
 from clsi.essays.rereading import Rereader
@@ -23,7 +21,6 @@ from clsi.progress import progress
 from clsi.scales.batch import in_batches
 from clsi.scales.results import Assessment
 from clsi.storage.disk import scratch_space
-from clsi.text.normalise import Normalised
 from clsi.text.prompts import prompt_key
 from clsi.threads import in_threads, one_blas_thread
 
@@ -109,11 +106,10 @@ def _assess_part(model: Model, cohort: Cohort, first: int, batch: Texts, explain
     analyser = replace(model.analyser, decoder=Rereader.of(model.analyser.decoder))
     model, (texts, prompts) = replace(model, analyser=analyser), batch
     rows = np.arange(first, first + len(texts))
-    text = analyser.normalise(texts)
-    passages = cohort.passages(text, prompts, rows)
+    passages = cohort.passages(analyser.normalise(texts), prompts, rows)
     uncounted: list[list[Passage]] = [[] for _ in texts]
     if model.passages and analyser.drops_repeats:  # the paper's methods score what is written
-        uncounted = list(map(cohort.uncounted, rows.tolist(), _with_surplus_idioms(model, text, passages)))
+        uncounted = list(map(cohort.uncounted, rows.tolist(), passages))
     essays = analyser.read(list(map(without, texts, uncounted)), prompts)
     assessments = model.assess_batch(essays, explain, wary=True)
     for row, assessment, found, cut in zip(rows.tolist(), assessments, passages, uncounted, strict=True):
@@ -124,15 +120,3 @@ def _assess_part(model: Model, cohort: Cohort, first: int, batch: Texts, explain
             cohort.explain(assessment, cut)
     known = {prompt for norms in model.norms for prompt, keys in norms[Relevance].key_words.items() if keys}
     return _Part(first, assessments, classmates(analyser, essays, first, set(prompts) - known - {""}))
-
-
-def _with_surplus_idioms(
-    model: Model, text: Normalised, passages: list[list[Passage]]
-) -> list[list[Passage]]:
-    """Only a model of format 2 has any."""
-    assert model.analyser
-    stuffing = next((one for one in model.norms[0].flags if isinstance(one, IdiomStuffing)), None)
-    if not stuffing:
-        return passages
-    (signs,) = (group for group in model.analyser.groups if isinstance(group, Signs))
-    return list(map(list.__add__, passages, stuffing.surplus(text, signs.phrases.starts(text.chars))))

@@ -1,6 +1,7 @@
 """A batch of essays beside each other and the training essays: who copies, and who shares a passage."""
 
 import logging
+from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -117,8 +118,8 @@ class Cohort:
                 "reasons", "shared_passage", "others", _origins(shared), count=sum(one.size for one in shared)
             )
             assessment.influences.append(Influence(note, None))
-        if idioms := len(uncounted) - len(shared):
-            assessment.influences.append(Influence(reason("surplus_idioms", count=idioms), None))
+        for code, count in Counter(one.source for one in uncounted if one.source not in SOURCES).items():
+            assessment.influences.append(Influence(reason(code, count=count), None))
 
     def _share(self, row: int, passages: list[Passage]) -> float:
         return sum(passage.size for passage in passages if passage.source in SOURCES) / self.lengths[row]

@@ -19,10 +19,10 @@ from clsi.messages import Message, cause_of
 from clsi.storage.atomic import atomic_write
 from clsi.storage.cache import cache_folder
 from clsi.storage.disk import is_full
-from clsi.storage.migrations import upgrade
 from clsi.storage.records import flatten, restore
 
-FORMAT = 3
+FORMAT = 4  # of models
+_LM_FORMAT = 3  # of all the other kinds
 KINDS = ("model", "lm", "lexicon", "upgrade")
 
 _MAGIC = b"\x89CLSI\r\n\x1a"
@@ -38,7 +38,7 @@ def save(path: Path, kind: str, value: Any) -> None:
     tree = flatten(value, arrays)
     shapes = [[array.dtype.str, array.shape] for array in arrays]
     header = json.dumps({"arrays": shapes, "value": tree}).encode()
-    pieces: list[Any] = [_PREAMBLE.pack(_MAGIC, FORMAT, kind.encode(), len(header)) + header]
+    pieces: list[Any] = [_PREAMBLE.pack(_MAGIC, _format_of(kind), kind.encode(), len(header)) + header]
     pieces += [np.ascontiguousarray(array).reshape(-1).view(np.uint8).data for array in arrays]
     digest = xxhash.xxh3_64()
     with atomic_write(path) as file:
@@ -87,7 +87,12 @@ def load(path: Path, kind: str) -> Any:
             offset += -offset % _ALIGNMENT
             arrays.append(np.frombuffer(content, dtype, math.prod(shape), offset).reshape(shape))
             offset += arrays[-1].nbytes
-        return restore(upgrade(header["value"], arrays, version, _upgraded), arrays)
+        tree = header["value"]
+        if version < _format_of(kind):
+            from clsi.storage.migrations import upgrade
+
+            tree = upgrade(tree, arrays, version, _upgraded)
+        return restore(tree, arrays)
     except (KeyError, IndexError, TypeError, ValueError) as error:
         raise ClsiError(Message("stored.unknown_parts", path=path)) from error
 
@@ -114,6 +119,10 @@ def cached(path: Path, kind: str, make: Callable[[], Any]) -> Any:
             raise ClsiError(Message("disk.cache_full", folder=path.parent)) from error
         raise
     return load(path, kind)
+
+
+def _format_of(kind: str) -> int:
+    return FORMAT if kind == "model" else _LM_FORMAT
 
 
 def _upgraded(name: str, make: Callable[[], Any]) -> Any:

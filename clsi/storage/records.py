@@ -4,6 +4,7 @@ A class's stored name and its field names are part of the file format: see docs/
 """
 
 import dataclasses
+import importlib
 from collections.abc import Callable
 from typing import Any, TypeVar
 
@@ -68,6 +69,8 @@ def restore(tree: Any, arrays: list[np.ndarray]) -> Any:
         case {"dict": items}:
             return {key: restore(item, arrays) for key, item in items.items()}
         case {"record": name, "fields": fields}:
+            if name not in _CLASSES:
+                importlib.import_module("clsi.storage.migrations.retired")
             if set(fields) != set(_field_names(_CLASSES[name])):  # a default must never stand in for one
                 raise KeyError(name)
             return _CLASSES[name](**{key: restore(item, arrays) for key, item in fields.items()})

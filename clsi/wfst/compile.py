@@ -4,7 +4,7 @@ import numpy as np
 
 from clsi.lm.ngrams import SPECIALS, NgramModel, Ngrams
 from clsi.lm.trie import Trie
-from clsi.storage.migrations.format_3_rows import pack
+from clsi.storage.ngram_rows import pack
 from clsi.text.normalise import normalise
 from clsi.text.traditional import simplify
 from clsi.wfst.transducer import Wfst

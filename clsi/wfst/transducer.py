@@ -10,7 +10,7 @@ import numpy as np
 from clsi.compiled import at, inlined, kernel, prefetch, wide
 from clsi.lm.ngrams import END, START
 from clsi.lm.trie import EMPTY, Trie
-from clsi.storage.migrations.format_3_rows import SCRAMBLER, label_bits, row_types
+from clsi.storage.ngram_rows import SCRAMBLER, label_bits, row_types
 from clsi.storage.records import stored
 from clsi.wfst.alphabet import Alphabet
 

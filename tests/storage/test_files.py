@@ -47,9 +47,9 @@ def test_newer_and_other_files_are_named(stored, monkeypatch):
         container.load(stored, "model")
     with monkeypatch.context() as patch:
         patch.setattr(container, "FORMAT", container.FORMAT + 1)
-        container.save(stored, "lm", [])
+        container.save(stored, "model", [])
     with pytest.raises(ClsiError, match="Upgrade clsi"):
-        container.load(stored, "lm")
+        container.load(stored, "model")
 
 
 @pytest.mark.parametrize(

@@ -6,6 +6,7 @@ Neither the files nor their pins are ever made again: see docs/files.md.
 import dataclasses
 import json
 import re
+import subprocess
 import sys
 from pathlib import Path
 
@@ -14,7 +15,7 @@ import pytest
 from clsi import Scorer
 from clsi.model.methods import METHODS
 from clsi.storage import container, records
-from clsi.storage.migrations import MIGRATIONS
+from clsi.storage.migrations import MIGRATIONS, retired  # noqa: F401 (its records are part of the format)
 from clsi.wfst.files import open_lm
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
@@ -134,6 +135,18 @@ def test_every_record_and_every_method_has_a_fixture():
     in_models = {name for name, cls in records._CLASSES.items() if ".feedback." not in cls.__module__}
     assert in_models == names(models) == set(frozen)
     assert {model.settings.method for model in models} == set(METHODS)
+
+
+def test_only_an_old_file_imports_what_old_files_need(model_file, tmp_path):
+    script = (
+        "import sys; from pathlib import Path; from clsi.model.assessing import Model, assess\n"
+        "for path in sys.argv[1:]:\n"
+        "    list(assess(Model.load(Path(path)), [('今天天气很好。', '')]))\n"
+        "    print(sum('migrations' in name for name in sys.modules))"
+    )
+    Scorer.load(FIXTURES / "format-2-combined.model").save(tmp_path / "again.model")
+    printed = subprocess.check_output([sys.executable, "-c", script, model_file, tmp_path / "again.model"])
+    assert printed.split() == [b"0", b"2"]
 
 
 def test_a_record_that_lacks_a_field_is_refused():

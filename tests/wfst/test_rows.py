@@ -5,7 +5,8 @@ import pytest
 
 from clsi import Scorer
 from clsi.lm.ngrams import START, WORD_BITS, NgramModel, Ngrams, contexts, last_words
-from clsi.storage.migrations import format_2, format_3_rows
+from clsi.storage import ngram_rows
+from clsi.storage.migrations import format_2
 from clsi.wfst.compile import compile_wfst
 
 OLD_MODEL = Path(__file__).parents[1] / "fixtures" / "format-2-combined.model"
@@ -29,7 +30,7 @@ def random_ngrams(rng, word_count):
 
 @pytest.mark.parametrize("word_count", [40, 1 << 16, (1 << 16) + 1])
 def test_every_weight_comes_back_unrounded(word_count, monkeypatch):
-    monkeypatch.setattr(format_3_rows, "_BLOCK", 100)
+    monkeypatch.setattr(ngram_rows, "_BLOCK", 100)
     model, words = random_ngrams(np.random.default_rng(word_count), word_count)
     tables = [
         {key: (weight, backoff) for key, weight, backoff in zip(*map(np.ndarray.tolist, ngrams), strict=True)}

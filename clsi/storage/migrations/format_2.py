@@ -7,8 +7,8 @@ import numpy as np
 import xxhash
 
 from clsi.storage.migrations import Cached
-from clsi.storage.migrations.format_3_rows import pack
 from clsi.storage.migrations.trees import Fields, new_array, record, rewrite
+from clsi.storage.ngram_rows import pack
 
 Arrays = list[np.ndarray]
 

@@ -3,7 +3,7 @@
 A row is sorted by label, a word's id scrambled so that labels spread evenly. A long row has gaps, which let
 each arc sit close to where its label says it should be. A gap repeats the label before it.
 
-New LMs and upgraded ones are both laid out here. Like a migration, this never changes once released.
+The migration from format 2 lays its rows out here too, so a new layout must leave it a copy of this one.
 """
 
 from itertools import pairwise

@@ -1,18 +1,53 @@
-"""Flags that only models of format 2 hold. `LooseIdioms` and `Shuffling` have taken their place."""
+"""Records that no new model holds. `LooseIdioms` and `Shuffling` have taken the place of these, of format 2.
+
+They score essays, so unlike a migration they are built on the live code. `records.restore` imports this
+module when a file names one of them.
+"""
 
 from dataclasses import dataclass
+from typing import Any, ClassVar
 
 import numpy as np
 
 from clsi.essays.analysis import Analysis
+from clsi.essays.features.decoded import Decoded, Profile, Quoted
+from clsi.essays.features.phrases import Phrases
 from clsi.essays.flags.flag import Flag
 from clsi.essays.flags.limits import excess
 from clsi.essays.flags.owners import NOBODY
-from clsi.essays.flags.passages import Passage
+from clsi.essays.flags.passages import Passage, PassageFinder
 from clsi.scales.results import Note, flag
 from clsi.storage.records import stored
 from clsi.text.characters import PUNCTUATION, kinds_of
 from clsi.text.normalise import Normalised
+
+
+@stored("idioms-and-ties")
+@dataclass(frozen=True)
+class IdiomsAndTies:
+    """Idioms; and how often a content word returns in the next sentence, and would by chance."""
+
+    name: ClassVar[str] = "signs"
+    quoted: ClassVar[tuple[Quoted, ...]] = ()
+
+    idioms: np.ndarray
+    function_word: float  # log10; a word more probable than this ties no sentences together
+
+    def measure(self, essays: Decoded) -> Profile:
+        text, tokens, count = essays.text, essays.tokens, len(essays.lengths)
+        content = np.flatnonzero(essays.han & (essays.unigrams[tokens.ids] < self.function_word))
+        sentences = np.searchsorted(essays.paths.sentence_bounds, content, "right")
+        uses = np.unique(np.stack([tokens.owners()[content], tokens.ids[content], sentences]), axis=1)
+        tied = (np.diff(uses).T == (0, 0, 1)).all(1)  # the same essay and word, a sentence later
+        (owners, _), sizes = np.unique(uses[:2], axis=1, return_counts=True)
+        pairs = np.bincount(owners, sizes * (sizes - 1) / 2, count)
+        # Two of n sentences in random order are neighbours with the chance 2 / n.
+        chances = 2 / np.diff(np.searchsorted(text.sentence_bounds, text.text_bounds)).clip(2)
+        return {
+            "idioms": np.diff(np.searchsorted(Phrases(self.idioms).starts(text.chars), text.text_bounds)),
+            "ties": np.bincount(uses[0, 1:], tied, count),
+            "chance_ties": pairs * chances,
+        }
 
 
 @stored("idiom-stuffing")
@@ -38,7 +73,7 @@ class IdiomStuffing(Flag):
                     start + 4 < last and (kinds_of(text.chars[[start - 1, start + 4]]) & PUNCTUATION).all()
                 )
                 end = int(text.offsets[start + 3 + alone]) + 1
-                found[row].append(Passage(int(text.offsets[start]), end, 4, "idioms", NOBODY))
+                found[row].append(Passage(int(text.offsets[start]), end, 4, "surplus_idioms", NOBODY))
         return found
 
     def notes(self, essays: Analysis, unigrams: np.ndarray) -> dict[int, Note]:
@@ -50,6 +85,19 @@ class IdiomStuffing(Flag):
             row: flag("idiom_stuffing", count=int(counts[row]), usual=round(self.rate * essays.lengths[row]))
             for row in rows
         }
+
+
+@stored("surplus-finder")
+@dataclass(frozen=True, kw_only=True)
+class SurplusFinder(PassageFinder):
+    """Surplus idioms earn nothing, as shared passages do."""
+
+    idioms: np.ndarray
+    stuffing: IdiomStuffing
+
+    def find(self, text: Normalised, *others: Any, **named: Any) -> list[list[Passage]]:
+        surplus = self.stuffing.surplus(text, Phrases(self.idioms).starts(text.chars))
+        return list(map(list.__add__, super().find(text, *others, **named), surplus))
 
 
 @stored("disorder")
