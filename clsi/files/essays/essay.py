@@ -6,8 +6,9 @@ from functools import cached_property
 
 import numpy as np
 
-from clsi.files.documents.essay_parts import Parts, find_parts
+from clsi.files.documents.essay_parts import Parts, Span, find_parts
 from clsi.files.headings import TITLE_HEADINGS, asked_key
+from clsi.files.pictures.records import Page, Transcription
 from clsi.files.tables.pupils import Pupil
 from clsi.messages import Message
 
@@ -30,6 +31,13 @@ class Essay:
     problem: Message | None = None
     id_is_ordinal: bool = False
     pupil: Pupil | None = None  # from a roster, or from a row that has a name
+    pages: tuple[Page, ...] = ()  # in order, if it was handed in as pictures
+    transcription: Transcription | None = None  # once `text` has been read from them
+
+    @property
+    def unsure(self) -> tuple[Span, ...]:
+        """The spans of `text` that may have been misread."""
+        return self.transcription.unsure if self.transcription else ()
 
     @property
     def label(self) -> str:

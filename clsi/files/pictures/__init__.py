@@ -1,0 +1,1 @@
+"""Photographs and scans of paper, and the record of what was read from them."""
