@@ -1,12 +1,14 @@
 """Numba kernels: the hot loops, compiled to machine code."""
 
 import functools
+import logging
 import operator
+import pickle
 import sys
 import zlib
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
@@ -14,7 +16,8 @@ from llvmlite import ir
 from numba.core import cgutils
 from numba.extending import intrinsic, register_jitable
 
-from clsi.storage.kernels import cached_kernel
+from clsi.messages import Message, cause_of
+from clsi.storage.cache import cache_folder
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -22,6 +25,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 # In return a kernel cannot allocate: its caller hands it every array.
 _OPTIONS = {"no_cfunc_wrapper": True, "nogil": True, "_nrt": False, "error_model": "numpy"}
 _INLINED: set[int] = set()
+_log = logging.getLogger(__name__)
 
 # Numba compiles a function again for each width of integer that it is called with, and its `int` widens none.
 wide: Callable[[Any], Any] = np.int64
@@ -29,17 +33,37 @@ wide: Callable[[Any], Any] = np.int64
 
 def kernel(function: F) -> F:
     """Compile a function that Python calls: cached on disk, and run without the GIL."""
-    return cached_kernel(function, _OPTIONS, functools.partial(_stamp, function.__module__))
+    function.__qualname__ += f"_{_stamp(function.__module__):08x}"  # Numba names its cache files after this
+    try:
+        compiled = numba.njit(cache=True, **_OPTIONS)(function)
+    except RuntimeError:  # neither the install nor the home folder can be written
+        numba.config.CACHE_DIR = str(cache_folder() / "numba")
+        compiled = numba.njit(cache=True, **_OPTIONS)(function)
+
+    @functools.wraps(function)
+    def call(*arguments: Any) -> Any:
+        try:
+            return compiled(*arguments)
+        except (EOFError, pickle.UnpicklingError):
+            _log.info(Message("kernels.damaged"))
+            compiled.recompile()
+        except OSError as error:  # it is compiled, but the disk has no room for it
+            _log.warning(Message("kernels.unsaved", folder=compiled.stats.cache_path, cause=cause_of(error)))
+        return compiled(*arguments)
+
+    return cast(F, call)
 
 
 @functools.cache
 def _stamp(module: str) -> int:
-    """Numba notices a change in a kernel's own file, but not in the files whose functions it inlines."""
-    modules = [__name__, module]
+    """Numba notices a change in a kernel's own file, but not in the functions and numbers that it imports."""
+    modules, parts = [__name__, module], []
     for name in modules:
-        imported = {value.__module__ for value in vars(sys.modules[name]).values() if id(value) in _INLINED}
-        modules += sorted(imported.difference(modules))
-    return zlib.crc32(b"".join(Path(str(sys.modules[name].__file__)).read_bytes() for name in modules))
+        values = vars(sys.modules[name]).values()
+        modules += sorted({value.__module__ for value in values if id(value) in _INLINED}.difference(modules))
+        numbers = [value for value in values if isinstance(value, int | float)]
+        parts += [Path(str(sys.modules[name].__file__)).read_bytes(), repr(numbers).encode()]
+    return zlib.crc32(b"".join(parts))
 
 
 def inlined(function: F) -> F:
