@@ -1,8 +1,8 @@
-from clsi.files.pictures.records import Box, Omission, Transcription, Written
+from clsi.files.pictures.records import Box, SetAside, Transcription, Written
 
 BOX = Box(0, 0.1, 0.2, 0.3, 0.4)
 SURE, UNSURE = Written(BOX), Written(BOX, True, "己已")
-READ = Transcription((SURE, UNSURE, UNSURE, None, SURE, SURE, UNSURE), (Omission(BOX, "第1页"),))
+READ = Transcription((SURE, UNSURE, UNSURE, None, SURE, SURE, UNSURE), (SetAside(BOX, "第1页"),))
 
 
 def test_unsure_characters_side_by_side_are_one_span():

@@ -36,7 +36,7 @@ class Written(NamedTuple):
     others: str = ""
 
 
-class Omission(NamedTuple):
+class SetAside(NamedTuple):
     """A line that was read, and judged to be no part of the essay."""
 
     box: Box
@@ -48,7 +48,7 @@ class Transcription:
     """`characters` has an item for each character of the essay's text: None for a line break or an indent."""
 
     characters: tuple[Written | None, ...] = field(repr=False)
-    left_out: tuple[Omission, ...] = ()
+    left_out: tuple[SetAside, ...] = ()
 
     @property
     def unsure(self) -> tuple[Span, ...]:
@@ -74,5 +74,5 @@ class Transcription:
         fields = json.loads(stored)
         return cls(
             tuple(item and Written(Box(*item[0]), *item[1:]) for item in fields["characters"]),
-            tuple(Omission(Box(*box), text) for box, text in fields["left_out"]),
+            tuple(SetAside(Box(*box), text) for box, text in fields["left_out"]),
         )
