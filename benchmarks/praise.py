@@ -22,6 +22,8 @@ from clsi.feedback.checker import Checker
 from clsi.feedback.praise.similes import SURE, margin
 from clsi.feedback.spelling.guards import working_copy
 from clsi.files.essays.essay import Essay
+from clsi.marking import pipeline
+from clsi.marking.script import Script
 from clsi.wfst.files import open_lm
 
 CLASS = 45
@@ -29,7 +31,8 @@ SETS = (("cedcc", "native", 20), ("tocfl-b1", "learner", 5), ("tocfl-a2", "learn
 
 
 def checked(wfst, table, writers="native"):
-    return Checker(wfst, jobs=1, writers=writers).check(Essay(row["id"], row["text"]) for row in table)
+    scripts = (Script(Essay(row["id"], row["text"])) for row in table)
+    return list(pipeline.checked(Checker(wfst, jobs=1, writers=writers), scripts))
 
 
 def similes(wfst, options):
@@ -37,7 +40,7 @@ def similes(wfst, options):
     labels = [row["simile"] == "1" for row in table]
     sentences = working_copy([row["text"] for row in table]).strings()
     margins = np.array([margin(*sentence.partition("像")[::2]) for sentence in sentences])
-    praised = [any(one.kind == "simile" for one in own.praise) for own in checked(wfst, table)]
+    praised = [any(one.type == "simile" for one in own.praise) for own in checked(wfst, table)]
     for name, found in (("the model", margins > 0), ("its sure ones", margins >= SURE), ("praised", praised)):
         precision, recall, f1, _ = precision_recall_fscore_support(labels, found, average="binary")
         print(f"{name:14} precision {precision:.3f}  recall {recall:.3f}  F1 {f1:.3f}")
@@ -81,8 +84,9 @@ def time(wfst, options):
 
         return call
 
-    for name in ("proses_of", "candidates", "with_shared", "choose", "comment_on"):
+    for name in ("proses_of", "candidates", "with_shared", "choose"):
         setattr(checker, name, timed(name, getattr(checker, name)))
+    pipeline.drafted = timed("drafted", pipeline.drafted)
     ours, theirs = [], []
     for _ in range(3):
         spent.clear()
@@ -101,7 +105,7 @@ def read(wfst, options):
         for row, own in zip(table, checked(wfst, table, writers), strict=True):
             text = row["text"]
             marks = [(e.start, e.end, f"→{e.suggested} {e.confidence:.2f}") for e in own.edits]
-            for start, end, note in sorted(marks + [(p.start, p.end, p.kind) for p in own.praise])[::-1]:
+            for start, end, note in sorted(marks + [(p.start, p.end, p.type) for p in own.praise])[::-1]:
                 text = f"{text[:start]}〖{text[start:end]} {note}〗{text[end:]}"
             print(f"## {name} {row['id']}\n{text}\n>> {own.comment.to('zh')}")
 

@@ -21,8 +21,8 @@ import psutil
 from common import CLSI, SHARED, WORK, essay_set, lm
 
 from clsi.files.essays.essay import Essay
+from clsi.marking.scoring import scored as score_essays
 from clsi.model.model import Model
-from clsi.model.stream import score_essays
 
 
 def load(port, texts, clients, process):

@@ -1,6 +1,8 @@
 """clsi check"""
 
+from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
@@ -9,7 +11,11 @@ from clsi.commands.class_options import hand_back_option, roster_option
 from clsi.commands.translation import option, subcommand
 from clsi.feedback import MIN_CONFIDENCE, WRITERS
 from clsi.files.tables.columns import Columns
+from clsi.messages import Message, report_language
 from clsi.processes import forking
+
+if TYPE_CHECKING:
+    from clsi.marking.script import Script
 
 
 @subcommand("check")
@@ -60,7 +66,10 @@ def command(
     from clsi.feedback.checker import Checker
     from clsi.feedback.spelling.guards import read_protected
     from clsi.files.rosters.reading import read_class
-    from clsi.report.feedback import check_essays, write_feedback
+    from clsi.marking import pipeline
+    from clsi.marking.script import Script
+    from clsi.progress import progress
+    from clsi.report.feedback import write_feedback
     from clsi.wfst.confusions import read_confusions
     from clsi.wfst.files import choose_lm, open_lm
 
@@ -79,9 +88,28 @@ def command(
     words = read_protected(protect) if protect else []
     table = read_confusions(confusions) if confusions else None
     checker = Checker(open_lm(lm), table, min_confidence, words, rule, jobs, writers, encoder)
-    checked = check_essays(checker, roll.essays)
+    scripts: Iterable[Script] = map(Script, roll.essays)
     if report or hand_back:
-        from clsi.report.marked_class import report_checked
+        scripts = pipeline.flagged(checker.wfst, list(scripts))
+    scripts = pipeline.checked(checker, progress(scripts, Message("check.checking")))
+    if report or hand_back:
+        scripts = list(scripts)
+        _write_class(scripts, roll.notices, report, hand_back, next(iter(columns.scores), None))
+    write_feedback(scripts, format, output)
 
-        checked = report_checked(checked, report, hand_back, roll.notices, next(iter(columns.scores), None))
-    write_feedback(checked, format, output)
+
+def _write_class(
+    scripts: Sequence["Script"],
+    notices: Sequence[Message],
+    report: Path | None,
+    hand_back: Path | None,
+    mark_column: str | None,
+) -> None:
+    from clsi.marking.own_marks import with_own_marks
+    from clsi.report.classroom import write_class_report
+    from clsi.report.hand_back import write_hand_back
+
+    if report:
+        write_class_report(report, scripts, {}, report_language(), notices=notices)
+    if hand_back:
+        write_hand_back(hand_back, *with_own_marks(scripts, mark_column), report_language())

@@ -1,6 +1,7 @@
 """clsi score"""
 
 import sys
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,8 +10,9 @@ import click
 from clsi.commands import options
 from clsi.commands.class_options import hand_back_option, roster_option
 from clsi.commands.translation import option, subcommand
+from clsi.feedback import WRITERS
 from clsi.files.tables.columns import Columns
-from clsi.messages import Message
+from clsi.messages import Message, report_language
 from clsi.processes import forking
 
 
@@ -28,6 +30,7 @@ from clsi.processes import forking
     callback=options.finite,
     help="second_marking.help_refer",
 )
+@option("--writers", type=click.Choice(WRITERS), help="hand_back.help_writers")
 @roster_option
 @options.stock_option
 @options.report_option
@@ -44,6 +47,7 @@ def command(
     prompt: str | None,
     first_rater: str | None,
     share: float | None,
+    writers: str | None,
     roster: Path | None,
     stock: Path | None,
     report: Path | None,
@@ -62,8 +66,9 @@ def command(
 
     from clsi.files.documents.reading import read_text
     from clsi.files.rosters.reading import read_class
+    from clsi.marking.scoring import scored
+    from clsi.marking.script import Script
     from clsi.model.model import Model
-    from clsi.model.stream import score_essays
     from clsi.report.scores import write_scores
 
     if output or report:
@@ -78,16 +83,30 @@ def command(
 
         roll = check_hand_back(hand_back, roll, inputs)
     mark_column, passages = next(iter(columns.scores), None), [read_text(stock)] if stock else []
-    results = score_essays(fitted, roll.essays, prompt, explain or bool(report), jobs, mark_column, passages)
+    scripts: Iterable[Script] = scored(
+        fitted, roll.essays, prompt, explain or bool(report), jobs, mark_column, passages
+    )
     referrals = None
     if first_rater:
-        from clsi.model.referrals import refer, require_first_marks
+        from clsi.marking.second_marking import refer, require_first_marks
 
-        kept = list(results)
-        require_first_marks(kept, first_rater)
-        results, referrals = iter(kept), refer(fitted, kept, share, prompt)
+        scripts = list(scripts)
+        require_first_marks(scripts, first_rater)
+        referrals = refer(fitted, scripts, share, prompt)
     if report or hand_back:
-        from clsi.report.marked_class import report_scored
+        from clsi.marking.pipeline import checked
+        from clsi.model.checking import checker_for
+        from clsi.report.classroom import write_class_report
+        from clsi.report.hand_back import write_hand_back
+        from clsi.report.summary import reliability
+        from clsi.report.wording import Wording
 
-        results = report_scored(results, fitted, report, hand_back, roll.notices, jobs)
-    write_scores(results, fitted, explain, format, output, referrals)
+        scripts, lang = list(scripts), report_language()
+        if fitted.analyser:
+            scripts = list(checked(checker_for(fitted, jobs, writers), scripts))
+        if report:
+            reliable = reliability(fitted.scales, fitted.validation, Wording(lang))
+            write_class_report(report, scripts, fitted.scales, lang, reliable, roll.notices, fitted.checksum)
+        if hand_back:
+            write_hand_back(hand_back, scripts, next(iter(fitted.scales.values())), lang)
+    write_scores(scripts, fitted, explain, format, output, referrals)

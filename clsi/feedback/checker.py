@@ -1,26 +1,23 @@
 """Checking texts: the finders' work on one working copy, joined into feedback on each text."""
 
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator
-from dataclasses import replace
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import chain
-from typing import NamedTuple
 
 from clsi.encoders import characters
 from clsi.errors import ClsiError
 from clsi.feedback import MIN_CONFIDENCE, WRITERS
-from clsi.feedback.comments.draft import comment_on
-from clsi.feedback.edits import Manuscript, applied, corrections, settled
+from clsi.feedback.edits import Edited, Manuscript, settled
+from clsi.feedback.finders import FINDERS, Remit
 from clsi.feedback.fluency import awkward_spans
-from clsi.feedback.grammar.learners.finder import LearnerFinder
-from clsi.feedback.grammar.natives import finder as natives
 from clsi.feedback.praise.candidates import Candidate, candidates
 from clsi.feedback.praise.choice import choose
 from clsi.feedback.praise.classmates import with_shared
 from clsi.feedback.prose import Prose, proses_of, writers_own
-from clsi.feedback.results import AwkwardSpan, Edit, Feedback, RawEdit
-from clsi.feedback.spelling.finder import SpellingFinder
+from clsi.feedback.results import AwkwardSpan, Edit, Praise, RawEdit, Vocabulary
 from clsi.feedback.spelling.guards import Survey, survey, working_copy
+from clsi.feedback.text_batch import TextBatch
 from clsi.feedback.vocabulary import vocabularies
 from clsi.files.essays.essay import Essay
 from clsi.messages import Message
@@ -31,16 +28,22 @@ from clsi.threads import one_blas_thread
 from clsi.wfst.confusions import Confusions
 from clsi.wfst.transducer import Wfst
 
-SURE = 0.85  # a rule for native pupils serves learners too from this confidence up
 _BATCH = 30_000  # characters handed to a worker at a time
 
 
-class _Unpraised(NamedTuple):
-    """An essay that is checked, and waits to be set beside its classmates."""
+@dataclass(frozen=True)
+class Feedback(Edited):
+    """What checking one text finds."""
 
-    feedback: Feedback
-    prose: Prose
-    candidates: list[Candidate]
+    prose: Prose = field(compare=False)  # it knows its place in the batch
+    edits: Sequence[Edit] = ()  # every error, in order of place; no two overlap
+    awkward: Sequence[AwkwardSpan] = ()
+    praise: Sequence[Praise] = ()  # in order of place; no two overlap
+    vocabulary: Vocabulary | None = None  # of learners who wrote any Chinese
+
+    @property
+    def text(self) -> str:
+        return self.prose.given
 
 
 class Checker:
@@ -65,7 +68,8 @@ class Checker:
             raise ClsiError(Message("check.other_encoder", name=encoder, supported=characters.NAME))
         self.encoder = None if encoder is None else characters.CharacterEncoder(encoder)
         self.floor = min(min_confidence, MIN_CONFIDENCE)  # an error that is not shown still bars praise
-        self.wfst, self.spelling = wfst, SpellingFinder(wfst, confusions, self.floor, writers)
+        self.wfst, remit = wfst, Remit(wfst, confusions, self.floor, writers)
+        self.finders = {name: finder for name, make in FINDERS.items() if (finder := make(remit))}
         self.min_confidence, self.rule, self.jobs, self.writers = min_confidence, rule, jobs, writers
         self.protected = [word for word in working_copy(list(protected)).strings() if word]
 
@@ -78,21 +82,16 @@ class Checker:
         batched = batches(essays, _BATCH, lambda essay: len(_given(essay)) + 1)
         checked = chain.from_iterable(in_workers(self._check, batched, jobs))
         with one_blas_thread():
-            for (feedback, prose, found), shared in with_shared(checked, lambda one: one.prose.text):
-                praise = choose(prose, found, shared)
-                comment = comment_on(prose, feedback.edits, praise, feedback.vocabulary)
-                yield replace(feedback, praise=praise, comment=comment)
+            for (feedback, found), shared in with_shared(checked, lambda one: one[0].prose.text):
+                yield replace(feedback, praise=choose(feedback.prose, found, shared))
 
-    def _check(self, essays: list[str | Essay]) -> list[_Unpraised]:
+    def _check(self, essays: list[str | Essay]) -> list[tuple[Feedback, list[Candidate]]]:
+        """Each with what may be praised in it, once it is set beside its classmates."""
         texts = list(map(writers_own, essays))
-        pairs = list(zip(map(_given, essays), texts, strict=True))
         written = working_copy(texts)
         proses = proses_of(essays, written)
         if not len(written.chars):
-            return [
-                _Unpraised(_feedback(*pair, [], []), prose, [])
-                for pair, prose in zip(pairs, proses, strict=True)
-            ]
+            return [(Feedback(prose, [], []), []) for prose in proses]
         surveyed = survey(self.wfst, written, self.protected)
         found = self._find(surveyed, texts)
         shown = doubts = settled(written, found, self.protected)
@@ -100,51 +99,50 @@ class Checker:
             shown = settled(
                 written, [f for f in found if f.confidence >= self.min_confidence], self.protected
             )
-        feedback = self._edit(surveyed, pairs, shown)
+        feedback = self._edit(surveyed, proses, texts, shown)
         if self.writers == "learner":
             words = vocabularies(surveyed, proses, [own.edits for own in feedback])
             feedback = [replace(own, vocabulary=used) for own, used in zip(feedback, words, strict=True)]
         praisable = candidates(surveyed, self.wfst.graph.unigrams, proses, doubts, self.writers == "learner")
-        return list(map(_Unpraised, feedback, proses, praisable))
+        return list(zip(feedback, praisable, strict=True))
 
-    def _edit(self, surveyed: Survey, pairs: list[tuple[str, str]], shown: list[RawEdit]) -> list[Feedback]:
-        """Each pair is a text as given, and the same with blanks for what is not to be checked."""
+    def _edit(
+        self, surveyed: Survey, proses: list[Prose], texts: list[str], shown: list[RawEdit]
+    ) -> list[Feedback]:
+        """The `texts` have blanks for what is not to be checked."""
         written = surveyed.text
         mended, bounds = written.chars.copy(), written.text_bounds.tolist()
-        findings: list[list[RawEdit]] = [[] for _ in pairs]
+        findings: list[list[RawEdit]] = [[] for _ in texts]
         for finding in shown:
             findings[bisect_right(bounds, finding.start) - 1].append(finding)
             if finding.type == "character":
                 mended[finding.start : finding.end] = code_points(finding.suggested or "")
         awkward = awkward_spans(self.wfst, replace(written, chars=mended), surveyed.paths, self.rule)
         feedback = []
-        for index, (given, checked) in enumerate(pairs):
+        for index, (prose, checked) in enumerate(zip(proses, texts, strict=True)):
             own = slice(*bounds[index : index + 2])
             copies = written.chars[own], mended[own], written.offsets[own]
-            edits = Manuscript(given, own.start, *copies, written.traditional[index]).edits(findings[index])
-            feedback.append(_feedback(given, checked, edits, awkward[index]))
+            edits = Manuscript(prose.given, own.start, *copies, written.traditional[index]).edits(
+                findings[index]
+            )
+            feedback.append(_feedback(prose, checked, edits, awkward[index]))
         return feedback
 
     def _find(self, surveyed: Survey, texts: list[str]) -> list[RawEdit]:
-        written = surveyed.text
-        reading = self.encoder.read(written) if self.encoder else None
-        findings = self.spelling.find(surveyed, reading)
-        if self.writers == "native":
-            return findings + natives.find(written, texts, self.floor)
-        findings += LearnerFinder(self.wfst, self.floor).find(surveyed, reading)
-        return findings + natives.find(written, texts, SURE)
+        batch = TextBatch(surveyed, texts, self.encoder.read(surveyed.text) if self.encoder else None)
+        return [
+            replace(one, source=name) for name, finder in self.finders.items() for one in finder.find(batch)
+        ]
 
 
 def _given(essay: str | Essay) -> str:
     return essay if isinstance(essay, str) else essay.text
 
 
-def _feedback(given: str, checked: str, edits: list[Edit], awkward: list[AwkwardSpan]) -> Feedback:
+def _feedback(prose: Prose, checked: str, edits: list[Edit], awkward: list[AwkwardSpan]) -> Feedback:
     """Nothing is marked that reaches over a blanked line."""
 
     def within(mark: Edit | AwkwardSpan) -> bool:
-        return given[mark.start : mark.end] == checked[mark.start : mark.end]
+        return prose.given[mark.start : mark.end] == checked[mark.start : mark.end]
 
-    edits, awkward = list(filter(within, edits)), list(filter(within, awkward))
-    corrected = applied(given, (edit for edit in edits if edit.type == "character"))
-    return Feedback(corrected, corrections(given, edits), awkward, edits, applied(given, edits))
+    return Feedback(prose, list(filter(within, edits)), list(filter(within, awkward)))

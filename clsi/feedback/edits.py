@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -62,7 +62,9 @@ class Manuscript:
         if fix and len(fix) == len(found):  # a space or a line break inside the word stays where it is
             spaced = dict(zip(self.offsets[first:last].tolist(), fix, strict=True))
             fix = "".join(spaced.get(offset, self.given[offset]) for offset in range(start, end))
-        return Edit(start, end, fix, finding.type, round(float(finding.confidence), 3), message)
+        return Edit(
+            start, end, fix, finding.type, round(float(finding.confidence), 3), message, finding.source
+        )
 
     def _span(self, first: int, last: int) -> tuple[int, int]:
         """An insertion beside white space goes with the word before it, unless punctuation ends that."""
@@ -88,14 +90,36 @@ class Manuscript:
         return for_taiwan(value, quotes=False) if self.traditional and type(value) is str else value
 
 
-def corrections(text: str, edits: Iterable[Edit]) -> list[Correction]:
-    return [
-        Correction(offset, text[offset], meant, edit.confidence)
-        for edit in edits
-        if edit.type == "character"
-        for offset, meant in enumerate(edit.suggested or "", edit.start)
-        if meant != text[offset]
-    ]
+class Edited:
+    """What follows from a text and its edits, which are in order of place and do not overlap."""
+
+    if TYPE_CHECKING:
+
+        @property
+        def text(self) -> str: ...
+        @property
+        def edits(self) -> Sequence[Edit]: ...
+
+    @property
+    def corrections(self) -> list[Correction]:
+        """The wrong characters, one by one."""
+        return [
+            Correction(offset, self.text[offset], meant, edit.confidence)
+            for edit in self.edits
+            if edit.type == "character" and len(edit.suggested or "") == edit.end - edit.start
+            for offset, meant in enumerate(edit.suggested or "", edit.start)
+            if meant != self.text[offset]
+        ]
+
+    @property
+    def corrected(self) -> str:
+        """With its wrong characters put right."""
+        return applied(self.text, (edit for edit in self.edits if edit.type == "character"))
+
+    @property
+    def revised(self) -> str:
+        """With every fix."""
+        return applied(self.text, self.edits)
 
 
 def applied(text: str, edits: Iterable[Edit]) -> str:

@@ -25,6 +25,7 @@ class RawEdit:
     confidence: float
     message: str  # a catalogue key. The checker fills in {found} and {suggested}, in the writer's script
     parameters: Mapping[str, Any] = field(default_factory=dict)  # any others; Chinese ones are simplified
+    source: str = ""  # the finder's name, which the checker fills in
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,7 @@ class Edit:
     type: str
     confidence: float  # the chance that a teacher would agree
     message: Message
+    source: str = ""  # who made it
 
 
 @dataclass(frozen=True)
@@ -65,18 +67,6 @@ class Praise:
     start: int
     end: int
     kind: str  # one of `PRAISE_KINDS`
-
-
-@dataclass(frozen=True)
-class Feedback:
-    corrected: str  # the text with the `corrections` alone
-    corrections: list[Correction]
-    awkward: list[AwkwardSpan]
-    edits: list[Edit]  # every error, in order of place; no two overlap
-    revised: str  # the text with every fix
-    praise: list[Praise] = field(default_factory=list)  # in order of place; no two overlap
-    comment: Message | None = None  # None where there is too little Chinese to comment on
-    vocabulary: Vocabulary | None = None  # of learners who wrote any Chinese
 
 
 def errors_by_type(edits: Iterable[Edit]) -> dict[str, int]:

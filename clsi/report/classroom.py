@@ -6,11 +6,12 @@ from pathlib import Path
 import numpy as np
 
 from clsi.evaluation.levels import bands
+from clsi.marking.script import Script
 from clsi.messages import Message
-from clsi.report.entry import Entry, is_guess, pupil_names
 from clsi.report.feedback import change
 from clsi.report.lesson import commonest_mistakes, recitals, teaching_points
 from clsi.report.manuscript import essay_html
+from clsi.report.names import pupil_names
 from clsi.report.page import write_page
 from clsi.report.pupil_wording import PupilWording, error_counts, vocabulary_levels
 from clsi.report.wording import Wording
@@ -21,7 +22,7 @@ MOST_BARS = 12
 
 def write_class_report(
     path: Path,
-    entries: Iterable[Entry],
+    scripts: Iterable[Script],
     scales: dict[str, Scale],
     lang: str = "zh",
     reliability: str = "",
@@ -32,15 +33,15 @@ def write_class_report(
 
     `notices` tell of essays that are missing or match nobody, and `checksum` is the model's.
     """
-    entries = list(entries)
+    scripts = list(scripts)
     scale = next(iter(scales.values()), None)
-    scores = np.array([entry.final for entry in entries if entry.final is not None])
+    scores = np.array([script.final for script in scripts if script.final is not None])
     write_page(
         Path(path),
         "class.html",
         Wording(lang),
-        entries=entries,
-        names=pupil_names(entries),
+        scripts=scripts,
+        names=pupil_names([script.essay for script in scripts]),
         scales=scales,
         reliability=reliability,
         notices=notices,
@@ -48,14 +49,14 @@ def write_class_report(
         scale=scale,
         typical=_typical(scores, scale) if scale and len(scores) else None,
         spread=spread(scores, scale) if scale else [],
-        doubtful=[(n, e) for n, e in enumerate(entries, 1) if e.flags or (scale and e.final is None)],
-        checked=any(entry.feedback for entry in entries),
-        mistakes=commonest_mistakes(entries),
-        wrong=sum(len(entry.corrections) for entry in entries),
-        other_errors=sum(entry.other_errors for entry in entries),
-        points=teaching_points(entries),
-        recitals=recitals(entries),
-        **{f.__name__: f for f in (change, essay_html, is_guess, error_counts, vocabulary_levels)},
+        doubtful=[(n, e) for n, e in enumerate(scripts, 1) if e.flags or (scale and e.final is None)],
+        checked=any(script.checked for script in scripts),
+        mistakes=commonest_mistakes(scripts),
+        wrong=sum(len(script.corrections) for script in scripts),
+        other_errors=sum(script.other_errors for script in scripts),
+        points=teaching_points(scripts),
+        recitals=recitals(scripts),
+        **{f.__name__: f for f in (change, essay_html, error_counts, vocabulary_levels)},
         wording_for=PupilWording.of,
     )
 

@@ -1,29 +1,26 @@
 """Feedback on essays, written for a terminal, a spreadsheet or another program."""
 
-import logging
 import re
 import sys
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator
-from itertools import tee
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 import click
 
-from clsi.feedback.checker import Checker
-from clsi.feedback.results import Edit, Feedback, Praise, errors_by_type
-from clsi.files.essays.essay import Essay
+from clsi.feedback.results import Edit, errors_by_type
 from clsi.files.outputs.records import with_cells, write_records, write_text
+from clsi.marking.findings import Finding
+from clsi.marking.script import Script
 from clsi.messages import Message, data_language
-from clsi.progress import progress
 from clsi.text.characters import HAN, code_points, kinds_of
 from clsi.text.terminal import printable, width
 
-_log = logging.getLogger(__name__)
 _CONTEXT = 8  # characters on each side
 _WIDEST_CHANGE = 16  # columns; a longer one overflows
 _LINE_END = re.compile("\r\n?|\n")
+_EDIT_KEYS = ("start", "end", "suggested", "type", "confidence", "message", "source")
 _UNCHECKED: dict[str, Any] = {
     "corrected": None,
     "corrections": [],
@@ -34,25 +31,14 @@ _UNCHECKED: dict[str, Any] = {
     "comment": None,
 }
 
-Checked = tuple[Essay, Feedback | None]  # no feedback on an essay that could not be read
 
-
-def check_essays(checker: Checker, essays: Iterable[Essay]) -> Iterable[Checked]:
-    essays, ahead = tee(essays)
-    feedbacks = checker.stream(progress(ahead, Message("check.checking")))
-    for essay, feedback in zip(essays, feedbacks, strict=True):
-        if essay.problem:
-            _log.warning(Message("check.unread", place=essay.place, problem=essay.problem))
-        yield essay, None if essay.problem else feedback
-
-
-def write_feedback(checked: Iterable[Checked], format: str, path: Path | None) -> None:
+def write_feedback(scripts: Iterable[Script], format: str, path: Path | None) -> None:
     if format != "table":
-        write_records((as_json(*pair) if format == "json" else _row(*pair) for pair in checked), format, path)
+        write_records(map(as_json if format == "json" else _row, scripts), format, path)
     elif path or not sys.stdout.isatty():
-        write_text(click.unstyle("".join(_listing(checked))), path)
+        write_text(click.unstyle("".join(_listing(scripts))), path)
     else:
-        click.echo("".join(_listing(checked)), nl=False)
+        click.echo("".join(_listing(scripts)), nl=False)
 
 
 def change(text: str, edit: Edit) -> Message:
@@ -64,78 +50,84 @@ def change(text: str, edit: Edit) -> Message:
     return Message(f"check.{action}", found=found, suggested=suggested)
 
 
-def as_json(essay: Essay, feedback: Feedback | None) -> dict[str, Any]:
-    record: dict[str, Any] = {"id": essay.id, **essay.names}
-    if not feedback:
+def as_json(script: Script) -> dict[str, Any]:
+    record: dict[str, Any] = {"id": script.essay.id, **script.essay.names}
+    if not script.checked:
         return record | _UNCHECKED
-    record |= {key: getattr(feedback, key) for key in _UNCHECKED}
-    for key in ("corrections", "awkward", "edits", "praise"):
-        record[key] = [dict(vars(item)) for item in record[key]]
-    if feedback.vocabulary is not None:
-        record |= {"vocabulary": feedback.vocabulary, "errors_by_type": errors_by_type(feedback.edits)}
+    record |= {
+        "corrected": script.corrected,
+        "corrections": list(map(vars, script.corrections)),
+        "awkward": list(map(vars, script.awkward)),
+        "edits": [{key: getattr(edit, key) for key in _EDIT_KEYS} for edit in script.edits],
+        "revised": script.revised,
+        "praise": [{"start": one.start, "end": one.end, "kind": one.type} for one in script.praise],
+        "comment": script.comment,
+    }
+    if script.vocabulary is not None:
+        record |= {"vocabulary": script.vocabulary, "errors_by_type": errors_by_type(script.edits)}
     return record
 
 
-def _row(essay: Essay, feedback: Feedback | None) -> dict[str, Any]:
-    if not feedback:
+def _row(script: Script) -> dict[str, Any]:
+    essay = script.essay
+    if not script.checked:
         return with_cells(essay.cells, {"id": essay.id} | _UNCHECKED)
     text, lang = essay.text, data_language()
     results: dict[str, Any] = {
         "id": essay.id,
-        "corrected": feedback.corrected,
+        "corrected": script.corrected,
         "corrections": [
-            f"{c.offset}: {c.found}→{c.suggested} ({c.confidence:.2f})" for c in feedback.corrections
+            f"{c.offset}: {c.found}→{c.suggested} ({c.confidence:.2f})" for c in script.corrections
         ],
-        "awkward": [f"{span.start}: {_one_line(text[span.start : span.end])}" for span in feedback.awkward],
+        "awkward": [f"{span.start}: {_one_line(text[span.start : span.end])}" for span in script.awkward],
         "edits": "\n".join(
             f"{edit.start}: {change(text, edit).to(lang)} ({edit.confidence:.2f}) {edit.message.to(lang)}"
-            for edit in feedback.edits
+            for edit in script.edits
         ),
-        "revised": feedback.revised,
-        "praise": "\n".join(f"{one.start}: {_praised(text, one).to(lang)}" for one in feedback.praise),
-        "comment": feedback.comment,
+        "revised": script.revised,
+        "praise": "\n".join(f"{one.start}: {_praised(text, one).to(lang)}" for one in script.praise),
+        "comment": script.comment,
     }
-    if feedback.vocabulary is not None:
+    if script.vocabulary is not None:
         results["vocabulary"] = "\n".join(
             f"HSK {level} ({len(words)}): {' '.join(words)}"
-            for level, words in feedback.vocabulary.items()
+            for level, words in script.vocabulary.items()
             if words
         )
-        results["errors_by_type"] = _error_counts(feedback.edits)
+        results["errors_by_type"] = _error_counts(script.edits)
     return with_cells(essay.cells, results)
 
 
-def _listing(checked: Iterable[Checked]) -> Iterator[str]:
-    for essay, feedback in checked:
-        yield f"{click.style(_one_line(essay.label), bold=True)}: {_summary(essay, feedback)}\n"
-        if feedback and feedback.edits:
-            yield from _edit_lines(essay.text, feedback.edits)
-        if feedback:
-            yield from (f"    {_one_line(line)}\n" for line in _remarks(essay.text, feedback))
+def _listing(scripts: Iterable[Script]) -> Iterator[str]:
+    for script in scripts:
+        yield f"{click.style(_one_line(script.label), bold=True)}: {_summary(script)}\n"
+        if script.edits:
+            yield from _edit_lines(script.text, script.edits)
+        yield from (f"    {_one_line(line)}\n" for line in _remarks(script.text, script))
 
 
-def _remarks(text: str, feedback: Feedback) -> Iterator[str]:
-    yield from (_praised(text, one) for one in feedback.praise)
-    if feedback.vocabulary is not None:
+def _remarks(text: str, script: Script) -> Iterator[str]:
+    yield from (_praised(text, one) for one in script.praise)
+    if script.vocabulary is not None:
         counts = [
             Message("praise.level", level=level, count=len(words))
-            for level, words in feedback.vocabulary.items()
+            for level, words in script.vocabulary.items()
             if words
         ]
         if counts:
             yield Message("praise.vocabulary", counts=counts)
-        if feedback.edits:
-            yield Message("praise.errors", counts=_error_counts(feedback.edits))
-    if feedback.comment:
-        yield Message("praise.comment", comment=feedback.comment)
+        if script.edits:
+            yield Message("praise.errors", counts=_error_counts(script.edits))
+    if script.comment:
+        yield Message("praise.comment", comment=script.comment)
 
 
-def _praised(text: str, praise: Praise) -> Message:
+def _praised(text: str, praise: Finding) -> Message:
     passage = _one_line(text[praise.start : praise.end])
-    return Message("common.labelled", label=Message(f"praise.{praise.kind}"), text=passage)
+    return Message("common.labelled", label=praise.message, text=passage)
 
 
-def _error_counts(edits: list[Edit]) -> Message:
+def _error_counts(edits: Sequence[Edit]) -> Message:
     counts = errors_by_type(edits).items()
     return Message(
         "common.plain",
@@ -145,18 +137,17 @@ def _error_counts(edits: list[Edit]) -> Message:
     )
 
 
-def _summary(essay: Essay, feedback: Feedback | None) -> str:
-    if not feedback:
+def _summary(script: Script) -> str:
+    if not script.checked:
         return Message("check.not_checked")
-    if not (kinds_of(code_points(essay.text)) & HAN).any():
+    if not (kinds_of(code_points(script.text)) & HAN).any():
         return Message("check.no_chinese")
-    others = sum(edit.type != "character" for edit in feedback.edits)
-    counts = {"check.characters": len(feedback.corrections), "check.others": others}
+    counts = {"check.characters": len(script.corrections), "check.others": script.other_errors}
     found = [Message(key, count=count) for key, count in counts.items() if count]
     return Message("common.plain", text=found) if found else Message("check.nothing_found")
 
 
-def _edit_lines(text: str, edits: list[Edit]) -> Iterator[str]:
+def _edit_lines(text: str, edits: Sequence[Edit]) -> Iterator[str]:
     """For each edit, a line with its place, change, confidence and context, and one with its message."""
     line_starts = [0, *(match.end() for match in _LINE_END.finditer(text))]
     changes = [change(text, edit) for edit in edits]

@@ -13,9 +13,10 @@ from clsi.files.outputs import kinds
 from clsi.files.outputs.guard import check_output_folder
 from clsi.files.rosters.reading import Roll
 from clsi.files.source import Source
+from clsi.marking.script import Script
 from clsi.messages import Message, render, report_language
 from clsi.progress import progress
-from clsi.report.entry import Entry, pupil_names
+from clsi.report.names import pupil_names
 from clsi.report.word import Copy, word_file
 from clsi.scales.scale import Scale
 from clsi.storage.atomic import atomic_write, unwritable
@@ -28,10 +29,10 @@ _DEVICE = re.compile(r"(?i)(con|prn|aux|nul|com[\d¹²³]|lpt[\d¹²³]) *(\.|$)
 
 
 def hand_back_files(
-    entries: Iterable[Entry], scale: Scale | None = None, lang: str = "zh", full_mark: float | None = None
+    scripts: Iterable[Script], scale: Scale | None = None, lang: str = "zh", full_mark: float | None = None
 ) -> Iterator[tuple[str, bytes]]:
-    """The name and the content of each file, with that of them all last. An entry with no text has none."""
-    copies = _copies(entries, lang)
+    """The name and the content of each file, with that of them all last. A script with no text has none."""
+    copies = _copies(scripts, lang)
     *own, whole = _file_names(copies, lang)
     for name, copy in zip(own, copies, strict=True):
         yield name, sealed(word_file(copy.name, [copy], scale, lang, full_mark))
@@ -42,26 +43,26 @@ def check_hand_back(folder: Path, roll: Roll, inputs: Sequence[Path]) -> Roll:
     """Refuse, before the long work, what `write_hand_back` would. The essays are read, and given back."""
     essays, lang = list(roll.essays), report_language()
     check_output_folder(
-        folder, _file_names(_copies(map(Entry.of, essays), lang), lang), kinds.HAND_BACK, inputs
+        folder, _file_names(_copies(map(Script, essays), lang), lang), kinds.HAND_BACK, inputs
     )
     return roll._replace(essays=essays)
 
 
 def write_hand_back(
     folder: Path,
-    entries: Sequence[Entry],
+    scripts: Sequence[Script],
     scale: Scale | None = None,
     lang: str = "zh",
     full_mark: float | None = None,
 ) -> None:
     """Nothing is written if any file is in the way, other than an earlier one that nobody has edited."""
-    names = _file_names(_copies(entries, lang), lang)
+    names = _file_names(_copies(scripts, lang), lang)
     check_output_folder(folder, names, kinds.HAND_BACK, ())
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise unwritable(folder, error) from error
-    files = hand_back_files(entries, scale, lang, full_mark)
+    files = hand_back_files(scripts, scale, lang, full_mark)
     for name, content in progress(files, Message("hand_back.writing"), len(names)):
         with atomic_write(folder / name) as file:
             file.write(content)
@@ -69,9 +70,9 @@ def write_hand_back(
     written = set(map(_name_key, names))
     others = (path for path in sorted(folder.glob("*.docx")) if _name_key(path.name) not in written)
     for key, found in {
-        "no_text": [entry.label for entry in entries if not entry.text.strip()],
+        "no_text": [script.label for script in scripts if not script.text.strip()],
         "flagged": [
-            entry.label for entry in entries if entry.flags and entry.estimate and not entry.is_marked
+            script.label for script in scripts if script.flags and script.estimate and not script.is_marked
         ],
         "earlier": [path.name for path in others if is_handed_back(Source(path))],
     }.items():
@@ -79,15 +80,16 @@ def write_hand_back(
             logger.warning(Message(f"hand_back.{key}", names=listed(found), folder=folder))
 
 
-def _copies(entries: Iterable[Entry], lang: str) -> list[Copy]:
-    written = [entry for entry in entries if entry.text.strip()]
+def _copies(scripts: Iterable[Script], lang: str) -> list[Copy]:
+    written = [script for script in scripts if script.text.strip()]
     if not written:
         raise ClsiError(Message("hand_back.nothing"))
     if len(written) > MAX_COPIES:
         raise ClsiError(Message("hand_back.too_many", count=len(written), most=MAX_COPIES))
     unnamed = render(lang, "hand_back.unnamed", {})
     return [
-        Copy(name.strip("-") or unnamed, e) for name, e in zip(pupil_names(written), written, strict=True)
+        Copy(name.strip("-") or unnamed, e)
+        for name, e in zip(pupil_names([one.essay for one in written]), written, strict=True)
     ]
 
 

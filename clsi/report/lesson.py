@@ -4,8 +4,8 @@ import re
 from collections import Counter, defaultdict
 from typing import NamedTuple
 
-from clsi.feedback.results import Edit, Praise
-from clsi.report.entry import Entry, is_guess
+from clsi.marking.findings import Finding
+from clsi.marking.script import Script
 from clsi.report.manuscript import Excerpt, excerpt
 
 EXAMPLES = 3
@@ -22,7 +22,7 @@ class Specimen(NamedTuple):
 
     essay: int
     number: int
-    edit: Edit
+    edit: Finding
     excerpt: Excerpt
 
 
@@ -49,23 +49,23 @@ class Mistake(NamedTuple):
     after: str
 
 
-def teaching_points(entries: list[Entry]) -> list[TeachingPoint]:
+def teaching_points(scripts: list[Script]) -> list[TeachingPoint]:
     """Each type of error. First comes the one of which most pupils surely have one."""
     found: dict[str, list[Specimen]] = defaultdict(list)
-    for essay, entry in enumerate(entries, 1):
-        for number, edit in enumerate(entry.edits, 1):
-            found[edit.type].append(Specimen(essay, number, edit, excerpt(entry.text, edit, _REACH)))
+    for essay, script in enumerate(scripts, 1):
+        for number, edit in enumerate(script.edits, 1):
+            found[edit.type].append(Specimen(essay, number, edit, excerpt(script.text, edit, _REACH)))
     points = [
         TeachingPoint(
             type,
             len(own),
             len({one.essay for one in own}),
-            sum(is_guess(o.edit) for o in own),
+            sum(o.edit.is_guess for o in own),
             _examples(own),
         )
         for type, own in found.items()
     ]
-    sure = {type: len({one.essay for one in own if not is_guess(one.edit)}) for type, own in found.items()}
+    sure = {type: len({one.essay for one in own if not one.edit.is_guess}) for type, own in found.items()}
     return sorted(points, key=lambda point: (-sure[point.type], -point.essays, -point.times))
 
 
@@ -75,7 +75,7 @@ def _examples(found: list[Specimen]) -> list[Specimen]:
     def slip(one: Specimen) -> tuple[str, str | None]:
         return one.excerpt.found, one.edit.suggested
 
-    left = [one for one in found if not is_guess(one.edit)] or found
+    left = [one for one in found if not one.edit.is_guess] or found
     spread = Counter(kind for kind, _ in {(slip(one), one.essay) for one in left})
     chosen: list[Specimen] = []
     while left and len(chosen) < EXAMPLES:
@@ -90,14 +90,14 @@ def _examples(found: list[Specimen]) -> list[Specimen]:
     return chosen
 
 
-def recitals(entries: list[Entry]) -> list[Recital]:
+def recitals(scripts: list[Script]) -> list[Recital]:
     """A sentence each from a few essays with no flag. The kinds take turns, and idioms come last."""
     offers = []
-    for essay, entry in enumerate(entries, 1):
-        own = [Recital(essay, one.kind, _sentence(entry.text, one)) for one in entry.praise]
-        own = [one for one in own if len("".join(one.excerpt)) <= _LONGEST_READING and not entry.flags]
+    for essay, script in enumerate(scripts, 1):
+        own = [Recital(essay, one.type, _sentence(script.text, one)) for one in script.praise]
+        own = [one for one in own if len("".join(one.excerpt)) <= _LONGEST_READING and not script.flags]
         offers += sorted(own, key=lambda one: one.kind == "idiom")[:1]
-    offers.sort(key=lambda one: len(entries[one.essay - 1].edits) / entries[one.essay - 1].length)
+    offers.sort(key=lambda one: len(scripts[one.essay - 1].edits) / scripts[one.essay - 1].length)
     turns: Counter[str] = Counter()
     ranked = []
     for one in offers:
@@ -106,7 +106,7 @@ def recitals(entries: list[Entry]) -> list[Recital]:
     return [one for *_, one in sorted(ranked, key=lambda item: item[:2])[:READINGS]]
 
 
-def _sentence(text: str, praise: Praise) -> Excerpt:
+def _sentence(text: str, praise: Finding) -> Excerpt:
     spans = [m.span() for m in _SENTENCE.finditer(text) if m.start() < praise.end and praise.start < m.end()]
     start, end = (spans[0][0], spans[-1][1]) if spans else (praise.start, praise.end)
     return Excerpt(
@@ -114,16 +114,16 @@ def _sentence(text: str, praise: Praise) -> Excerpt:
     )
 
 
-def commonest_mistakes(entries: list[Entry]) -> list[Mistake]:
+def commonest_mistakes(scripts: list[Script]) -> list[Mistake]:
     times: Counter[tuple[str, str]] = Counter()
     essays, contexts = defaultdict(set), {}
-    for number, entry in enumerate(entries):
-        for correction in entry.corrections:
+    for number, script in enumerate(scripts):
+        for correction in script.corrections:
             pair = correction.found, correction.suggested
             start, end = correction.offset, correction.offset + len(correction.found)
             times[pair] += 1
             essays[pair].add(number)
             if pair not in contexts:
-                before, after = entry.text[max(start - CONTEXT, 0) : start], entry.text[end : end + CONTEXT]
+                before, after = script.text[max(start - CONTEXT, 0) : start], script.text[end : end + CONTEXT]
                 contexts[pair] = before.rpartition("\n")[2], after.partition("\n")[0]
     return [Mistake(*p, n, len(essays[p]), *contexts[p]) for p, n in times.most_common(COMMONEST_MISTAKES)]

@@ -10,7 +10,7 @@ from markupsafe import Markup
 
 from clsi.feedback.results import Edit
 from clsi.files.documents.essay_parts import Span
-from clsi.report.entry import Entry, is_guess
+from clsi.marking.script import Script
 from clsi.report.feedback import change
 from clsi.report.page import environment
 from clsi.report.pupil_wording import PupilWording
@@ -33,10 +33,11 @@ class Piece(NamedTuple):
 
     start: int
     text: str
-    edit: int | None = None  # its index in the entry's edits
+    edit: int | None = None  # its index in the script's edits
     is_last: bool = False  # of its edit, which may run over several lines
     praised: bool = False
     flagged: bool = False
+    noted: bool = False
 
 
 class Excerpt(NamedTuple):
@@ -45,10 +46,10 @@ class Excerpt(NamedTuple):
     after: str
 
 
-def lines(entry: Entry) -> list[LaidLine]:
+def lines(script: Script) -> list[LaidLine]:
     """Every line, without its line end."""
-    found, start, parts = [], 0, entry.parts
-    for line in entry.text.splitlines(keepends=True):
+    found, start, parts = [], 0, script.essay.parts
+    for line in script.text.splitlines(keepends=True):
         own, words = Span(start, start + len(line.splitlines()[0])), line.strip()
         if not words:
             kind = "blank"
@@ -87,18 +88,20 @@ def covered(length: int, spans: Iterable[tuple[int, int]]) -> bytearray:
     return inside
 
 
-def paragraphs(entry: Entry) -> list[tuple[str, list[Piece]]]:
+def paragraphs(script: Script) -> list[tuple[str, list[Piece]]]:
     """The kind and the pieces of each line that has words, less its indent. Every edit has a last piece."""
-    text, edits = entry.text, entry.edits
-    praise = [(one.start, one.end) for one in entry.praise]
-    passages = [span for flag in entry.flags for span in entry.passages(flag)]
+    text, edits = script.text, script.edits
+    praise = [(one.start, one.end) for one in script.praise]
+    passages = [span for flag in script.flags for span in script.passages(flag)]
     praised, flagged = covered(len(text), praise), covered(len(text), passages)
+    notes = [(one.start, one.end) for one in script.notes]
+    noted = covered(len(text), notes)
     changed = [(edit.start, edit.end) for edit in edits]
     within = covered(len(text), ((start + 1, end) for start, end in changed if end > start))
-    places = [place for place in places_of([*changed, *praise, *passages]) if not within[place]]
+    places = [place for place in places_of([*changed, *praise, *passages, *notes]) if not within[place]]
     shown = [
         line._replace(start=line.end - len(text[line.start : line.end].lstrip()))
-        for line in lines(entry)
+        for line in lines(script)
         if line.kind != "blank"
     ]
     ends = [edit.end for edit in edits]
@@ -108,7 +111,7 @@ def paragraphs(entry: Entry) -> list[tuple[str, list[Piece]]]:
         for span in cut(line, places):
             index = bisect_right(ends, span.start)
             own = index if index < len(edits) and edits[index].start <= span.start else None
-            marks = bool(praised[span.start]), bool(flagged[span.start])
+            marks = bool(praised[span.start]), bool(flagged[span.start]), bool(noted[span.start])
             row.append(Piece(span.start, span.of(text), own, False, *marks))
             if own is not None:
                 last[own] = row[-1]
@@ -138,8 +141,8 @@ def excerpt(text: str, edit: Edit, reach: int) -> Excerpt:
     return Excerpt(*(printable(part).replace("\n", " ") for part in (before, found, "" if closed else after)))
 
 
-def essay_html(entry: Entry, lang: str, key: str = "essay") -> Markup:
+def essay_html(script: Script, lang: str, key: str = "essay") -> Markup:
     """The text with its marks in place. Each edit has an id that starts with `key`."""
-    say = PupilWording.of(entry, lang)
-    values = {"entry": entry, "paragraphs": paragraphs(entry), "is_guess": is_guess, "change": change}
+    say = PupilWording.of(script, lang)
+    values = {"script": script, "paragraphs": paragraphs(script), "change": change}
     return Markup(printable(environment().get_template("text.html").render(values, say=say, key=key)))

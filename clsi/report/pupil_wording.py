@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 from clsi.feedback.results import errors_by_type
+from clsi.marking.script import Script
 from clsi.messages import Message
 from clsi.messages.catalogue import entry as catalogue_entry
-from clsi.report.entry import Entry
 from clsi.report.wording import Wording
 from clsi.text.normalise import normalise
 from clsi.text.traditional import for_taiwan
@@ -22,8 +22,8 @@ class PupilWording(Wording):
     traditional: bool = False
 
     @classmethod
-    def of(cls, entry: Entry, lang: str) -> Self:
-        return cls(lang, bool(normalise([entry.text]).traditional[0]))
+    def of(cls, script: Script, lang: str) -> Self:
+        return cls(lang, bool(normalise([script.text]).traditional[0]))
 
     @property
     def script(self) -> str:
@@ -44,18 +44,18 @@ class PupilWording(Wording):
         return self(value.key, **value.parameters) if isinstance(value, Message) else str(value)
 
 
-def error_counts(entry: Entry) -> list[Message]:
+def error_counts(script: Script) -> list[Message]:
     return [
         Message("hand_back.type_count", type=Message(f"edit_types.{type}"), count=count)
-        for type, count in errors_by_type(entry.edits).items()
+        for type, count in errors_by_type(script.edits).items()
     ]
 
 
-def vocabulary_levels(entry: Entry) -> list[Message]:
+def vocabulary_levels(script: Script) -> list[Message]:
     """A line for each HSK level from which a learner took words."""
     return [
         Message("hand_back.level", level=level, count=len(words), words=words[:WORDS_SHOWN], more=more)
-        for level, words in (entry.vocabulary or {}).items()
+        for level, words in (script.vocabulary or {}).items()
         for more in ["…" * (len(words) > WORDS_SHOWN)]
         if words
     ]

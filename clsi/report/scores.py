@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from clsi.files.outputs.records import heading, with_cells, write_records, write_text
+from clsi.marking.script import Script
 from clsi.messages import data_language
 from clsi.model.model import Model
-from clsi.model.stream import Scored
 from clsi.report.summary import reliability
 from clsi.report.wording import Wording
 from clsi.scales.results import Assessment, Estimate
@@ -16,13 +16,13 @@ from clsi.scales.scale import Scale
 from clsi.text.terminal import table_lines
 
 if TYPE_CHECKING:
-    from clsi.model.referrals import Referral
+    from clsi.marking.second_marking import Referral
 
 _LAST = ("final", "reliability", "model", "gap", "refer", "refer_reason")  # columns, in the order they came
 
 
 def write_scores(
-    results: Iterable[Scored],
+    results: Iterable[Script],
     model: Model,
     explain: bool,
     format: str,
@@ -36,7 +36,7 @@ def write_scores(
     pairs, say = zip(results, referrals or repeat(None), strict=False), Wording()
     if format == "table":
         lines = table_lines(
-            row for result, own in pairs for row in as_lines(result, model.scales, explain, own)
+            row for script, own in pairs for row in as_lines(script, model.scales, explain, own)
         )
         notes = [
             say("scores.model", checksum=model.checksum),
@@ -49,16 +49,16 @@ def write_scores(
         write_text("".join(lines) + "".join(f"{note}\n" for note in notes), path)
     else:
         about = _about(model)
-        rows = (as_row(result, model.scales, explain, about | _referred(own)) for result, own in pairs)
+        rows = (as_row(script, model.scales, explain, about | _referred(own)) for script, own in pairs)
         write_records(rows, format, path)
 
 
 def json_records(
-    results: Iterable[Scored], model: Model, explain: bool, referrals: "Sequence[Referral] | None" = None
+    results: Iterable[Script], model: Model, explain: bool, referrals: "Sequence[Referral] | None" = None
 ) -> Iterator[dict[str, Any]]:
     about = _about(model)
-    for result, referral in zip(results, referrals or repeat(None), strict=False):
-        yield as_json(result, model.scales, explain, about | _referred(referral))
+    for script, referral in zip(results, referrals or repeat(None), strict=False):
+        yield as_json(script, model.scales, explain, about | _referred(referral))
 
 
 def _about(model: Model) -> dict[str, Any]:
@@ -70,8 +70,8 @@ def _referred(referral: "Referral | None") -> dict[str, Any]:
     return referral._asdict() if referral else {}
 
 
-def as_json(result: Scored, scales: dict[str, Scale], explain: bool, more: dict[str, Any]) -> dict[str, Any]:
-    essay, assessment, _ = result
+def as_json(script: Script, scales: dict[str, Scale], explain: bool, more: dict[str, Any]) -> dict[str, Any]:
+    essay, assessment = script.essay, script.assessment
     traits = {name: _numbers(assessment.estimates.get(name), scale) for name, scale in scales.items()}
     record = {
         "id": essay.id,
@@ -84,7 +84,7 @@ def as_json(result: Scored, scales: dict[str, Scale], explain: bool, more: dict[
             for flag in assessment.flags
             for start, end in assessment.spans.get(flag.code) or [(0, len(essay.text))]
         ],
-        "final": None if result.final is None else _written(result.final, next(iter(scales.values()))),
+        "final": None if script.final is None else _written(script.final, next(iter(scales.values()))),
         **more,
     }
     if len(traits) > 1:
@@ -98,10 +98,10 @@ def as_json(result: Scored, scales: dict[str, Scale], explain: bool, more: dict[
     return record
 
 
-def as_row(result: Scored, scales: dict[str, Scale], explain: bool, more: dict[str, Any]) -> dict[str, Any]:
+def as_row(script: Script, scales: dict[str, Scale], explain: bool, more: dict[str, Any]) -> dict[str, Any]:
     """For a spreadsheet: the essay's own cells, then its results. New columns go last."""
-    essay, assessment, _ = result
-    results = as_json(result, scales, False, more)
+    essay, assessment = script.essay, script.assessment
+    results = as_json(script, scales, False, more)
     last = {key: results.pop(key) for key in _LAST if key in results}
     for key in ("spans", *essay.names):
         del results[key]
@@ -113,18 +113,18 @@ def as_row(result: Scored, scales: dict[str, Scale], explain: bool, more: dict[s
 
 
 def as_lines(
-    result: Scored, scales: dict[str, Scale], explain: bool, referral: "Referral | None"
+    script: Script, scales: dict[str, Scale], explain: bool, referral: "Referral | None"
 ) -> list[dict[str, Any]]:
     """For a terminal: a row for the scores, and a further row for each further remark."""
-    say, (essay, assessment, mark), (main, *traits) = Wording(), result, scales
-    row: dict[str, Any] = {say("headings.id"): essay.label}
+    say, assessment, (main, *traits) = Wording(), script.assessment, scales
+    row: dict[str, Any] = {say("headings.id"): script.label}
     for name, title in zip(scales, [say("headings.score"), *(f"{trait} " for trait in traits)], strict=True):
         estimate = assessment.estimates.get(name)
         row[title] = scales[name].name(estimate.score) if estimate else "-"
         if name == main:
             row[say("scores.interval")] = _interval(estimate, scales[name], say) if estimate else "-"
-    if mark is not None:
-        row[say("headings.final")] = "-" if result.final is None else scales[main].name(result.final)
+    if script.mark is not None:
+        row[say("headings.final")] = "-" if script.final is None else scales[main].name(script.final)
     remarks = [say("scores.flag", code=flag.code, text=flag.to(say.lang)) for flag in assessment.flags]
     if referral:
         row[say("headings.gap")] = "-" if referral.gap is None else f"{referral.gap:+z.2f}"

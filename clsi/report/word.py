@@ -18,10 +18,10 @@ from docx.shared import Pt, RGBColor
 from docx.text.paragraph import Paragraph
 from docx.text.run import Run
 
-from clsi.feedback.results import Edit
 from clsi.files.documents.essay_parts import Span
+from clsi.marking.findings import CORRECTION, PRAISE, Finding
+from clsi.marking.script import Script
 from clsi.messages import Message
-from clsi.report.entry import Entry, is_guess
 from clsi.report.feedback import change
 from clsi.report.manuscript import covered, cut, excerpt, lines, places_of
 from clsi.report.pupil_wording import PupilWording, error_counts, vocabulary_levels
@@ -39,7 +39,7 @@ class Copy(NamedTuple):
     """What one pupil gets."""
 
     name: str
-    entry: Entry
+    script: Script
 
 
 def word_file(
@@ -47,8 +47,8 @@ def word_file(
 ) -> bytes:
     """Each copy starts on an odd page, so that no two share a sheet."""
     book = _Book(title)
-    for name, entry in copies:
-        writer = _Writer(book, entry, PupilWording.of(entry, lang))
+    for name, script in copies:
+        writer = _Writer(book, script, PupilWording.of(script, lang))
         book.start_section(name)
         writer.name_line(name, scale, full_mark)
         writer.essay()
@@ -119,8 +119,8 @@ class _Book:
 class _Writer:
     """Writes what a pupil may read: no flag, and nothing that compares her with others."""
 
-    def __init__(self, book: _Book, entry: Entry, say: PupilWording) -> None:
-        self.book, self.entry, self.say = book, entry, say
+    def __init__(self, book: _Book, script: Script, say: PupilWording) -> None:
+        self.book, self.script, self.say = book, script, say
 
     def _paragraph(self, style: str, text: str = "") -> Paragraph:
         paragraph = self.book.paragraph(style + self.say.script[-2:])
@@ -129,27 +129,28 @@ class _Writer:
         return paragraph
 
     def name_line(self, name: str, scale: Scale | None, full_mark: float | None) -> None:
-        line, score = self._paragraph("name", name), self.entry.final
+        line, score = self._paragraph("name", name), self.script.final
         if score is None:
             return
-        kind = self.say("hand_back.mark") if self.entry.is_marked else self.say("hand_back.machine_score")
+        kind = self.say("hand_back.mark") if self.script.is_marked else self.say("hand_back.machine_score")
         _run(line, f"\t{kind}  ", SOFT, 10.5)
         _run(line, scale.name(score) if scale else f"{score:g}", RED, 24).bold = True
         if full_mark is not None:
             _run(line, f" / {full_mark:g}", SOFT, 12)
 
     def essay(self) -> None:
-        entry, text = self.entry, self.entry.text
-        anchors = [anchor(text, edit) for edit in entry.edits]
-        praise = [(one.start, one.end) for one in entry.praise]
-        marked = list(zip(anchors, entry.edits, strict=True))
+        script, text = self.script, self.script.text
+        remarked = [(anchor(text, one), one) for one in script.remarks]
+        anchors = [span for span, _ in remarked]
+        praise = [(one.start, one.end) for one in script.praise]
+        marked = [(span, one) for span, one in remarked if one.role == CORRECTION]
         praised, touched = covered(len(text), praise), covered(len(text), anchors)
-        sure = covered(len(text), (span for span, edit in marked if not is_guess(edit)))
-        wrong = covered(len(text), (span for span, e in marked if not is_guess(e) and e.start < e.end))
+        sure = covered(len(text), (span for span, edit in marked if not edit.is_guess))
+        wrong = covered(len(text), (span for span, e in marked if not e.is_guess and e.start < e.end))
         places, starts, runs = places_of([*anchors, *praise]), [], []
-        if entry.missing_title:
-            self._paragraph("given", entry.missing_title)
-        for line in lines(entry):
+        if script.missing_title:
+            self._paragraph("given", script.missing_title)
+        for line in lines(script):
             paragraph = self._paragraph(line.kind)
             if line.kind == "body":
                 _allow_for_indent(paragraph, text[line.start : line.end])
@@ -164,55 +165,57 @@ class _Writer:
                     run.underline = WD_UNDERLINE.DOTTED_HEAVY
                 starts.append(span.start)
                 runs.append(run)
-        author = "clsi" if entry.own_edits is None else self.say("hand_back.teacher")
-        for span, edit in marked:
+        for span, one in remarked:
             first, last = runs[bisect_left(starts, span.start)], runs[bisect_left(starts, span.end) - 1]
+            author = self.say("hand_back.teacher") if one.is_hers else "clsi"
             self.book.comment(
-                first, last, f"{self._fix(edit, span)}\n{self.say.text(edit.message)}".strip(), author
+                first, last, f"{self._fix(one, span)}\n{self.say.text(one.message)}".strip(), author
             )
 
-    def _fix(self, edit: Edit, anchored: Span | None = None) -> str:
-        fix = change(self.entry.text, edit)
+    def _fix(self, edit: Finding, anchored: Span | None = None) -> str:
+        if edit.role != CORRECTION:
+            return ""
+        fix = change(self.script.text, edit)
         if anchored and edit.start == edit.end and edit.suggested:
             side = "after" if anchored.start < edit.start else "before"
             fix = Message(
-                f"hand_back.insert_{side}", word=anchored.of(self.entry.text), suggested=edit.suggested
+                f"hand_back.insert_{side}", word=anchored.of(self.script.text), suggested=edit.suggested
             )
-        doubtful = is_guess(edit) and edit.suggested is not None
+        doubtful = edit.is_guess and edit.suggested is not None
         return self.say("hand_back.perhaps", fix=fix) if doubtful else self.say.text(fix)
 
     def remarks(self) -> None:
-        entry, say = self.entry, self.say
-        if comment := say.text(entry.comment or "").strip():
+        script, say = self.script, self.say
+        if comment := say.text(script.comment or "").strip():
             self._paragraph("heading", say("hand_back.comment"))
             for line in filter(str.strip, comment.splitlines()):
                 self._paragraph("comment", line.strip())
-        if entry.edits:
+        if script.remarks:
             self._paragraph("heading", say("hand_back.edits"))
-        for number, edit in enumerate(entry.edits, 1):  # paper and a phone's preview show no comments
-            item, (before, found, after) = self._paragraph("item"), excerpt(entry.text, edit, _REACH)
+        for number, edit in enumerate(script.remarks, 1):  # paper and a phone's preview show no comments
+            item, (before, found, after) = self._paragraph("item"), excerpt(script.text, edit, _REACH)
             _run(item, f"{number}.\t{before}")
-            _run(item, f"【{found or '∧'}】", RED)
+            _run(item, f"【{found or '∧'}】", GREEN if edit.role == PRAISE else RED)
             _run(item, f"{after}\u3000")
-            _run(item, self._fix(edit), RED).bold = not is_guess(edit)
+            _run(item, self._fix(edit), RED).bold = not edit.is_guess
             _run(item, f"\u3000{say.text(edit.message)}", SOFT, 9)
-        if entry.vocabulary:
+        if script.vocabulary:
             self._for_a_learner()
-        if legend := legend_of(entry):
+        if legend := legend_of(script):
             self._paragraph("legend", say("common.space").join(say(f"hand_back.legend_{k}") for k in legend))
 
     def _for_a_learner(self) -> None:
         say = self.say
-        if types := error_counts(self.entry):
+        if types := error_counts(self.script):
             self._paragraph("note", say("hand_back.by_type", types=types))
         self._paragraph("heading", say("hand_back.vocabulary"))
-        for level in vocabulary_levels(self.entry):
+        for level in vocabulary_levels(self.script):
             self._paragraph("note", say.text(level))
 
 
-def legend_of(entry: Entry) -> list[str]:
-    guesses = list(map(is_guess, entry.edits))
-    used = {"praise": bool(entry.praise), "sure": False in guesses, "guess": True in guesses}
+def legend_of(script: Script) -> list[str]:
+    guesses = [edit.is_guess for edit in script.edits]
+    used = {"praise": bool(script.praise), "sure": False in guesses, "guess": True in guesses}
     return [kind for kind in used if used[kind]]
 
 
@@ -224,7 +227,7 @@ def _allow_for_indent(paragraph: Paragraph, line: str) -> None:
         paragraph._p.get_or_add_pPr().get_or_add_ind().set(qn("w:firstLineChars"), str(50 * left))
 
 
-def anchor(text: str, edit: Edit) -> Span:
+def anchor(text: str, edit: Finding) -> Span:
     """The words that an edit's comment is on. An insertion has none, and takes the character before it.
 
     At the start of a paragraph it takes the one after.

@@ -83,7 +83,15 @@ FAULTY = "通过这次比赛，使我懂得了合作。我以经长大了。"
 def test_json_gives_every_edit_and_the_old_keys_only_wrong_characters(clsi):
     (record,) = json.loads(clsi("check", "-", "--format", "json", stdin=FAULTY).stdout)
     assert list(record)[:6] == ["id", "corrected", "corrections", "awkward", "edits", "revised"]
-    assert list(record["edits"][0]) == ["start", "end", "suggested", "type", "confidence", "message"]
+    assert list(record["edits"][0]) == [
+        "start",
+        "end",
+        "suggested",
+        "type",
+        "confidence",
+        "message",
+        "source",
+    ]
     edits = [(e["start"], e["end"], e["suggested"], e["type"]) for e in record["edits"]]
     assert edits == [(0, 2, "", "sentence"), (16, 17, "已", "character")]
     assert record["corrected"] == FAULTY.replace("以", "已")

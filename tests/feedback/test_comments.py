@@ -10,9 +10,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from clsi.feedback.checker import Checker
-from clsi.feedback.comments.draft import draft_comment
+from clsi.feedback.comments import draft
+from clsi.feedback.prose import prose_of
 from clsi.feedback.results import TYPES, Edit
 from clsi.files.essays.essay import Essay
+from clsi.marking.pipeline import checked
+from clsi.marking.script import Script
 from clsi.messages import LANGUAGES, Message, catalogue
 from clsi.text.traditional import is_traditional
 
@@ -32,6 +35,14 @@ def edit(text, found, suggested, type="word", confidence=1.0, reason=""):
     return Edit(start, start + len(found), suggested, type, confidence, Message("common.plain", text=reason))
 
 
+def draft_comment(essay, *found):
+    return draft.draft_comment(prose_of(essay), *found)
+
+
+def comment_by(checker, text):
+    return next(checked(checker, [Script(Essay("", text))])).comment
+
+
 def quotes(comment):
     return re.findall("[“「]([^“”「」]*)[”」]", comment)
 
@@ -43,7 +54,7 @@ def learners(checker):
 
 @pytest.mark.parametrize(("lang", "stop"), [("zh", "。"), ("en", ".")])
 def test_a_comment_praises_then_mends_then_gives_a_step(checker, lang, stop):
-    comment = checker.check([ESSAY])[0].comment.to(lang)
+    comment = comment_by(checker, ESSAY).to(lang)
     assert quotes(comment)[:3] == ["弯弯的月亮像一只小船，挂在天上", "以经", "已经"]
     assert comment.count(stop) == 3
 
@@ -55,7 +66,7 @@ def test_stored_edits_give_the_same_comment(checker):
         replace(e, message=Message("common.translated", zh=e.message.to("zh"), en=e.message.to("en")))
         for e in own.edits
     ]
-    assert draft_comment(essay, stored, own.praise).parameters == own.comment.parameters
+    assert draft_comment(essay, stored, own.praise).parameters == comment_by(checker, essay.text).parameters
 
 
 def test_a_rejected_edit_leaves_the_comment_and_an_added_one_unseats_praise(checker):
@@ -147,11 +158,11 @@ def test_what_is_said_comes_and_goes_with_its_evidence(addition, quoted):
     ],
 )
 def test_there_is_no_comment_without_enough_chinese(checker, text):
-    assert checker.check([text])[0].comment is None
+    assert comment_by(checker, text) is None
 
 
 def test_a_traditional_essay_gets_a_traditional_comment_with_its_own_words(learners):
-    comment = learners.check([LETTER])[0].comment.to("zh")
+    comment = comment_by(learners, LETTER).to("zh")
     assert {"雖然", "但是", "以經", "已經"} <= set(quotes(comment))
     assert "“" not in comment
     assert not set("这说错词写个别练读") & set(comment)

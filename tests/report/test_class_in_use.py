@@ -6,11 +6,13 @@ from itertools import groupby
 import pypdfium2
 import pytest
 
-from clsi.feedback.results import Edit, Feedback, Praise
+from clsi.feedback.results import Edit, Praise
+from clsi.files.essays.essay import Essay
 from clsi.files.tables.pupils import Pupil
+from clsi.marking.findings import Finding
+from clsi.marking.script import Script
 from clsi.messages import Message
 from clsi.report.classroom import write_class_report
-from clsi.report.entry import Entry
 from clsi.report.lesson import recitals, teaching_points
 from clsi.scales.results import Assessment, Estimate, Note
 from clsi.scales.scale import Scale
@@ -31,8 +33,12 @@ def entry(name, lines=1, edits=EDITS, flags=()):
     text = START + FILLER * lines
     spans = {"shared_passage": [(len(START), len(START) + 10)]}
     assessment = Assessment({"score": Estimate(3, 3.1, 2, 4)}, list(flags), percentile=62.0, spans=spans)
-    feedback = Feedback(text, [], [], edits, text, [PRAISE], Message("common.plain", text="A comment."))
-    return Entry(f"{name}.docx", text, assessment, feedback, pupil=Pupil("", name))
+    findings = [*map(Finding.of_edit, edits), Finding.of_praise(PRAISE)]
+    essay, draft = (
+        Essay(f"{name}.docx", text, pupil=Pupil("", name)),
+        Message("common.plain", text="A comment."),
+    )
+    return Script(essay, assessment, None, findings, checked=True, draft=draft)
 
 
 @pytest.fixture(scope="module")

@@ -1,11 +1,14 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
-from clsi.feedback.edits import applied, corrections
-from clsi.feedback.results import AwkwardSpan, Edit, Feedback
+from clsi.feedback.results import Edit
+from clsi.files.essays.essay import Essay
+from clsi.marking.findings import Finding
+from clsi.marking.script import Script
 from clsi.messages import Message
 from clsi.report.classroom import spread, write_class_report
-from clsi.report.entry import Entry
 from clsi.report.lesson import commonest_mistakes
 from clsi.report.manuscript import paragraphs
 from clsi.scales.results import Assessment, Estimate, Influence, Note
@@ -31,14 +34,13 @@ def entry(name, score, text=TEXT):
         percentile=62.0,
     )
     edits = EDITS if text == TEXT else []
-    feedback = Feedback(text, corrections(text, edits), [AwkwardSpan(3, 7, 0.9)], edits, applied(text, edits))
-    return Entry(name, text, assessment, feedback)
+    return Script(Essay(name, text), assessment, None, list(map(Finding.of_edit, edits)), checked=True)
 
 
 @pytest.fixture
 def report(tmp_path):
     def write(lang="zh"):
-        empty = Entry("空", "", Assessment({}, [Note("empty", "It is empty", "没有内容")]), None)
+        empty = Script(Essay("空", ""), Assessment({}, [Note("empty", "It is empty", "没有内容")]), None)
         entries = [entry("a10", 9), empty, entry("a9", 10), entry(MARKUP, 2, MARKUP + "x" * 200)]
         write_class_report(tmp_path / "class.html", entries, SCALES, lang)
         return tmp_path / "class.html"
@@ -106,7 +108,7 @@ def test_a_phone_needs_no_sideways_scrolling(report, visit):
 
 
 def test_a_check_has_no_scores(tmp_path, visit):
-    write_class_report(tmp_path / "c.html", [Entry("a", TEXT, None, entry("a", 1).feedback)], {}, "zh")
+    write_class_report(tmp_path / "c.html", [replace(entry("a", 1), assessment=Assessment({}))], {}, "zh")
     page = visit(tmp_path / "c.html")
     assert page.locator("#roll thead th").all_text_contents() == ["作文", "字数", "错别字", "语病和标点"]
     assert page.locator("#spread, aside").count() == 0

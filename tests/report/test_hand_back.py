@@ -2,6 +2,7 @@ import io
 import json
 import shutil
 import zipfile
+from dataclasses import replace
 from pathlib import Path
 
 import docx
@@ -13,11 +14,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from clsi import ClsiError
-from clsi.feedback.results import Edit, Feedback, Praise
+from clsi.feedback.results import Edit, Praise
+from clsi.files.essays.essay import Essay
 from clsi.files.essays.reading import read_essays
 from clsi.files.tables.pupils import Pupil
+from clsi.marking.decisions import OwnEdit
+from clsi.marking.findings import Finding
+from clsi.marking.script import Script
 from clsi.messages import Message
-from clsi.report.entry import Entry
 from clsi.report.hand_back import hand_back_files, write_hand_back
 from clsi.report.manuscript import paragraphs
 from clsi.scales.results import Assessment, Estimate, Note
@@ -42,11 +46,12 @@ EDITS = [
     edit("", "<睡觉>", None),
 ]
 PRAISE = Praise(TEXT.index("雨点"), TEXT.index("来。") + 1, "simile")
-FEEDBACK = Feedback(
-    TEXT, [], [], EDITS, TEXT, [PRAISE], Message("common.translated", zh="比喻很好。", en="Good.")
-)
-WANG = Entry("a.docx", TEXT, feedback=FEEDBACK, pupil=Pupil("01", "王子涵"))
-ZHANG = Entry("b.docx", TEXT, feedback=FEEDBACK, pupil=Pupil("02", "张伟"))
+FEEDBACK = {
+    "findings": [*map(Finding.of_edit, EDITS), replace(Finding.of_praise(PRAISE), decision="accepted")],
+    "draft": Message("common.translated", zh="比喻很好。", en="Good."),
+}
+WANG = Script(Essay("a.docx", TEXT, pupil=Pupil("01", "王子涵")), **FEEDBACK)
+ZHANG = Script(Essay("b.docx", TEXT, pupil=Pupil("02", "张伟")), **FEEDBACK)
 
 
 def opened(*entries, **options):
@@ -116,8 +121,8 @@ def test_a_traditional_essay_gets_traditional_words_and_its_own_are_kept():
     text = "我們放學以后，一起去圖書館看書。"
     why = Message("spelling_alone.homophone", found="后", suggested="後")
     edits = [Edit(5, 6, "後", "character", 0.9, why)]
-    feedback = Feedback(text, [], [], edits, text, vocabulary={"1": ["我們", "圖書館"], "2": []})
-    document = first(Entry("1", text, feedback=feedback, pupil=Pupil("", "于台生")))
+    essay, words = Essay("1", text, pupil=Pupil("", "于台生")), {"1": ["我們", "圖書館"], "2": []}
+    document = first(Script(essay, findings=list(map(Finding.of_edit, edits)), vocabulary=words))
     ((words, comment),) = comments_on_words(document)
     assert words == "后"
     assert all(part in comment for part in ("后 → 後", "「后」", "寫"))
@@ -130,10 +135,13 @@ def test_a_traditional_essay_gets_traditional_words_and_its_own_are_kept():
 
 def test_the_teacher_has_the_last_word_and_a_machines_score_says_that_it_is_one():
     scored = Assessment({"score": Estimate(2, 2.1, 1, 3)})
-    machine = first(Entry("1", TEXT, scored, FEEDBACK), scale=Scale.of_grades(("差", "中", "良")))
+    machine = first(Script(Essay("1", TEXT), scored, **FEEDBACK), scale=Scale.of_grades(("差", "中", "良")))
     assert machine.paragraphs[0].text.split() == ["1", "机器评分，仅供参考", "中"]
-    hers = [Edit(PRAISE.start, PRAISE.start + 2, "雨滴", "word", 1.0, "换个词")]
-    own = first(Entry("1", TEXT, scored, FEEDBACK, 0.0, own_edits=hers, own_comment="重写。"), full_mark=60)
+    hers = [
+        OwnEdit(PRAISE.start, PRAISE.start + 2, "雨滴", "word", "换个词").as_finding(),
+        Finding.of_praise(PRAISE),
+    ]
+    own = first(Script(Essay("1", TEXT), scored, 0.0, hers, own_comment="重写。"), full_mark=60)
     assert own.paragraphs[0].text.split() == ["1", "得分", "0", "/", "60"]
     assert comments_on_words(own) == [("雨点", "雨点 → 雨滴\n换个词")]
     assert "评语\n重写。" in all_text(own)
@@ -141,9 +149,19 @@ def test_the_teacher_has_the_last_word_and_a_machines_score_says_that_it_is_one(
     assert first(WANG).paragraphs[0].text == "01 王子涵"
 
 
+def test_each_remark_is_signed_by_its_author_and_a_note_may_overlap_the_others():
+    note = OwnEdit(EDITS[1].start - 2, EDITS[2].end, None, "", "读一读").as_finding()
+    mine = OwnEdit(EDITS[2].start, EDITS[2].end, "兴", "character", "").as_finding()
+    document = first(replace(WANG, findings=[*map(Finding.of_edit, EDITS[1:3]), note, mine]))
+    signed = [(comment.author, comment.text.splitlines()[0]) for comment in document.comments]
+    assert signed == [("老师", "读一读"), ("clsi", "在 → 再"), ("老师", "心 → 兴")]
+
+
 def test_a_file_holds_no_flag_no_other_pupil_and_no_folder():
     flagged = Assessment({"score": Estimate(2, 2, 1, 3)}, [Note("copy_in_batch", "Copied 张伟", "抄袭张伟")])
-    (name, content), *_ = hand_back_files([Entry("home/private/李娜.docx", TEXT, flagged, FEEDBACK), ZHANG])
+    (name, content), *_ = hand_back_files(
+        [Script(Essay("home/private/李娜.docx", TEXT), flagged, **FEEDBACK), ZHANG]
+    )
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
         parts = "".join(archive.read(part).decode() for part in archive.namelist())
     assert name == "李娜.docx"
@@ -177,7 +195,7 @@ def test_file_names_are_safe_and_differ():
     ]
     stems = ["_.._x", "a_b_", "_CON", "Tom", "tom (2)", "Tom (3)", "_", "𠮷" * 60]
     stems += ["全班合订（打印用） (2)", "甲 作文", "乙 作文", "作文", "全班合订（打印用）"]
-    files = opened(*(Entry(id, "你好") for id in ids), Entry("blank", " \n"))
+    files = opened(*(Script(Essay(id, "你好")) for id in ids), Script(Essay("blank", " \n")))
     assert list(files) == [f"{stem}.docx" for stem in stems]
 
 
@@ -191,7 +209,9 @@ def odd_entries(draw):
     places = sorted(draw(st.lists(st.integers(0, len(text)), max_size=6)))
     spans = dict.fromkeys(zip(places[::2], places[1::2], strict=False))
     fixes = st.sampled_from([None, "", "好\0\ud800"])
-    return Entry("\0", text, own_edits=[Edit(*span, draw(fixes), "word", 1.0, "\x07") for span in spans])
+    return Script(
+        Essay("\0", text), findings=[Finding(*span, draw(fixes), "word", 1.0, "\x07") for span in spans]
+    )
 
 
 @given(odd_entries())
@@ -212,7 +232,7 @@ def saved_again(path):
 
 def test_an_untouched_file_is_replaced_and_no_other(tmp_path):
     write_hand_back(tmp_path, [WANG, ZHANG])
-    write_hand_back(tmp_path, [Entry("x", "新的", pupil=WANG.pupil), ZHANG])
+    write_hand_back(tmp_path, [Script(Essay("x", "新的", pupil=WANG.essay.pupil)), ZHANG])
     assert "新的" in all_text(docx.Document(tmp_path / "01 王子涵.docx"))
     saved_again(tmp_path / "02 张伟.docx")
     before = {path: path.read_bytes() for path in tmp_path.iterdir()}
@@ -286,7 +306,7 @@ def test_a_passage_from_a_model_essay_is_not_praised(clsi, examples, model_file)
 
 
 @pytest.mark.parametrize(
-    ("entries", "words"), [([WANG] * 2001, "limit is 2,000"), ([Entry("a", " ")], "no essay")]
+    ("entries", "words"), [([WANG] * 2001, "limit is 2,000"), ([Script(Essay("a", " "))], "no essay")]
 )
 def test_too_many_essays_or_none_are_refused_before_anything_is_made(tmp_path, entries, words):
     with pytest.raises(ClsiError, match=words):

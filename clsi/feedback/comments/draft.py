@@ -11,9 +11,8 @@ from clsi.feedback.comments.next_steps import for_learners, for_pupils
 from clsi.feedback.comments.patterns import pair, patterns
 from clsi.feedback.comments.revision import closing_wish, is_addressed, longest_paragraph, second_looks
 from clsi.feedback.comments.voice import Said, Voice
-from clsi.feedback.prose import Prose, is_clear, prose_of
+from clsi.feedback.prose import Prose, is_clear
 from clsi.feedback.results import Edit, Praise, Vocabulary
-from clsi.files.essays.essay import Essay
 from clsi.messages import Message
 
 FEWEST = 10  # Chinese characters, for there to be a comment
@@ -24,18 +23,12 @@ _PUPILS_PAIRS = ["even", "necessity", "correction", "addition"]  # the others ar
 
 
 def draft_comment(
-    essay: str | Essay, edits: Sequence[Edit], praise: Sequence[Praise], vocabulary: Vocabulary | None = None
+    prose: Prose, edits: Sequence[Edit], praise: Sequence[Praise], vocabulary: Vocabulary | None = None
 ) -> Message | None:
     """The same arguments give the same comment. A `vocabulary` makes it one for a learner.
 
     Praise is passed over where one of the `edits` is in its sentence.
     """
-    return comment_on(prose_of(essay), edits, praise, vocabulary)
-
-
-def comment_on(
-    prose: Prose, edits: Sequence[Edit], praise: Sequence[Praise], vocabulary: Vocabulary | None
-) -> Message | None:
     if prose.han < max(FEWEST, prose.letters):
         return None
     faulty = prose.faulty(edits)

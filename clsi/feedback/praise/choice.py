@@ -1,14 +1,13 @@
 """Which passages are praised: a few of the best, in sentences that are sound and the writer's own."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 import numpy as np
 
 from clsi.feedback.praise import idioms
 from clsi.feedback.praise.candidates import Candidate
-from clsi.feedback.prose import Prose, is_clear, prose_of
-from clsi.feedback.results import Edit, Praise
-from clsi.files.essays.essay import Essay
+from clsi.feedback.prose import Prose, is_clear
+from clsi.feedback.results import Praise
 
 MOST = 4
 MOST_OF_A_KIND = 2
@@ -44,10 +43,3 @@ def _is_own(prose: Prose, start: int, end: int, shared: np.ndarray) -> bool:
         np.count_nonzero(shared[first:last]) < min(_SHARED_SHARE * (last - first), _SHARED_CHARACTERS)
         for first, last in stretches
     )
-
-
-def unspoiled(essay: str | Essay, praise: Iterable[Praise], edits: Sequence[Edit]) -> list[Praise]:
-    """The praise whose sentences have none of the `edits`."""
-    prose = prose_of(essay)
-    faulty = prose.faulty(edits)
-    return [one for one in praise if is_clear(*prose.places(one.start, one.end), faulty)]

@@ -13,6 +13,7 @@ from clsi.feedback.spelling.frames import FRAMES, framed
 from clsi.feedback.spelling.guards import Survey
 from clsi.feedback.spelling.lexicon import lexicon
 from clsi.feedback.spelling.taught import taught_slips
+from clsi.feedback.text_batch import TextBatch
 from clsi.text.characters import code_points
 from clsi.wfst.confusions import Confusions
 from clsi.wfst.excerpts import mended_paths
@@ -47,9 +48,10 @@ class SpellingFinder:
         for read in (lexicon, cloze, learned):
             read()  # once, before any thread wants it
 
-    def find(self, surveyed: Survey, reading: "Reading | None" = None) -> list[RawEdit]:
+    def find(self, batch: TextBatch) -> list[RawEdit]:
         """A finding for each wrong character, in order of place."""
-        mends = self._weighed(surveyed, reading)
+        surveyed = batch.surveyed
+        mends = self._weighed(surveyed, batch.reading)
         self._settle_particles(surveyed, mends)
         for start, word, confidence in taught_slips(self.alike, surveyed, self.native):
             for place, char in enumerate(code_points(word).tolist(), start):

@@ -1,9 +1,12 @@
 """The checker's findings, and which of them stand."""
 
+from dataclasses import replace
 from sqlite3 import Row
 
-from clsi.feedback.decisions import OwnEdit, signature
-from clsi.feedback.results import Edit, Feedback, Praise
+from clsi.feedback.results import Praise
+from clsi.marking.decisions import OwnEdit, signature
+from clsi.marking.findings import PRAISE, Finding
+from clsi.marking.script import Script
 from clsi.web.book.file import Db, value
 from clsi.web.book.texts import as_stored, read_message, stored_message
 
@@ -27,18 +30,15 @@ def has_unchecked(db: Db, assignment: int) -> bool:
     return bool(value(db, query, assignment))
 
 
-def add_findings(db: Db, essay: Row, feedback: Feedback) -> None:
+def add_findings(db: Db, essay: Row, script: Script) -> None:
     """Only once, and only if the essay is still there."""
-    vocabulary = feedback.vocabulary and as_stored(feedback.vocabulary)
+    vocabulary = script.vocabulary and as_stored(script.vocabulary)
     update = "UPDATE essay SET checked = 1, vocabulary = ? WHERE id = ? AND NOT checked"
     if not db.execute(update, [vocabulary, essay["id"]]).rowcount:
         return
-    remarks: list[Edit | Praise] = [*feedback.edits, *feedback.praise]
-    for found in remarks:
-        if isinstance(found, Edit):
-            own = ["edit", found.type, found.suggested, found.confidence, stored_message(found.message)]
-        else:
-            own = ["praise", found.kind, None, None, None]
+    for found in script.findings:
+        role = "praise" if found.role == PRAISE else "edit"
+        own = [role, found.type, found.suggested, found.confidence, stored_message(found.message)]
         db.execute(
             "INSERT INTO finding (essay, start, stop, signature, role, type, suggested, confidence, message)"
             " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
@@ -51,13 +51,15 @@ def findings_of(db: Db, essay_id: int) -> list[Row]:
     return db.execute(query, [essay_id]).fetchall()
 
 
-def as_found(finding: Row) -> Edit | Praise:
-    """An edit that she has accepted is certain."""
-    start, end, kind = finding["start"], finding["stop"], finding["type"]
-    if finding["role"] == "praise":
-        return Praise(start, end, kind)
-    confidence = 1.0 if finding["state"] == "accepted" else finding["confidence"]
-    return Edit(start, end, finding["suggested"], kind, confidence, read_message(finding["message"]))
+def as_finding(row: Row) -> Finding:
+    place, decision = (row["start"], row["stop"]), None if row["state"] == "open" else row["state"]
+    if row["role"] == "praise":
+        found = Finding.of_praise(Praise(*place, row["type"]))
+    else:
+        found = Finding(
+            *place, row["suggested"], row["type"], row["confidence"], read_message(row["message"])
+        )
+    return replace(found, decision=decision, key=row["id"])
 
 
 def corrections_of(db: Db, essay_id: int) -> list[OwnEdit]:

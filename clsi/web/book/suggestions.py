@@ -66,13 +66,13 @@ def estimate_of(essay: Row) -> Estimate | None:
 
 
 def flags_of(essay: Row) -> list[Note]:
-    return flagged(essay["flags"], 0).flags
+    return flagged(essay["flags"]).flags
 
 
-def flagged(stored: str | None, body_start: int) -> Assessment:
+def flagged(stored: str | None) -> Assessment:
     """The flags, with their passages' places in the whole text."""
     flags = json.loads(stored or "[]")
-    spans = {code: [(body_start + a, body_start + b) for a, b in own] for code, *_, own in flags}
+    spans = {code: list(map(tuple, own)) for code, *_, own in flags}
     return Assessment({}, [Note(*note) for *note, _ in flags], spans=spans)
 
 

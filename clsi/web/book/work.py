@@ -4,7 +4,7 @@ from sqlite3 import Row
 from typing import NamedTuple
 
 from clsi.errors import ClsiError
-from clsi.feedback.decisions import OwnEdit
+from clsi.marking.decisions import OwnEdit
 from clsi.messages import Message
 from clsi.web.book.assignments import one_assignment
 from clsi.web.book.essays import one_essay

@@ -5,7 +5,6 @@ import re
 import tempfile
 import zipfile
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
 from sqlite3 import Row
 from typing import Any
@@ -15,11 +14,11 @@ from flask import Blueprint, Response, send_file
 from clsi.errors import ClsiError
 from clsi.files.outputs.records import write_records
 from clsi.files.tables.pupils import Pupil
+from clsi.marking.script import Script
 from clsi.messages import Message
-from clsi.report.entry import Entry
 from clsi.web.book import assignments, essays, findings, pupils
 from clsi.web.book.file import Db
-from clsi.web.marking.script import papers_of, script_of
+from clsi.web.marking.script import script_of
 from clsi.web.marking.site import site, wording
 from clsi.web.marking.standing import scale_of
 
@@ -38,7 +37,9 @@ def word_files(assignment: int) -> Response:
     if not all(one["checked"] for one in readable) and assignment not in site().background.failures:
         raise ClsiError(Message("mark.still_checking"))
     with zipfile.ZipFile(packed, "w") as archive:
-        for name, content in hand_back_files(list(map(_entry, readable)), scale_of(task), lang, task["high"]):
+        for name, content in hand_back_files(
+            list(map(_script, readable)), scale_of(task), lang, task["high"]
+        ):
             archive.writestr(name, content)
     return _attachment(packed.getvalue(), task, "word_files", "zip")
 
@@ -59,12 +60,10 @@ def model(assignment: int) -> Response:
     return send_file(content, "application/octet-stream", True, "clsi.model")
 
 
-def _entry(essay: Row) -> Entry:
+def _script(essay: Row) -> Script:
     """Each in a transaction of its own: a long one would hold up her saves."""
     with site().book.reading() as db:
-        papers = papers_of(db, essay)
-    entry, _ = script_of(papers)
-    return replace(entry, mark=essay["mark"], pupil=essays.writer(essay), own_comment=essay["comment"])
+        return script_of(db, essay)
 
 
 def _lines(db: Db, task: Row) -> Iterator[tuple[Pupil, Row | None]]:
@@ -95,7 +94,7 @@ def _record(pupil: Pupil, essay: Row | None, errors: dict[int, dict[str, int]]) 
             "remark": remark and say(remark),
             "wrong": wrong,
             "other_errors": sum(own.values()) - wrong,
-            "comment": say.text(_entry(essay).comment or ""),
+            "comment": say.text(_script(essay).comment or ""),
         }
     return {say(f"mark.{key}"): cell for key, cell in record.items()}
 

@@ -1,13 +1,13 @@
 """The marking page. It is loaded once; after that the script fetches one essay's view at a time."""
 
-import functools
-from dataclasses import replace
 from typing import Any
 
 from flask import Blueprint, get_template_attribute, url_for
 from flask.typing import ResponseReturnValue
 
-from clsi.feedback.results import TYPES, Edit
+from clsi.feedback.results import TYPES
+from clsi.marking.findings import PRAISE
+from clsi.marking.script import Script, in_order
 from clsi.report.feedback import change
 from clsi.report.manuscript import essay_html
 from clsi.report.wording import Wording
@@ -15,7 +15,7 @@ from clsi.web.book import essays, pupils, suggestions
 from clsi.web.book.file import Db, Gone
 from clsi.web.book.work import save_work, work_on
 from clsi.web.marking import forms
-from clsi.web.marking.script import Papers, papers_of, script_of
+from clsi.web.marking.script import script_of
 from clsi.web.marking.site import page, site, wording
 from clsi.web.marking.standing import FEWEST_MARKS, standing
 
@@ -52,7 +52,7 @@ def _view(db: Db, essay_id: int) -> dict[str, Any]:
     if essay["problem"]:
         raise Gone
     state, work = standing(db, essay["assignment"]), work_on(db, essay)
-    draft, manuscript, remarks = _drawn(papers_of(db, essay), essay["flags"], say)
+    draft, manuscript, remarks = _drawn(script_of(db, essay), say)
 
     def part(name: str, *values: Any) -> str:
         return _part(name, say, *values)
@@ -81,15 +81,13 @@ def _view(db: Db, essay_id: int) -> dict[str, Any]:
     }
 
 
-@functools.lru_cache(16)
-def _drawn(papers: Papers, flags: str | None, say: Wording) -> tuple[str, str, str]:
-    """The draft, the text and the remarks: most of a view's cost, so the page asks ahead for the next."""
-    entry, remarks = script_of(papers)
-    edits = [one for one in remarks if isinstance(one.found, Edit)]
-    praise = [one for one in remarks if not isinstance(one.found, Edit)]
-    flagged = replace(entry, assessment=suggestions.flagged(flags, entry.parts.body.start))
-    listed = _part("remarks", say, papers, edits, praise, change)
-    return say.text(entry.comment or ""), essay_html(flagged, say.lang), listed
+def _drawn(script: Script, say: Wording) -> tuple[str, str, str]:
+    """The draft, the text and the remarks."""
+    shown = [one for one in in_order(script.findings) if one.decision != "covered"]
+    edits = [one for one in shown if one.role != PRAISE]
+    praise = [one for one in shown if one.role == PRAISE and (one in script.praise or not one.stands)]
+    listed = _part("remarks", say, script, edits, praise, change)
+    return say.text(script.draft or ""), essay_html(script, say.lang), listed
 
 
 def _part(name: str, *values: Any) -> str:

@@ -9,11 +9,11 @@ from flask import abort, request
 
 from clsi.errors import ClsiError
 from clsi.feedback import WRITERS
-from clsi.feedback.decisions import OwnEdit, in_order
 from clsi.feedback.results import TYPES
 from clsi.files.cells import shorten
 from clsi.files.tables.mark_cells import parse_marks
 from clsi.files.tables.pupils import Pupil
+from clsi.marking.decisions import OwnEdit, in_order
 from clsi.messages import Message
 from clsi.text.terminal import one_line
 from clsi.web.book.assignments import Particulars

@@ -17,8 +17,8 @@ from clsi.files.notices import listed
 from clsi.files.rosters.matching import match_essays
 from clsi.files.tables.mark_cells import LARGEST_MARK, parse_marks
 from clsi.files.tables.pupils import Pupil
+from clsi.marking.script import Script
 from clsi.messages import Message
-from clsi.report.entry import Entry
 from clsi.web.book import assignments, essays, pupils
 from clsi.web.book.assignments import Particulars
 from clsi.web.book.file import Db
@@ -42,7 +42,7 @@ def new_assignment(db: Db, delivery: Delivery, particulars: Particulars, class_n
 
 
 def _common_title(handed_in: Sequence[Essay]) -> str | None:
-    titles = Counter(essay.prompt or Entry.of(essay).known_title for essay in handed_in)
+    titles = Counter(essay.prompt or Script(essay).title for essay in handed_in)
     return next((title for title, count in titles.items() if 2 * count > len(handed_in)), None)
 
 

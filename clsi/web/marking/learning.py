@@ -10,13 +10,14 @@ from clsi.errors import ClsiError
 from clsi.essays.analysis import Analyser
 from clsi.essays.marker import FEWEST_ESSAYS
 from clsi.feedback.checker import Checker
+from clsi.marking import pipeline
+from clsi.marking.scoring import scored
+from clsi.marking.script import Script
 from clsi.messages import LANGUAGES, Message
-from clsi.model.assessing import assess
 from clsi.model.model import Model
 from clsi.model.picking import pick_essays
 from clsi.model.setup import open_analyser
 from clsi.model.suggesting import Lesson, fit_on, scale_for
-from clsi.model.unmarked import flags_alone
 from clsi.report.summary import reliability
 from clsi.report.wording import Wording
 from clsi.scales.results import Assessment, Influence, Note
@@ -64,10 +65,10 @@ def check(book: Book, assignment: int, lm: Path | None) -> None:
     order = dict.fromkeys([*(n for n, known in enumerate(marked) if known), *picked, *range(len(rows))])
     with book.writing() as db:
         essays.set_order(db, [rows[n]["id"] for n in order])
-    feedback = Checker(_lm(lm), jobs=1, writers=task["writers"]).check(read)
+    scripts = list(pipeline.checked(Checker(_lm(lm), jobs=1, writers=task["writers"]), map(Script, read)))
     with book.writing() as db:
         if one_assignment(db, assignment)["writers"] == task["writers"]:
-            for one, found in zip(rows, feedback, strict=True):
+            for one, found in zip(rows, scripts, strict=True):
                 findings.add_findings(db, one, found)
 
 
@@ -77,14 +78,11 @@ def _refit(book: Book, assignment: int, lm: Path | None) -> None:
         rows = [one for one in essays.essays_of(db, assignment) if not one["problem"]]
         marked = essays.lessons(db, assignment, MOST_LESSONS)
     model, average = _fit(task, marked, lm)
-    read = list(map(essays.as_essay, rows))
-    texts, prompts = [essay.body for essay in read], [essay.prompt for essay in read]
-    names = list(map(essays.label, rows))
-    if model:
-        found = list(assess(model, zip(texts, prompts, strict=True), True, 1, names))
-    else:
-        found = flags_alone(_analyser(lm), texts, prompts, names)
-    found = list(map(_for_the_page, found))
+    read = [replace(essays.as_essay(one), id=essays.label(one), pupil=None) for one in rows]
+    scripts = (
+        scored(model, read, None, True, 1) if model else pipeline.flagged(_lm(lm), list(map(Script, read)))
+    )
+    found = [_for_the_page(script.assessment) for script in scripts]
     ids, learnt = [one["id"] for one in rows], {one["id"] for one in marked}
     own = sum(one["assignment"] == assignment for one in marked)
     with book.writing() as db:

@@ -7,11 +7,13 @@ from clsi.errors import ClsiError
 from clsi.feedback import WRITERS
 from clsi.files.cells import shorten
 from clsi.files.essays.essay import Essay
+from clsi.marking.pipeline import checked
+from clsi.marking.scoring import scored
+from clsi.marking.script import Script
+from clsi.marking.second_marking import refer
 from clsi.messages import Message
 from clsi.model.checking import checker_for
 from clsi.model.model import Model
-from clsi.model.referrals import refer
-from clsi.model.stream import score_essays
 from clsi.report import feedback, scores
 from clsi.web.service.orders import FIRST_RATER, Order
 
@@ -25,16 +27,16 @@ class Results:
 
     def score(self, order: Order) -> list[dict[str, Any]]:
         column = FIRST_RATER if any(essay.cells for essay in order.essays) else None
-        scored = list(score_essays(self.model, order.essays, None, order.explain, 1, column))
-        for essay, _, mark in scored:
+        scripts = list(scored(self.model, order.essays, None, order.explain, 1, column))
+        for essay, mark in ((one.essay, one.mark) for one in scripts):
             if mark is not None and math.isnan(mark) and (cell := essay.cells[FIRST_RATER].strip()):
                 raise ClsiError(Message("service.no_mark", place=essay.place, cell=shorten(cell)))
-        referrals = refer(self.model, scored, order.refer) if column else None
-        return list(scores.json_records(scored, self.model, order.explain, referrals))
+        referrals = refer(self.model, scripts, order.refer) if column else None
+        return list(scores.json_records(scripts, self.model, order.explain, referrals))
 
     def check(self, order: Order) -> list[dict[str, Any]]:
-        checked = self._checkers[order.writers or self.model.settings.writers].check(order.essays)
-        return list(map(feedback.as_json, order.essays, checked))
+        checker = self._checkers[order.writers or self.model.settings.writers]
+        return list(map(feedback.as_json, checked(checker, map(Script, order.essays))))
 
     def warm_up(self) -> None:
         """Compile and load now what the first request would wait for, and meet now what it would fail on."""

@@ -5,9 +5,11 @@ import pytest
 
 from clsi.feedback.checker import Checker
 from clsi.feedback.praise import classmates, idioms
-from clsi.feedback.praise.choice import MOST, unspoiled
+from clsi.feedback.praise.choice import MOST
 from clsi.feedback.results import Edit
 from clsi.files.essays.essay import Essay
+from clsi.marking.findings import Finding
+from clsi.marking.script import Script
 from clsi.messages import Message
 from clsi.text.characters import code_points
 
@@ -88,7 +90,8 @@ def test_a_teachers_edit_spoils_the_praise_of_its_sentence_alone(checker):
     text = SIMILE + IDIOM
     simile, idiom = checker.check([text])[0].praise
     edit = Edit(len(text) - 3, len(text) - 1, "箱子", "word", 1.0, Message("common.plain", text=""))
-    assert unspoiled(text, [simile, idiom], [edit]) == [simile]
+    findings = [Finding.of_praise(simile), Finding.of_praise(idiom), Finding.of_edit(edit)]
+    assert Script(Essay("", text), findings=findings).praise == findings[:1]
 
 
 @pytest.mark.parametrize(

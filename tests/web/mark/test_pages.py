@@ -8,8 +8,8 @@ import docx
 import openpyxl
 import pytest
 
-from clsi.feedback.decisions import OwnEdit, narrowed, signature
-from clsi.feedback.results import Edit
+from clsi.marking.decisions import OwnEdit, narrowed, signature
+from clsi.marking.findings import Finding
 from clsi.messages import Message
 from clsi.web.marking import intake
 
@@ -130,7 +130,7 @@ def test_a_rejection_holds_in_later_assignments_until_it_is_undone(teacher):
 
 
 def test_one_rejected_particle_does_not_silence_the_others():
-    edit = Edit(2, 3, "得", "character", 0.9, Message("common.none"))
+    edit = Finding(2, 3, "得", "character", 0.9, Message("common.none"))
     assert signature("他跑的快", edit) == signature("我跑的快", edit) != signature("他写的好", edit)
 
 
@@ -156,7 +156,7 @@ def test_a_note_is_handed_back_but_is_no_error(teacher):
     teacher.think()
     before = teacher.view(1)["draft"]
     view = teacher.save(1, mark=5, corrections=[own(0, 4, None, "开头交代了时间")])
-    assert view["draft"] == before and "<mark>" in view["parts"]["manuscript"]
+    assert view["draft"] == before and "noted" in view["parts"]["manuscript"]
     assert re.findall(r"%\"><b>([\d.]+)</b></i>", teacher.get("/pupils/1").text) == ["83", "0"]
 
 

@@ -4,7 +4,6 @@ from pathlib import Path
 
 import numpy as np
 
-from clsi.encoders.characters import Reading
 from clsi.feedback.grammar.learners.detector import WEIGHTS, load_detector
 from clsi.feedback.grammar.learners.proposals import Proposal
 from clsi.feedback.grammar.learners.ranker import Choice, choose, favour_sure_fix, temper
@@ -12,6 +11,7 @@ from clsi.feedback.grammar.learners.reasons import EditContext, explain
 from clsi.feedback.grammar.learners.vocabulary import TaggerVocabulary, word_bounds
 from clsi.feedback.results import RawEdit
 from clsi.feedback.spelling.guards import Survey
+from clsi.feedback.text_batch import TextBatch
 from clsi.text.characters import as_text
 from clsi.wfst.transducer import Wfst
 
@@ -26,7 +26,8 @@ class LearnerFinder:
     def __init__(self, wfst: Wfst, min_confidence: float, weights: Path = WEIGHTS) -> None:
         self.wfst, self.min_confidence, self.weights = wfst, min_confidence, weights
 
-    def find(self, surveyed: Survey, reading: Reading | None = None) -> list[RawEdit]:
+    def find(self, batch: TextBatch) -> list[RawEdit]:
+        surveyed, _, reading = batch
         if not surveyed.free.any():
             return []
         detector = load_detector(self.weights, reading is not None)

@@ -14,6 +14,7 @@ from clsi.feedback.grammar.natives.quotes import unpaired_quotes
 from clsi.feedback.grammar.natives.run_ons import run_ons
 from clsi.feedback.lines import Lines
 from clsi.feedback.results import RawEdit
+from clsi.feedback.text_batch import TextBatch
 from clsi.text.normalise import Normalised
 
 COUNTS = FOLDER / "counts.json"
@@ -26,6 +27,13 @@ class Fault(NamedTuple):
     rule: str
     finding: RawEdit
     quoted: Sequence[tuple[int, int]] = ()  # the spans of the other words that make it a fault
+
+
+class SentenceFinder(NamedTuple):
+    min_confidence: float
+
+    def find(self, batch: TextBatch) -> list[RawEdit]:
+        return find(batch.surveyed.text, batch.given, self.min_confidence)
 
 
 def find(text: Normalised, given: Sequence[str], min_confidence: float) -> list[RawEdit]:

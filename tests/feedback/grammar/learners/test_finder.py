@@ -8,6 +8,7 @@ from clsi.feedback.checker import Checker
 from clsi.feedback.grammar.learners.detector import WEIGHTS, load_detector
 from clsi.feedback.grammar.learners.finder import LearnerFinder
 from clsi.feedback.spelling.guards import survey, working_copy
+from clsi.feedback.text_batch import TextBatch
 from clsi.wfst.files import open_lm
 
 MENDED = {
@@ -28,7 +29,7 @@ def learners(wfst):
 
 
 def found(wfst, texts, least=0.1, protected=()):
-    return LearnerFinder(wfst, least).find(survey(wfst, working_copy(texts), protected))
+    return LearnerFinder(wfst, least).find(TextBatch(survey(wfst, working_copy(texts), protected), texts))
 
 
 @pytest.mark.parametrize(("written", "meant"), MENDED.items())

@@ -5,6 +5,7 @@ from clsi.encoders.characters import NAME, CharacterEncoder
 from clsi.feedback.grammar.learners.expectations import expected
 from clsi.feedback.grammar.learners.finder import LearnerFinder
 from clsi.feedback.spelling.guards import survey, working_copy
+from clsi.feedback.text_batch import TextBatch
 from clsi.wfst.files import open_lm
 
 pytestmark = pytest.mark.neural
@@ -21,7 +22,9 @@ def encoder():
 
 def test_the_encoder_finds_an_error_and_leaves_its_correction_alone(encoder):
     wfst, text = open_lm(None), working_copy(["我昨天在商店买了一个衣服。", "我昨天在商店买了一件衣服。"])
-    (finding,) = LearnerFinder(wfst, 0.45).find(survey(wfst, text), encoder.read(text))
+    (finding,) = LearnerFinder(wfst, 0.45).find(
+        TextBatch(survey(wfst, text), text.strings(), encoder.read(text))
+    )
     assert (finding.start, finding.end, finding.suggested) == (9, 10, "件")
 
 

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from clsi.errors import ClsiError
-from clsi.feedback.results import Edit, Praise
 from clsi.feedback.spelling.alike import shipped_alike
+from clsi.marking.findings import CORRECTION, NOTE, PRAISE, TEACHER, Finding
 from clsi.messages import Message
 from clsi.text.characters import PUNCTUATION, code_points, kinds_of
 from clsi.text.traditional import simplify
@@ -23,10 +23,10 @@ class OwnEdit(NamedTuple):
     type: str  # if empty, `narrowed` gives a fix one; with no fix, this is a note and claims no error
     note: str
 
-    def as_edit(self) -> Edit:
+    def as_finding(self, key: int | None = None) -> Finding:
         kind = Message(f"edit_types.{self.type}") if self.type else Message("marking.teachers_note")
         message = Message("common.plain", text=self.note) if self.note else kind
-        return Edit(self.start, self.end, self.suggested, self.type or "sentence", 1.0, message)
+        return Finding(*self[:4], 1.0, message, TEACHER, CORRECTION if self.type else NOTE, key=key)
 
 
 def narrowed(text: str, own: OwnEdit) -> OwnEdit:
@@ -72,15 +72,15 @@ def in_order(text: str, edits: Iterable[OwnEdit]) -> list[OwnEdit]:
     return ordered
 
 
-def signature(text: str, found: Edit | Praise) -> list[str | None]:
+def signature(text: str, found: Finding) -> list[str | None]:
     """Equal for the same suggestion in any essay.
 
     One character is known by the word that it is in, or else by its neighbours: to reject one 的 → 得 says
     nothing of the others.
     """
     words = text[found.start : found.end]
-    if isinstance(found, Praise):
-        return [found.kind, words]
+    if found.role == PRAISE:
+        return [found.type, words]
     if word := found.message.parameters.get("word"):
         return [words, found.suggested, str(word)]
     if len(words) > 1:

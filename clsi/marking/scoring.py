@@ -1,4 +1,4 @@
-"""Scoring a stream of essays."""
+"""The pipeline's first step where there is a model: scoring a stream of essays."""
 
 import functools
 import logging
@@ -7,13 +7,13 @@ import pickle
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
-from typing import NamedTuple
 
 from clsi.errors import ClsiError
 from clsi.files.cells import shorten
 from clsi.files.essays.essay import Essay, given_id
 from clsi.files.essays.teachers_mark import own_mark
 from clsi.files.tables.mark_cells import parse_marks
+from clsi.marking.script import Script
 from clsi.messages import Message
 from clsi.model.assessing import assess
 from clsi.model.model import Model
@@ -24,20 +24,7 @@ _log = logging.getLogger(__name__)
 _IN_MEMORY = 50_000_000  # bytes of essays; more wait in a private temporary file
 
 
-class Scored(NamedTuple):
-    essay: Essay
-    assessment: Assessment  # its spans are in the essay's whole text
-    mark: float | None = None  # the row's own: NaN where it has none, and None where its table has no marks
-
-    @property
-    def final(self) -> float | None:
-        """A person's mark stands."""
-        if self.mark is not None and not math.isnan(self.mark):
-            return self.mark
-        return next((estimate.score for estimate in self.assessment.estimates.values()), None)
-
-
-def score_essays(
+def scored(
     model: Model,
     essays: Iterable[Essay],
     prompt: str | None,
@@ -45,7 +32,7 @@ def score_essays(
     jobs: int,
     mark_column: str | None = None,
     stock: Sequence[str] = (),
-) -> Iterator[Scored]:
+) -> Iterator[Script]:
     """No result is final until the last essay is read, since that may be a copy of the first."""
     names: list[str] = []
     labels: list[str] = []
@@ -71,13 +58,16 @@ def score_essays(
             if essay.problem:
                 _log.warning(Message("scores.unread", place=essay.place, cause=essay.problem))
                 assessment = Assessment({}, [flag("unreadable", cause=essay.problem)])
-            if assessment.spans:
-                body = essay.parts.body
-                assessment.spans = {
-                    code: [(body.start + start, body.start + end) for start, end in spans]
-                    for code, spans in assessment.spans.items()
-                }
-            yield Scored(essay, assessment, _mark(model, essay, mark_column))
+            yield Script(essay, in_whole_text(assessment, essay), _mark(model, essay, mark_column))
+
+
+def in_whole_text(assessment: Assessment, essay: Essay) -> Assessment:
+    """Only the body is scored, so its spans count from there."""
+    assessment.spans = {
+        code: [(essay.parts.body.start + start, essay.parts.body.start + end) for start, end in spans]
+        for code, spans in assessment.spans.items()
+    }
+    return assessment
 
 
 def _mark(model: Model, essay: Essay, column: str | None) -> float | None:

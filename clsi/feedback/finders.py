@@ -1,0 +1,36 @@
+"""The table of finders. A new one is a class with `find`, and a row here."""
+
+from collections.abc import Callable
+from typing import NamedTuple, Protocol
+
+from clsi.feedback.grammar.learners.finder import LearnerFinder
+from clsi.feedback.grammar.natives.finder import SentenceFinder
+from clsi.feedback.results import RawEdit
+from clsi.feedback.spelling.finder import SpellingFinder
+from clsi.feedback.text_batch import TextBatch
+from clsi.wfst.confusions import Confusions
+from clsi.wfst.transducer import Wfst
+
+_SURE = 0.85  # a rule for native pupils serves learners too from this confidence up
+
+
+class Finder(Protocol):
+    def find(self, batch: TextBatch) -> list[RawEdit]:
+        """In any order. They may overlap those of other finders: the checker keeps the surer."""
+
+
+class Remit(NamedTuple):
+    """What a finder is made from."""
+
+    wfst: Wfst
+    confusions: Confusions | None
+    floor: float  # the least confidence that is worth reporting
+    writers: str
+
+
+# By the name that its edits carry as their `source`. A row gives None where its finder has nothing to do.
+FINDERS: dict[str, Callable[[Remit], Finder | None]] = {
+    "spelling": lambda remit: SpellingFinder(remit.wfst, remit.confusions, remit.floor, remit.writers),
+    "grammar": lambda remit: LearnerFinder(remit.wfst, remit.floor) if remit.writers == "learner" else None,
+    "rules": lambda remit: SentenceFinder(_SURE if remit.writers == "learner" else remit.floor),
+}

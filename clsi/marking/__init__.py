@@ -1,0 +1,1 @@
+"""One record of a pupil's marked essay, and the one pipeline that fills it."""

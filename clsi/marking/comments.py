@@ -1,0 +1,28 @@
+"""The table of comment writers. A new one is a function, and a row here."""
+
+from dataclasses import replace
+from typing import Protocol
+
+from clsi.feedback.comments.draft import draft_comment
+from clsi.feedback.results import PRAISE_KINDS, Praise
+from clsi.marking.script import Script
+from clsi.messages import Message
+
+
+class CommentWriter(Protocol):
+    def __call__(self, script: Script) -> Message | None:
+        """None leaves it to the next writer."""
+
+
+def _from_findings(script: Script) -> Message | None:
+    praise = [Praise(one.start, one.end, one.type) for one in script.praise if one.type in PRAISE_KINDS]
+    return draft_comment(script.prose, script.edits, praise, script.vocabulary)
+
+
+COMMENT_WRITERS: dict[str, CommentWriter] = {"findings": _from_findings}
+
+
+def drafted(script: Script) -> Script:
+    """With a new draft of its comment, which so never rests on what the teacher has rejected."""
+    drafts = (write(script) for write in COMMENT_WRITERS.values() if script.checked)
+    return replace(script, draft=next(filter(None, drafts), None))

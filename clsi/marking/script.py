@@ -1,0 +1,137 @@
+"""One pupil's essay, with all that the machine and the teacher say of it."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from clsi.feedback.edits import Edited
+from clsi.feedback.prose import Prose, is_clear, prose_of
+from clsi.feedback.results import AwkwardSpan, Vocabulary
+from clsi.files.documents.essay_parts import Span
+from clsi.files.essays.essay import Essay
+from clsi.files.headings import TITLE_HEADINGS, asked_key
+from clsi.marking.findings import CORRECTION, NOTE, PRAISE, Finding
+from clsi.messages import Message
+from clsi.scales.results import Assessment, Estimate, Note
+
+_COPYING = ("copy_of_training", "copy_in_batch", "shared_passage")
+
+
+@dataclass(frozen=True)
+class Script(Edited):
+    """`findings` holds them all. `edits`, `notes` and `praise` are those that the pupil gets."""
+
+    essay: Essay
+    assessment: Assessment = field(default_factory=lambda: Assessment({}))  # with spans in the whole text
+    mark: float | None = None  # the teacher's: NaN where she gave none, and None where there is no column
+    findings: Sequence[Finding] = ()  # in any order; they may overlap
+    checked: bool = False
+    awkward: Sequence[AwkwardSpan] = ()
+    vocabulary: Vocabulary | None = None
+    draft: Message | None = None  # of the comment
+    own_comment: str | None = None  # hers, which replaces the draft
+    known_prose: Prose | None = None  # the checker's, which saves making it again
+
+    @property
+    def text(self) -> str:
+        return self.essay.text
+
+    @property
+    def label(self) -> str:
+        return self.essay.label
+
+    @property
+    def length(self) -> int:
+        return sum(map(len, self.text.split()))
+
+    @cached_property
+    def prose(self) -> Prose:
+        return self.known_prose or prose_of(self.essay)
+
+    @property
+    def title(self) -> str | None:
+        """Its first line, whatever its shape, or else its row's title."""
+        row = (cell.strip() for name, cell in self.essay.cells.items() if asked_key(name) in TITLE_HEADINGS)
+        return self.essay.title or next(row, None)
+
+    @property
+    def missing_title(self) -> str | None:
+        """The title, where the text itself does not have it."""
+        return None if self.essay.title else self.title
+
+    @property
+    def is_marked(self) -> bool:
+        return self.mark is not None and not math.isnan(self.mark)
+
+    @property
+    def estimate(self) -> Estimate | None:
+        """The machine's main score."""
+        return next(iter(self.assessment.estimates.values()), None)
+
+    @property
+    def final(self) -> float | None:
+        """A person's mark stands."""
+        return self.mark if self.is_marked else self.estimate.score if self.estimate else None
+
+    @property
+    def flags(self) -> list[Note]:
+        return self.assessment.flags
+
+    def passages(self, flag: Note) -> list[Span]:
+        """What a flag is about, unless that is the whole essay."""
+        spans = [Span(*span) for span in self.assessment.spans.get(flag.code, [])]
+        whole = self.essay.body.strip()
+        return [span for span in spans if span.of(self.text).strip() and whole not in span.of(self.text)]
+
+    @cached_property
+    def edits(self) -> list[Finding]:
+        """Of two that overlap the pupil gets one: first her own, then one that she accepted."""
+        standing = self._standing(CORRECTION)
+        if not any(one.is_confirmed for one in standing):
+            return standing
+        kept: list[Finding] = []
+        for one in sorted(standing, key=lambda one: (not one.is_hers, not one.is_confirmed)):
+            if not any(map(one.overlaps, kept)):
+                kept.append(one)
+        return in_order(kept)
+
+    @property
+    def notes(self) -> list[Finding]:
+        return self._standing(NOTE)
+
+    @cached_property
+    def praise(self) -> list[Finding]:
+        """Unless she has confirmed it, none is in a sentence with an error, or in a copied passage."""
+        if not (standing := self._standing(PRAISE)):
+            return []
+        spans, faulty = self.assessment.spans, self.prose.faulty(self.edits)
+        copied = [span for code in _COPYING for span in spans.get(code, [])]
+
+        def is_earned(one: Finding) -> bool:
+            return is_clear(one.start, one.end, copied) and is_clear(
+                *self.prose.places(one.start, one.end), faulty
+            )
+
+        return [one for one in standing if one.is_confirmed or is_earned(one)]
+
+    @property
+    def remarks(self) -> list[Finding]:
+        """Those that the pupil gets with words of their own: all but the machine's praise."""
+        return in_order([*self.edits, *self.notes, *(one for one in self.praise if one.is_hers)])
+
+    @property
+    def comment(self) -> str | None:
+        return self.draft if self.own_comment is None else self.own_comment
+
+    @property
+    def other_errors(self) -> int:
+        """Those that are not wrong characters."""
+        return sum(edit.type != "character" for edit in self.edits)
+
+    def _standing(self, role: str) -> list[Finding]:
+        return in_order([one for one in self.findings if one.role == role and one.stands])
+
+
+def in_order(findings: Sequence[Finding]) -> list[Finding]:
+    return sorted(findings, key=lambda one: (one.start, one.end))
