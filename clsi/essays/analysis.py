@@ -38,6 +38,7 @@ class Analysis(Batch):
     lengths: np.ndarray  # in characters, repeats counted once
     repeated: np.ndarray  # the share of the text that repeats an earlier passage
     repeats: Rows  # where: the offsets of the characters that count only once
+    slips: Rows  # the offsets of the characters that the decoder corrects
     scorable: np.ndarray  # whether the writing is mostly Chinese
     words: Rows  # the Chinese words, in order, with their offsets
     terms: Rows  # what the method's space is made from: the context vector, or counts
@@ -99,6 +100,7 @@ class Analyser:
             lengths,
             1 - lengths / np.maximum(np.diff(given.text_bounds), 1),
             _dropped(given, once),
+            _slips(decoded),
             self._chinese_share(given) >= self.least_chinese,
             decoded.words._replace(values=text.offsets[starts[decoded.han]].astype(np.float32)),
             TERMS[self.terms](tokens, len(graph.unigrams), bits),
@@ -127,6 +129,12 @@ class Analyser:
         han, other = (count_within(kinds & kind, text.text_bounds) for kind in (HAN, ALPHANUMERIC))
         latin = count_within((kinds & ALPHANUMERIC > 0) & (text.chars < 0x80), text.text_bounds)
         return han / np.maximum(han + other - latin + latin / self.letters_per_character, 1)
+
+
+def _slips(essays: Decoded) -> Rows:
+    places = np.flatnonzero(essays.paths.corrected != essays.written)
+    offsets = essays.text.offsets[places].astype(np.int32)
+    return Rows(np.searchsorted(places, essays.text.text_bounds), offsets, np.zeros(len(places), np.float32))
 
 
 def _dropped(given: Normalised, kept: Normalised) -> Rows:

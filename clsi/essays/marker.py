@@ -1,30 +1,29 @@
 """A fitted essay method: the SVM, its calibration, and the norms behind flags and penalties."""
 
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
 
 from clsi.errors import ClsiError
 from clsi.essays.analysis import Analyser, Analysis
-from clsi.essays.causes import Points, likeness, named_causes, slips
-from clsi.essays.explain import explain, quoted_figures, telling_words, wrong_words
+from clsi.essays.explain import Points, explain
 from clsi.essays.flags.copies import families
 from clsi.essays.flags.norms import Norms
 from clsi.essays.method import EssayMethod
 from clsi.essays.novelty import Novelty
+from clsi.essays.slips import confirmed
 from clsi.essays.svm import Svm, fit_svm
 from clsi.essays.views import Curves, Measures, Prompts
 from clsi.messages import Message
 from clsi.progress import progress
 from clsi.scales.calibration import LinearCalibration
 from clsi.scales.folds import deal_folds
-from clsi.scales.results import Influence, Note, Predictions
+from clsi.scales.results import Predictions
 from clsi.scales.scale import Scale
 from clsi.scales.settings import Settings
 from clsi.storage.records import stored
 from clsi.threads import in_threads
-from clsi.wfst.transducer import Wfst
+from clsi.wfst.decoder import Decoder
 
 FEWEST_ESSAYS = 10
 _FOLDS = 5
@@ -55,10 +54,10 @@ class EssayMarker:
     novelty: Novelty | None
 
     def mark(
-        self, given: Analysis, analyser: Analyser, explained: bool = False, wary: bool = False
+        self, given: Analysis, analyser: Analyser, writers: str, explained: bool = False, wary: bool = False
     ) -> Predictions:
         """If `wary`, an essay that may have been dressed up is read again without the dressing."""
-        wfst = analyser.decoder.wfst
+        wfst, given = analyser.decoder.wfst, confirmed(given, self.norms, analyser.decoder, writers)
         flags, spans = self.norms.raised(given, wfst.graph.unigrams)
         essays = self.norms.as_scored(given)
         points = _points(self.svm, self.svm.contributions(essays), self.calibration)
@@ -71,32 +70,27 @@ class EssayMarker:
                 values[seen] = self.held_out.points[aspect][rows]
         raw, penalties = self.penalised(sum(points.values(), starts), essays)
         if wary and self.penalises:
-            for code, loss in self._forfeits(given, raw, essays.scorable & ~seen, analyser).items():
+            for code, loss in self._forfeits(given, raw, essays.scorable & ~seen, analyser, writers).items():
                 raw, penalties[code] = raw - loss, -loss[:, 0]
-        influences: list[list[Influence]] = [[] for _ in raw]
-        if explained:
-            main = {aspect: values[:, 0] for aspect, values in points.items()}
-            penalties["scale_end"] = raw[:, 0] - sum((main | penalties).values(), starts[:, 0])
-            span = self.scales[0].high - self.scales[0].low
-            details = self._details(main, essays, seen, wfst)
-            misspelt = self._slips(
-                essays, analyser, self.norms.kept_shares(essays).get("wrong_characters", 1) < 1
-            )
-            named = {
-                row: wrong_words(essays.texts[row], own) for row, own in misspelt.items() if self.penalises
-            }
-            details["wrong_characters"] = [named.get(row) for row in range(len(essays))]
-            influences = explain(main | penalties, details, span)
-            for row, message in named.items():  # even at the foot of the scale, where they cost nothing more
-                if all(line.note.code != "wrong_characters" for line in influences[row]):
-                    influences[row].append(Influence(Note.of("wrong_characters", message), None))
-        for row, own in self._slips(essays, analyser, ["wrong_characters" in own for own in spans]).items():
-            spans[row]["wrong_characters"] = own
-        raw[~essays.scorable] = np.nan
         widening = self.novelty.widening(essays) if self.novelty else 1.0
-        return Predictions(raw, flags, influences, (), spans, starts[:, 0] if explained else None, widening)
+        found = Predictions(raw, flags, [[] for _ in raw], (), spans, widening=widening)
+        if explained:
+            terms = {aspect: values[:, 0] for aspect, values in points.items()} | penalties
+            terms["scale_end"] = raw[:, 0] - sum(terms.values(), starts[:, 0])
+            span = self.scales[0].high - self.scales[0].low
+            found.influences = explain(terms, essays, self._rate, self.norms, wfst, span)
+            found.starts, found.terms = starts[:, 0], terms
+        raw[~essays.scorable] = np.nan
+        return found
 
-    def _forfeits(self, essays: Analysis, raw: np.ndarray, among: np.ndarray, analyser: Analyser) -> Points:
+    def _rate(self, essays: Analysis) -> Points:
+        """The first trait's points for the groups of features."""
+        found = _points(self.svm, self.svm.contributions(essays, _BY_MEASURES), self.calibration)
+        return {aspect: values[:, 0] for aspect, values in found.items()}
+
+    def _forfeits(
+        self, essays: Analysis, raw: np.ndarray, among: np.ndarray, analyser: Analyser, writers: str
+    ) -> Points:
         """By reason, (essays, traits): what is taken back of the gain over the plain text."""
         doubts, texts = self.norms.doubts(essays)
         shares = np.array([np.zeros(len(essays)), *doubts.values()])
@@ -104,6 +98,7 @@ class EssayMarker:
         if not len(rows):
             return {}
         plain = analyser.read(texts[rows].tolist(), essays.prompts[rows].tolist())
+        plain = confirmed(plain, self.norms, analyser.decoder, writers)
         if (plain.lines == 1).any():  # whether line breaks were lost depends on the rest of the batch
             plain = self.norms.as_scored(Analysis.join([plain, essays])).take(np.arange(len(rows)))
         points = _points(self.svm, self.svm.contributions(plain), self.calibration)
@@ -112,31 +107,6 @@ class EssayMarker:
         gains = np.zeros_like(raw)
         gains[rows] = (raw[rows] - lower).clip(0) * (shares.max(0)[rows] / shares.sum(0)[rows])[:, None]
         return {code: gains * own[:, None] for code, own in doubts.items()}
-
-    def _slips(self, essays: Analysis, analyser: Analyser, among: Any) -> dict[int, list[tuple[int, int]]]:
-        rows = np.flatnonzero(among).tolist()
-        found = slips(analyser, essays.texts[rows].tolist()) if rows else []
-        return {row: spans for row, spans in zip(rows, found, strict=True) if spans}
-
-    def _details(
-        self, points: Points, essays: Analysis, seen: np.ndarray, wfst: Wfst
-    ) -> dict[str, list[Any]]:
-        """Figures, words and traits. An essay that was `seen` has another SVM's points, and gets none."""
-
-        def rate(changed: Analysis) -> Points:
-            found = _points(self.svm, self.svm.contributions(changed, _BY_MEASURES), self.calibration)
-            return {aspect: values[:, 0] for aspect, values in found.items()}
-
-        traced = {aspect: np.where(seen, 0, values) for aspect, values in points.items()}
-        details = quoted_figures(traced, essays, self.norms.medians, rate)
-        if "wording" in traced:
-            details["wording"] = telling_words(self.svm, essays, traced["wording"], wfst.words)
-        causes = named_causes(traced, essays, self.novelty.measures, rate) if self.novelty else {}
-        nothing = [None] * len(essays)
-        for code in points.keys() - {"prompt"}:
-            choices = zip(details.get(code, nothing), causes.get(code, nothing), points[code], strict=True)
-            details[code] = [figure or cause or likeness(code, own) for figure, cause, own in choices]
-        return details
 
     def penalised(self, raw: np.ndarray, essays: Analysis) -> tuple[np.ndarray, dict[str, np.ndarray]]:
         """`raw` within the scale and less the penalties, and what each took from the first trait."""
@@ -163,7 +133,7 @@ def fit_essays(
     scales: list[Scale],
     method: EssayMethod,
     settings: Settings,
-    wfst: Wfst,
+    decoder: Decoder,
     jobs: int | None,
 ) -> tuple[EssayMarker, np.ndarray]:
     """The marker, and for each essay the raw score from an SVM and a calibration that did not see it."""
@@ -194,10 +164,11 @@ def fit_essays(
     marker = EssayMarker(
         svm,
         LinearCalibration.fit(outputs, scores, scales, safe),
-        Norms.fit(sample, wfst.graph.unigrams),
+        Norms.fit(sample, decoder.wfst.graph.unigrams),
         scales,
         method.penalises,
         HeldOut(digests, starts[firsts], {aspect: values[firsts] for aspect, values in points.items()}),
         Novelty.fit(sample),
     )
+    essays = confirmed(essays, marker.norms, decoder, settings.writers)
     return marker, marker.penalised(sum(points.values(), starts), essays)[0]

@@ -28,7 +28,6 @@ def held_out_aspects(model: Model, trait: int) -> dict[str, np.ndarray]:
 
 
 def explained_aspects(model: Model, assessments: Sequence[Assessment]) -> dict[str, np.ndarray]:
-    """From explanations of the main score, which leave the smallest influences out."""
+    """From explanations of the main score."""
     aspects = dict.fromkeys(aspect for marker in _markers(model).values() for aspect in marker.svm.aspects)
-    given = [{note.code: points or 0 for note, points in one.influences} for one in assessments]
-    return {aspect: np.array([points.get(aspect, 0) for points in given], float) for aspect in aspects}
+    return {aspect: np.array([one.terms.get(aspect, 0.0) for one in assessments]) for aspect in aspects}

@@ -113,13 +113,15 @@ class Cohort:
 
     def explain(self, assessment: Assessment, uncounted: Sequence[Passage]) -> None:
         """Add what earned nothing to the reasons."""
+        lines = []
         if shared := [passage for passage in uncounted if passage.source in SOURCES]:
-            note = self._note(
-                "reasons", "shared_passage", "others", _origins(shared), count=sum(one.size for one in shared)
-            )
-            assessment.influences.append(Influence(note, None))
+            count = sum(one.size for one in shared)
+            lines.append(self._note("reasons", "shared_passage", "others", _origins(shared), count=count))
         for code, count in Counter(one.source for one in uncounted if one.source not in SOURCES).items():
-            assessment.influences.append(Influence(reason(code, count=count), None))
+            lines.append(reason(code, count=count))
+        if lines:
+            others = [line for line in assessment.influences if line.note.code != "none"]
+            assessment.influences = others + [Influence(note, None) for note in lines]
 
     def _share(self, row: int, passages: list[Passage]) -> float:
         return sum(passage.size for passage in passages if passage.source in SOURCES) / self.lengths[row]

@@ -98,7 +98,7 @@ class Model:
             assert isinstance(batch, Answers)
             return own.marker.mark(batch.texts.tolist(), explain)
         assert self.analyser and isinstance(batch, Analysis)
-        return own.marker.mark(batch, self.analyser, explain, wary)
+        return own.marker.mark(batch, self.analyser, self.settings.writers, explain, wary)
 
     def _assessments(self, own: PromptModel, predictions: Predictions) -> Iterator[Assessment]:
         columns, by_rule = [], np.isin(np.arange(len(predictions.raw)), list(predictions.by_rule))
@@ -122,6 +122,7 @@ class Model:
                 assessment.influences, assessment.percentile = predictions.influences[row], percentiles[row]
                 if predictions.starts is not None:
                     assessment.start = round(float(predictions.starts[row]), _DIGITS)
+                assessment.terms = {code: float(own[row]) for code, own in predictions.terms.items()}
             yield assessment
 
     def saw(self, texts: Sequence[str]) -> np.ndarray:

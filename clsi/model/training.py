@@ -133,7 +133,7 @@ class Trainer:
             part = essays.take(own) if len(own) < len(essays) else essays
             scales = self._scales(scores[own])
             marker, held_out[own] = fit_essays(
-                part, scores[own], scales, self.method, self.settings, self.analyser.decoder.wfst, self.jobs
+                part, scores[own], scales, self.method, self.settings, self.analyser.decoder, self.jobs
             )
             by_prompt[prompt] = _prompt_model(marker, scores[own], held_out[own])
         return by_prompt

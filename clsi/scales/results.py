@@ -58,6 +58,7 @@ class Predictions:
     spans: list[Spans] | None = None
     starts: np.ndarray | None = None  # of the first trait: what the influences' points are added to
     widening: np.ndarray | float = 1.0  # of the intervals
+    terms: dict[str, np.ndarray] = field(default_factory=dict)  # see `Assessment`
 
 
 class Estimate(NamedTuple):
@@ -79,6 +80,7 @@ class Assessment:
     percentile: float | None = None  # the share of training texts that scored lower, from 0 to 100
     start: float | None = None  # with an explanation of an essay: the score that the points are added to
     spans: Spans = field(default_factory=dict)
+    terms: dict[str, float] = field(default_factory=dict)  # with `start`: every aspect's and penalty's points
 
     @property
     def shown_influences(self) -> list[Influence]:

@@ -75,7 +75,7 @@ def test_no_marks_can_make_errors_pay(rewarded, learners, marked):
 def test_errors_cost_learners_points_and_are_not_counted_for_natives(learners, scorer):
     def points(fitted):
         found = fitted.assess([RIGHT, WRONG], explain=True)
-        return [sum(one.points for one in own.influences if one.note.code == "errors") for own in found]
+        return [own.terms.get("errors", 0) for own in found]
 
     right, wrong = points(learners)
     assert wrong < min(right, 0)

@@ -1,7 +1,6 @@
 import csv
 import re
 from dataclasses import replace
-from itertools import product
 
 import numpy as np
 import opencc
@@ -9,10 +8,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from clsi.essays.causes import TRAITS
-from clsi.essays.features.profile import GROUPS
-from clsi.messages import Message
+from clsi.essays.flags.pauses import OddPunctuation
+from clsi.essays.reasons import CAUSES, Examined
 from clsi.scales.results import Assessment, Influence, reason
+
+BOOKKEEPING = ("prompt", "scale_end", "other", "none")
 
 
 @pytest.fixture(scope="module")
@@ -21,86 +21,86 @@ def unseen(examples):
         return [row["text"] for row in csv.DictReader(file)]
 
 
-def quotes(note):
-    """The measure that a reason quotes, with the essay's figure and the typical one."""
-    for quoted in (quoted for group in GROUPS for quoted in group.quoted):
-        template = Message("figures." + quoted.measure.replace(".", "_"), value="@", usual="@")
-        if match := re.match(re.escape(template).replace("@", r"(\d+)"), note.en):
-            return quoted, int(match[1]), int(match[2])
-    return None
+def reasons(found):
+    return [line for line in found.influences if line.note.code not in BOOKKEEPING]
+
+
+def told(scorer, text, raised):
+    """All that the causes would say of this text, in Chinese."""
+    model = scorer.model_
+    essay = Examined(model.analyser.read([text], [""]), model.norms[0], model.analyser.decoder.wfst)
+    messages = (describe(essay, raised) for aspect, _, describe in CAUSES if aspect != "errors")
+    return [message.to("zh") for message in messages if message]
 
 
 @given(data=st.data())
 @settings(max_examples=25)
-def test_points_add_up_and_a_quoted_figure_is_the_cause_of_its_arrow(scorer, unseen, data):
+def test_points_add_up_and_no_reason_claims_more_than_its_aspect_gave(scorer, unseen, data):
     sentences = re.findall("[^。]+。", "".join(unseen))
-    chosen = data.draw(st.lists(st.sampled_from(sentences), min_size=3, max_size=14, unique=True))
-    model, text = scorer.model_, "".join(chosen).strip()
-    essays = model.analyser.read([text], [""])
-    (found,) = model.assess_batch(essays, explain=True)
-    assert found.start + sum(points for _, points in found.influences) == pytest.approx(
-        found.estimates["score"].raw, abs=2e-3
-    )
-    for note, points in found.influences:
-        if not quotes(note):
-            continue
-        quoted, value, usual = quotes(note)
-        assert value != usual
-        assert not quoted.better or (value - usual) * quoted.better * points > 0
-        typical = {quoted.measure: np.array([model.norms[0].medians[quoted.measure]])}
-        (other,) = model.assess_batch(replace(essays, profile=essays.profile | typical), explain=True)
-        after = next((left for own, left in other.influences if own.code == note.code), 0)
-        assert (points - after) * points >= 0
-        counts = {"length.characters": len("".join(text.split())), "paragraphs.count": len(text.split())}
-        assert value == counts.get(quoted.measure, value)
+    text = "".join(data.draw(st.lists(st.sampled_from(sentences), min_size=3, max_size=14, unique=True)))
+    (found,) = scorer.assess([text], explain=True)
+    total = found.start + sum(points or 0 for _, points in found.influences)
+    assert total == pytest.approx(found.estimates["score"].raw, abs=2e-3)
+    for note, points in reasons(found):
+        assert points is None or 0 < points / found.terms[note.code] < 1.01
 
 
-def test_figures_are_quoted_and_a_loss_says_what_to_change(scorer, unseen):
-    lines = [
-        line for one in scorer.assess(unseen, explain=True) for line in one.influences if quotes(line.note)
-    ]
-    assert {points > 0 for _, points in lines} == {True, False}
-    assert all(("typical. " in note.en) == (points < 0) for note, points in lines)
-
-
-def test_words_are_quoted_as_they_were_written(scorer, unseen):
-    texts, words = [opencc.OpenCC("s2tw").convert(text) for text in unseen], []
+@pytest.mark.parametrize("script", ["s2t", "t2s"])
+def test_reasons_are_few_and_each_has_a_figure_or_words_of_the_essay(scorer, unseen, script):
+    texts, count = [opencc.OpenCC(script).convert(text) for text in unseen], 0
     for text, found in zip(texts, scorer.assess(texts, explain=True), strict=True):
-        for note, _ in found.influences:
-            if note.code == "wording" and "用词：" in note.zh:
-                words += [(word, word in text) for word in note.zh.partition("：")[2].split("、")]
-    assert all(present for _, present in words)
-    assert any(opencc.OpenCC("t2s").convert(word) != word for word, _ in words)
+        assert len(reasons(found)) <= 4
+        assert bool(reasons(found)) != ("none" in [note.code for note, _ in found.influences])
+        for note, _ in reasons(found):
+            quoted = re.findall(r"“(.+?)(?:……)?”", note.zh) + re.findall(r"(?:如：|、)(\w+)", note.zh)
+            quoted += re.findall("只用了 (.)", note.zh)
+            assert quoted or re.search(r"\d", note.zh)
+            assert all(words in "".join(text.split()) for words in quoted if " " not in words)
+            count += 1
+    assert count >= len(unseen) / 2
 
 
-def test_a_trait_is_named_only_where_it_causes_the_points(scorer, unseen):
-    model, named = scorer.model_, 0
-    essays, usual = (
-        model.analyser.read(unseen, [""] * len(unseen)),
-        model.by_prompt[""].marker.novelty.measures,
+def test_the_length_that_is_quoted_is_the_teachers_count_and_the_cause_of_its_points(scorer, unseen):
+    model, text = scorer.model_, unseen[0][:120]
+    essays = model.analyser.read([text], [""])
+    typical = {name: np.array([own]) for name, own in model.norms[0].medians.items() if "length." in name}
+    (found,), (other,) = (
+        model.assess_batch(one, explain=True)
+        for one in (essays, replace(essays, profile=essays.profile | typical))
     )
-    means, found = dict(zip(usual.names, usual.means, strict=True)), model.assess_batch(essays, explain=True)
-    for lead, others, cases in TRAITS:
-        average = {
-            name: np.full(len(unseen), mean)
-            for name, mean in means.items()
-            if name.startswith((lead, *others))
-        }
-        changed = model.assess_batch(replace(essays, profile=essays.profile | average), explain=True)
-        for case, row in product(cases, range(len(unseen))):
-            for note, points in found[row].influences:
-                if note.en == Message(f"causes.{lead.replace('.', '_')}_{case}"):
-                    after = next((left for own, left in changed[row].influences if own.code == note.code), 0)
-                    assert (points - after) * points > 0
-                    assert (points > 0) == case.endswith("raised")
-                    assert (essays.profile[lead][row] > means[lead]) == case.startswith("high")
-                    named += 1
-    assert named >= len(unseen)
+    note, points = next(line for line in found.influences if line.note.code == "length")
+    assert note.en.startswith(f"Length: {len(''.join(text.split()))} characters")
+    assert found.terms["length"] - other.terms["length"] <= points + 1e-3 < 0
 
 
-def test_wrong_characters_are_named_even_at_the_foot_of_the_scale(scorer):
-    (found,) = scorer.assess(["妈妈以经回来了。我知到了，我们因该先写作业。"], explain=True)
-    assert "知到、因该" in next(note.zh for note, _ in found.influences if note.code == "wrong_characters")
+def test_each_figure_is_what_a_teacher_would_count(scorer):
+    run_on = (
+        "那天我们去爬山，"
+        + "".join(f"看见了{thing}，" for thing in "花草树鸟云河桥船鱼虾牛羊猫狗")
+        + "就回家了。"
+    )
+    said = told(scorer, run_on, raised=False)
+    assert f"“那天我们去爬山，看见了花，看见了……”一句长达{len(run_on)}字。可以断开" in said
+    assert "逗号有15个，句末标点只有1个。一个意思说完就用句号" in said
+    assert any(line.startswith("标点：只用了 ， 。") for line in said)
+    assert any("“看见”出现了14次" in line for line in said)
+    assert told(scorer, run_on, raised=True) == []
+
+    themed = "坚持很难。他说：“坚持到底就是胜利啊！”我不以为然。坚持要吃苦。我们都要坚持。坚持让人受益匪浅。"
+    said = told(scorer, themed, raised=True)
+    assert "围绕中心展开：全文6句中有5句写到“坚持”" in said
+    assert "有对话或引用：“坚持到底就是胜利啊！”" in said
+    assert "用上了成语，如：不以为然、受益匪浅" in said
+
+
+@given(st.text("我们的，。！“”\n a1…𠮷臺灣", max_size=40), st.booleans())
+def test_no_text_breaks_a_reason(scorer, text, raised):
+    assert all(told(scorer, "今天" + text, raised))
+
+
+def test_an_essay_that_the_model_was_fitted_on_has_reasons_too(scorer, marked):
+    found = scorer.assess(marked[0], explain=True)
+    assert np.mean([bool(reasons(one)) for one in found]) > 0.5
 
 
 def test_no_line_is_shown_as_nothing():
@@ -115,4 +115,15 @@ def test_the_lowest_score_is_above_nobody(scorer):
 
 def test_literary_prose_loses_nothing_for_word_order(scorer, unseen):
     (found,) = scorer.assess(unseen[:1], explain=True)
-    assert "disfluent" not in {note.code for note, _ in found.influences}
+    assert found.terms["disfluent"] == 0
+
+
+def test_a_writer_who_favours_a_few_rarer_marks_loses_nothing(scorer, unseen):
+    texts = ["亲爱的同学们：\n" + text.replace("，", "；", 1).replace("。", "！", 1) for text in unseen]
+    essays, marks = (
+        scorer.model_.analyser.read(texts, [""] * len(texts)),
+        scorer.model_.norms[0][OddPunctuation],
+    )
+    unflagged = np.setdiff1d(range(len(texts)), list(marks.notes(essays, None)))
+    assert not marks.doubts(essays)["odd_marks"][unflagged].any()
+    assert replace(marks, fewest_kinds=0).doubts(essays)["odd_marks"][unflagged].any()

@@ -13,6 +13,7 @@ from pathlib import Path
 import pytest
 
 from clsi import Scorer
+from clsi.essays import marker
 from clsi.model.methods import METHODS
 from clsi.storage import container, records
 from clsi.storage.migrations import MIGRATIONS, retired  # noqa: F401 (its records are part of the format)
@@ -23,19 +24,33 @@ MODELS = sorted(path.stem for path in FIXTURES.glob("format-*.model") if path.wi
 TEXTS = json.loads((FIXTURES / "pinned-texts.json").read_bytes())
 
 
+@pytest.fixture(autouse=True)
+def no_acquittals(monkeypatch):
+    """The checker improves, and can only lift a penalty. The pins were made without it."""
+    monkeypatch.setattr(marker, "confirmed", lambda essays, *_: essays)
+
+
+def influences(assessment, span):
+    """As the releases listed them: of an essay, every term of the model that was not tiny, by size."""
+    listed = [[note.code, points] for note, points in assessment.influences]
+    if not assessment.terms:
+        return listed
+    terms = [[code, points] for code, points in assessment.terms.items() if abs(points) > 0.005 * span]
+    terms.sort(key=lambda term: (term[0] != "prompt", -abs(round(term[1], 4))))
+    unsized = [line for line in listed if line[1] is None]
+    return [line for line in terms + unsized if line[0] not in ("scale_end", "none")]
+
+
 def results(scorer, with_profile):
     analyser = scorer.model_.analyser
     texts, prompts = map(list, zip(*TEXTS["essays" if analyser else "answers"], strict=True))
+    scale = next(iter(scorer.model_.scales.values()))
+    span = scale.high - scale.low
     found = [
         {
             "estimates": {name: list(estimate) for name, estimate in assessment.estimates.items()},
             "flags": [note.code for note in assessment.flags],
-            "influences": [
-                [note.code, points]
-                for note, points in assessment.influences
-                if note.code not in ("other", "scale_end")
-                and (note.code, points) != ("wrong_characters", None)
-            ],
+            "influences": influences(assessment, span),
         }
         for assessment in scorer.assess(texts, prompts, explain=True)
     ]
@@ -83,11 +98,11 @@ STRUCTURE = {
     "SKETCH_SIZE",
     "NO_SHINGLE",
     "_DIGITS",
-    "_SMALLEST",
+    "_MOST_CAUSES",
+    "_LEAST_CAUSE",
+    "_LEAST_PENALTY",
     "_EXAMPLES",
     "_NEAREST",
-    "_LEAST_PART",
-    "_LEAST_GAP",
     "NOBODY",
     "SIZE",
     "_BITS",

@@ -6,7 +6,7 @@ from typing import ClassVar
 import numpy as np
 
 from clsi.compiled import kernel
-from clsi.essays.features.decoded import Decoded, Profile, Quoted, mean
+from clsi.essays.features.decoded import Decoded, Profile, mean
 from clsi.essays.features.sparse import Rows, tally
 from clsi.storage.records import stored
 
@@ -15,7 +15,6 @@ from clsi.storage.records import stored
 @dataclass(frozen=True)
 class Cohesion:
     name: ClassVar[str] = "cohesion"
-    quoted: ClassVar[tuple[Quoted, ...]] = ()
 
     rarities: tuple[float, float] = (2.5, 5.0)  # -log10; a word weighs nothing at the first, most at the last
     nearby: int = 8  # content words

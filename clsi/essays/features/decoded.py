@@ -1,9 +1,8 @@
 """Decoded essays, and the statistics that every group of features takes of them."""
 
 import functools
-from collections.abc import Callable
 from dataclasses import dataclass
-from typing import ClassVar, NamedTuple, Protocol
+from typing import ClassVar, Protocol
 
 import numpy as np
 
@@ -51,20 +50,10 @@ class Decoded:
         return merged(self.text.text_bounds, clause_ends(self.text.chars, self.kinds))
 
 
-class Quoted(NamedTuple):
-    """A measure that a reason may quote, with its words under `figures` and `advice` in the catalogue."""
-
-    measure: str
-    unit: Callable[[float], float] = np.exp  # turns it into the figure that a teacher would count
-    better: int = 0  # 1 if more reads as better, and -1 if less does
-    shown: str | None = None  # the field of `Analysis` with her own count, which the figure must agree with
-
-
 class FeatureGroup(Protocol):
     """Measures that a teacher can name together. A model stores the group, with its constants."""
 
     name: ClassVar[str]
-    quoted: ClassVar[tuple[Quoted, ...]]
 
     def measure(self, essays: Decoded) -> Profile: ...
 

@@ -11,7 +11,7 @@ from typing import ClassVar
 import numpy as np
 
 from clsi.compiled import kernel
-from clsi.essays.features.decoded import Decoded, Profile, Quoted
+from clsi.essays.features.decoded import Decoded, Profile
 from clsi.essays.features.shingles import shingle
 from clsi.essays.features.sparse import frozen
 from clsi.storage.records import stored
@@ -62,7 +62,6 @@ class ErrorRates:
     """Linear models over `contexts`. Each table of weights is a power of two long, and holds bytes."""
 
     name: ClassVar[str] = "errors"
-    quoted: ClassVar[tuple[Quoted, ...]] = ()  # they are estimates, which a teacher's count would not match
 
     contexts: Contexts
     amiss: np.ndarray  # towards the log-odds that a word is corrected

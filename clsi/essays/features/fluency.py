@@ -5,7 +5,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from clsi.essays.features.decoded import Decoded, Profile, Quoted, histograms, mean, spread
+from clsi.essays.features.decoded import Decoded, Profile, histograms, mean, spread
 from clsi.storage.records import stored
 from clsi.text.normalise import count_within
 
@@ -14,9 +14,6 @@ from clsi.text.normalise import count_within
 @dataclass(frozen=True)
 class Fluency:
     name: ClassVar[str] = "fluency"
-    quoted: ClassVar[tuple[Quoted, ...]] = (
-        Quoted("fluency.unigram_share", lambda share: 100 * share, better=-1),
-    )
 
     gain_limits: tuple[float, ...] = (-1, -0.5, 0, 0.5, 1, 2)  # log10 of what context adds to a word's chance
 

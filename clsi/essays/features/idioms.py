@@ -6,7 +6,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from clsi.essays.features.decoded import Decoded, Profile, Quoted
+from clsi.essays.features.decoded import Decoded, Profile
 from clsi.essays.features.phrases import SIZE, Phrases, dictionary_phrases
 from clsi.storage.records import stored
 from clsi.text.characters import PUNCTUATION, code_points, kinds_of
@@ -17,7 +17,6 @@ from clsi.text.normalise import Normalised
 @dataclass(frozen=True)
 class Idioms:
     name: ClassVar[str] = "idioms"
-    quoted: ClassVar[tuple[Quoted, ...]] = ()
 
     # The dictionary takes one idiom in five for a set phrase, and as many again for a noun or a name.
     keys: np.ndarray = field(default_factory=lambda: dictionary_phrases("i", "l", "n", "nr", "ns", "nz"))

@@ -6,7 +6,7 @@ from typing import ClassVar
 import numpy as np
 
 from clsi.compiled import kernel
-from clsi.essays.features.decoded import Decoded, Profile, Quoted
+from clsi.essays.features.decoded import Decoded, Profile
 from clsi.essays.features.sparse import run_sums
 from clsi.storage.records import stored
 from clsi.text.characters import HAN
@@ -18,7 +18,6 @@ class Links:
     """A character that k sentences have links each pair of them by 1 / (k - 1). Only a flag reads this."""
 
     name: ClassVar[str] = "links"
-    quoted: ClassVar[tuple[Quoted, ...]] = ()
 
     weights: tuple[float, ...] = (1.0, 0.6, 0.35, 0.2)  # of the next sentence, the one after that, ...
     clumping: float = 1.3  # how many times more the links vary because characters come in words

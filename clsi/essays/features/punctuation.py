@@ -5,7 +5,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from clsi.essays.features.decoded import Decoded, Profile, Quoted
+from clsi.essays.features.decoded import Decoded, Profile
 from clsi.storage.records import stored
 from clsi.text.characters import ALPHANUMERIC, HAN
 from clsi.text.normalise import count_within
@@ -18,7 +18,6 @@ _MARKS = dict(zip(_NAMES.split(), '，。！？、"：；…《—（', strict=T
 @dataclass(frozen=True)
 class Punctuation:
     name: ClassVar[str] = "punctuation"
-    quoted: ClassVar[tuple[Quoted, ...]] = (Quoted("punctuation.variety", float, better=1),)
 
     marks: dict[str, str] = field(default_factory=_MARKS.copy)
     endings: str = '。！？…"'

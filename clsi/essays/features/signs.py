@@ -5,7 +5,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from clsi.essays.features.decoded import Decoded, Profile, Quoted
+from clsi.essays.features.decoded import Decoded, Profile
 from clsi.storage.records import stored
 from clsi.text.normalise import count_within
 
@@ -14,7 +14,6 @@ from clsi.text.normalise import count_within
 @dataclass(frozen=True)
 class Signs:
     name: ClassVar[str] = "signs"
-    quoted: ClassVar[tuple[Quoted, ...]] = ()
 
     pauses: str = "，。！？；：…、—"
     plain_pauses: str = "，。"

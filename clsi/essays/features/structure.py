@@ -5,7 +5,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from clsi.essays.features.decoded import Decoded, Profile, Quoted, largest, log, mean, spread
+from clsi.essays.features.decoded import Decoded, Profile, largest, log, mean, spread
 from clsi.storage.records import stored
 
 
@@ -13,10 +13,6 @@ from clsi.storage.records import stored
 @dataclass(frozen=True)
 class Length:
     name: ClassVar[str] = "length"
-    quoted: ClassVar[tuple[Quoted, ...]] = (
-        Quoted("length.characters", better=1, shown="shown_lengths"),
-        Quoted("length.distinct_words", better=1),
-    )
 
     def measure(self, essays: Decoded) -> Profile:
         texts = essays.text.text_bounds
@@ -33,7 +29,6 @@ class Length:
 @dataclass(frozen=True)
 class Paragraphs:
     name: ClassVar[str] = "paragraphs"
-    quoted: ClassVar[tuple[Quoted, ...]] = (Quoted("paragraphs.count", shown="lines"),)
 
     def measure(self, essays: Decoded) -> Profile:
         text = essays.text
@@ -56,10 +51,6 @@ class Paragraphs:
 @dataclass(frozen=True)
 class Sentences:
     name: ClassVar[str] = "sentences"
-    quoted: ClassVar[tuple[Quoted, ...]] = (
-        Quoted("sentences.sentence"),
-        Quoted("sentences.longest_sentence", better=-1),
-    )
 
     def measure(self, essays: Decoded) -> Profile:
         profile = {}

@@ -5,7 +5,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from clsi.essays.features.decoded import Decoded, Profile, Quoted, histograms, mean, spread
+from clsi.essays.features.decoded import Decoded, Profile, histograms, mean, spread
 from clsi.lm.ngrams import UNKNOWN
 from clsi.storage.records import stored
 
@@ -14,7 +14,6 @@ from clsi.storage.records import stored
 @dataclass(frozen=True)
 class Vocabulary:
     name: ClassVar[str] = "vocabulary"
-    quoted: ClassVar[tuple[Quoted, ...]] = ()  # every count of words mostly reflects the length
 
     rarity_limits: tuple[float, ...] = (3.3, 3.8, 4.3, 4.8, 5.3)  # -log10 of a word's own probability
     idiom_length: int = 4

@@ -29,7 +29,7 @@ def _odd_share(essays: Analysis) -> np.ndarray:
     return essays.profile["signs.odd_pauses"] / (essays.profile["signs.pauses"] + 3)
 
 
-def _uncalled_for(texts: list[str]) -> Iterator[list[tuple[int, int]]]:
+def uncalled_for(texts: list[str]) -> Iterator[list[tuple[int, int]]]:
     """In each text, the pauses other than commas and full stops that its words give no reason for."""
     text = normalise(texts)
     for given, string, first in zip(texts, text.strings(), text.text_bounds, strict=False):
@@ -50,6 +50,7 @@ class OddPunctuation(Flag):
     most_odd: float  # the share of pauses that may stand oddly
     doubted: list[float]  # the shares from which the rarer marks earn less, and nothing; or none
     fewest_odd: int = 3
+    fewest_kinds: int = 5  # of marks, to be doubted short of a flag: an honest writer favours two or three
 
     @classmethod
     def fit(cls, essays: Analysis, unigrams: np.ndarray) -> Self:
@@ -67,15 +68,23 @@ class OddPunctuation(Flag):
         }
 
     def spans(self, essays: Analysis, unigrams: np.ndarray, row: int) -> list[tuple[int, int]]:
-        return next(_uncalled_for([essays.texts[row]])) if _odd_share(essays)[row] > self.most_odd else []
+        return next(uncalled_for([essays.texts[row]])) if _odd_share(essays)[row] > self.most_odd else []
 
     def doubts(self, essays: Analysis) -> dict[str, np.ndarray]:
-        return {"odd_marks": np.interp(_odd_share(essays), self.doubted, [0, 1])} if self.doubted else {}
+        if not self.doubted:
+            return {}
+        odd = _odd_share(essays)
+        shares = np.interp(odd, self.doubted, [0, 1])
+        rows = np.flatnonzero((shares > 0) & (odd <= self.most_odd))
+        texts = essays.texts[rows].tolist()
+        for row, text, spans in zip(rows, texts, uncalled_for(texts), strict=True):
+            shares[row] *= len({text[start] for start, _ in spans}) >= self.fewest_kinds
+        return {"odd_marks": shares}
 
     def plain(self, texts: list[str]) -> list[str]:
         """With commas for the marks that are not called for, or full stops where they end a paragraph."""
         plain = []
-        for text, spans in zip(texts, _uncalled_for(texts), strict=True):
+        for text, spans in zip(texts, uncalled_for(texts), strict=True):
             for start, end in reversed(spans):
                 text = text[:start] + ("，" if text[end : end + 1].strip() else "。") + text[end:]
             plain.append(text)

@@ -24,7 +24,7 @@ class LooseIdioms(Flag):
     idioms: Idioms
     rates: dict[str, float]  # by measure: idioms a character
     limits: dict[str, list[float]]  # the excess from which they earn less, earn nothing, and are flagged
-    fewest: int = 2  # to be doubted
+    fewest: int = 4  # to be doubted
     fewest_flagged: int = 5
 
     @classmethod
@@ -34,7 +34,7 @@ class LooseIdioms(Flag):
         limits = {}
         for name, own in counts.items():
             found = excess(own, rates[name] * essays.lengths)
-            limits[name] = [far_above(found, *limit) for limit in ((1.6, 1.7), (2.0, 2.2), (3.8, 4.0))]
+            limits[name] = [far_above(found, *limit) for limit in ((2.0, 2.2), (2.4, 2.7), (3.8, 4.0))]
         return cls(Idioms(), rates, limits)
 
     def _levels(self, essays: Analysis) -> np.ndarray:

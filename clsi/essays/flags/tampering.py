@@ -16,7 +16,10 @@ _CLEAR_ODDS = 3.0
 @stored("wrong-characters")
 @dataclass
 class WrongCharacters(Flag):
-    """The SVM reads the text as the decoder corrected it, so a slip that is found can only cost."""
+    """The SVM reads the text as the decoder corrected it, so a slip that is found can only cost.
+
+    The marker leaves only those that `check` marks: see `slips.confirmed`.
+    """
 
     usual: float  # slips a character
     ruin: float = 0.06  # this many more give the lowest score
@@ -28,7 +31,7 @@ class WrongCharacters(Flag):
         return cls(float(np.median(essays.profile["signs.wrong_characters"] / essays.lengths)))
 
     def _excess(self, essays: Analysis) -> np.ndarray:
-        """The first slip is let pass, as the decoder takes some right characters for wrong ones."""
+        """The first slip is let pass."""
         return (essays.profile["signs.wrong_characters"] - 1) / np.maximum(essays.lengths, 1) - self.usual
 
     def notes(self, essays: Analysis, unigrams: np.ndarray) -> dict[int, Note]:
@@ -36,6 +39,9 @@ class WrongCharacters(Flag):
             essays.profile["signs.wrong_characters"] >= self.fewest
         )
         return {row: flag("wrong_characters") for row in np.flatnonzero(many).tolist()}
+
+    def spans(self, essays: Analysis, unigrams: np.ndarray, row: int) -> list[tuple[int, int]]:
+        return [(offset, offset + 1) for offset in essays.slips.take(np.array([row])).ids.tolist()]
 
     def kept_shares(self, essays: Analysis) -> dict[str, np.ndarray]:
         return {"wrong_characters": np.interp(self._excess(essays), [0, self.ruin], [1, 0])}

@@ -9,7 +9,13 @@ from clsi.storage.migrations.trees import Fields, record, rewrite
 
 
 def upgrade(tree: Any, arrays: list[np.ndarray], cached: Cached) -> Any:
-    return rewrite(tree, {"model": lambda old: _model(arrays, old)})
+    return rewrite(
+        tree,
+        {
+            "model": lambda old: _model(arrays, old),
+            "odd-punctuation": lambda old: record("odd-punctuation", **old, fewest_kinds=0),
+        },
+    )
 
 
 def _model(arrays: list[np.ndarray], model: Fields) -> Any:

@@ -10,7 +10,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from clsi.essays.analysis import Analysis
-from clsi.essays.features.decoded import Decoded, Profile, Quoted
+from clsi.essays.features.decoded import Decoded, Profile
 from clsi.essays.features.phrases import Phrases
 from clsi.essays.flags.flag import Flag
 from clsi.essays.flags.limits import excess
@@ -28,7 +28,6 @@ class IdiomsAndTies:
     """Idioms; and how often a content word returns in the next sentence, and would by chance."""
 
     name: ClassVar[str] = "signs"
-    quoted: ClassVar[tuple[Quoted, ...]] = ()
 
     idioms: np.ndarray
     function_word: float  # log10; a word more probable than this ties no sentences together
