@@ -18,6 +18,7 @@ class Finding(Edit):
     role: str = CORRECTION
     decision: str | None = None  # accepted, rejected, replaced, or silenced by a rejection in another essay
     tentative: bool = False  # it reaches the pupil only if she accepts it
+    starred: bool = False  # of praise: she will show it to the class
     key: int | None = None  # by which the markbook knows it
 
     @classmethod

@@ -11,7 +11,9 @@ from clsi.feedback.results import AwkwardSpan, Vocabulary
 from clsi.files.documents.essay_parts import Span
 from clsi.files.essays.essay import Essay
 from clsi.files.headings import TITLE_HEADINGS, asked_key
+from clsi.marking.drafts import Revision
 from clsi.marking.findings import CORRECTION, NOTE, PRAISE, Finding
+from clsi.marking.rubrics.grading import Grading
 from clsi.messages import Message
 from clsi.scales.results import Assessment, Estimate, Note
 
@@ -31,6 +33,9 @@ class Script(Edited):
     vocabulary: Vocabulary | None = None
     draft: Message | None = None  # of the comment
     own_comment: str | None = None  # hers, which replaces the draft
+    grading: Grading | None = None  # under a rubric
+    revision: Revision | None = None  # of a second draft
+    starred: bool = False  # she will read it with the class
     known_prose: Prose | None = None  # the checker's, which saves making it again
 
     @property
@@ -72,7 +77,13 @@ class Script(Edited):
     @property
     def final(self) -> float | None:
         """A person's mark stands."""
-        return self.mark if self.is_marked else self.estimate.score if self.estimate else None
+        if self.is_marked or not self.estimate:
+            return self.mark if self.is_marked else None
+        return self.grading.less_deductions(self.estimate.score) if self.grading else self.estimate.score
+
+    @property
+    def band(self) -> str | None:
+        return self.grading.band_of(self.final) if self.grading else None
 
     @property
     def flags(self) -> list[Note]:

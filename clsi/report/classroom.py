@@ -8,12 +8,13 @@ import numpy as np
 from clsi.evaluation.levels import bands
 from clsi.marking.script import Script
 from clsi.messages import Message
-from clsi.report.feedback import change
+from clsi.report.changes import change
 from clsi.report.lesson import commonest_mistakes, recitals, teaching_points
 from clsi.report.manuscript import essay_html
 from clsi.report.names import pupil_names
 from clsi.report.page import write_page
 from clsi.report.pupil_wording import PupilWording, error_counts, vocabulary_levels
+from clsi.report.standing_lines import deduction_heading, deduction_lines, trait_lines
 from clsi.report.wording import Wording
 from clsi.scales.scale import Scale
 
@@ -57,6 +58,7 @@ def write_class_report(
         points=teaching_points(scripts),
         recitals=recitals(scripts),
         **{f.__name__: f for f in (change, essay_html, error_counts, vocabulary_levels)},
+        **{f.__name__: f for f in (deduction_heading, deduction_lines, trait_lines)},
         wording_for=PupilWording.of,
     )
 

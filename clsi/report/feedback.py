@@ -14,8 +14,10 @@ from clsi.files.outputs.records import with_cells, write_records, write_text
 from clsi.marking.findings import Finding
 from clsi.marking.script import Script
 from clsi.messages import Message, data_language
+from clsi.report.changes import change, one_line
+from clsi.report.standing_lines import deduction_lines, deduction_records
 from clsi.text.characters import HAN, code_points, kinds_of
-from clsi.text.terminal import printable, width
+from clsi.text.terminal import width
 
 _CONTEXT = 8  # characters on each side
 _WIDEST_CHANGE = 16  # columns; a longer one overflows
@@ -41,19 +43,10 @@ def write_feedback(scripts: Iterable[Script], format: str, path: Path | None) ->
         click.echo("".join(_listing(scripts)), nl=False)
 
 
-def change(text: str, edit: Edit) -> Message:
-    """What to do, in a word or two."""
-    found, suggested = _one_line(text[edit.start : edit.end]), _one_line(edit.suggested or "")
-    if edit.suggested is None:
-        return Message("check.rewrite")
-    action = "replace" if found and suggested else "insert" if suggested else "delete"
-    return Message(f"check.{action}", found=found, suggested=suggested)
-
-
 def as_json(script: Script) -> dict[str, Any]:
     record: dict[str, Any] = {"id": script.essay.id, **script.essay.names}
     if not script.checked:
-        return record | _UNCHECKED
+        return record | _UNCHECKED | deduction_records(script)
     record |= {
         "corrected": script.corrected,
         "corrections": list(map(vars, script.corrections)),
@@ -65,13 +58,13 @@ def as_json(script: Script) -> dict[str, Any]:
     }
     if script.vocabulary is not None:
         record |= {"vocabulary": script.vocabulary, "errors_by_type": errors_by_type(script.edits)}
-    return record
+    return record | deduction_records(script)
 
 
 def _row(script: Script) -> dict[str, Any]:
     essay = script.essay
     if not script.checked:
-        return with_cells(essay.cells, {"id": essay.id} | _UNCHECKED)
+        return with_cells(essay.cells, {"id": essay.id} | _UNCHECKED | deduction_records(script))
     text, lang = essay.text, data_language()
     results: dict[str, Any] = {
         "id": essay.id,
@@ -79,7 +72,7 @@ def _row(script: Script) -> dict[str, Any]:
         "corrections": [
             f"{c.offset}: {c.found}→{c.suggested} ({c.confidence:.2f})" for c in script.corrections
         ],
-        "awkward": [f"{span.start}: {_one_line(text[span.start : span.end])}" for span in script.awkward],
+        "awkward": [f"{span.start}: {one_line(text[span.start : span.end])}" for span in script.awkward],
         "edits": "\n".join(
             f"{edit.start}: {change(text, edit).to(lang)} ({edit.confidence:.2f}) {edit.message.to(lang)}"
             for edit in script.edits
@@ -95,15 +88,17 @@ def _row(script: Script) -> dict[str, Any]:
             if words
         )
         results["errors_by_type"] = _error_counts(script.edits)
+    if script.grading:
+        results["deductions"] = deduction_lines(script)
     return with_cells(essay.cells, results)
 
 
 def _listing(scripts: Iterable[Script]) -> Iterator[str]:
     for script in scripts:
-        yield f"{click.style(_one_line(script.label), bold=True)}: {_summary(script)}\n"
+        yield f"{click.style(one_line(script.label), bold=True)}: {_summary(script)}\n"
         if script.edits:
             yield from _edit_lines(script.text, script.edits)
-        yield from (f"    {_one_line(line)}\n" for line in _remarks(script.text, script))
+        yield from (f"    {one_line(line)}\n" for line in _remarks(script.text, script))
 
 
 def _remarks(text: str, script: Script) -> Iterator[str]:
@@ -118,12 +113,13 @@ def _remarks(text: str, script: Script) -> Iterator[str]:
             yield Message("praise.vocabulary", counts=counts)
         if script.edits:
             yield Message("praise.errors", counts=_error_counts(script.edits))
+    yield from deduction_lines(script)
     if script.comment:
         yield Message("praise.comment", comment=script.comment)
 
 
 def _praised(text: str, praise: Finding) -> Message:
-    passage = _one_line(text[praise.start : praise.end])
+    passage = one_line(text[praise.start : praise.end])
     return Message("common.labelled", label=praise.message, text=passage)
 
 
@@ -157,15 +153,11 @@ def _edit_lines(text: str, edits: Sequence[Edit]) -> Iterator[str]:
         place = f"  {line:>3}:{edit.start - line_starts[line - 1] + 1:<4}  "
         shown = click.style(what, fg="green", bold=True) + " " * (room - width(what))
         yield f"{place}{shown}  {min(edit.confidence, 0.99):4.0%}  {_in_context(text, edit)}\n"
-        yield f"{' ' * len(place)}{click.style(_one_line(edit.message), dim=True)}\n"
+        yield f"{' ' * len(place)}{click.style(one_line(edit.message), dim=True)}\n"
 
 
 def _in_context(text: str, edit: Edit) -> str:
     before = _LINE_END.split(text[max(edit.start - _CONTEXT, 0) : edit.start])[-1]
     after = _LINE_END.split(text[edit.end : edit.end + _CONTEXT])[0]
-    marked = click.style(f"【{_one_line(text[edit.start : edit.end])}】", fg="red", bold=True)
-    return _one_line(before) + marked + _one_line(after)
-
-
-def _one_line(text: str) -> str:
-    return " ".join(printable(text).split())
+    marked = click.style(f"【{one_line(text[edit.start : edit.end])}】", fg="red", bold=True)
+    return one_line(before) + marked + one_line(after)

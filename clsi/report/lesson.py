@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from clsi.marking.findings import Finding
@@ -13,7 +14,7 @@ READINGS = 6
 COMMONEST_MISTAKES = 12
 CONTEXT = 3  # characters on each side of a wrong one
 _REACH = 10  # the same, for an example
-_LONGEST_READING = 120
+_LONGEST_READING, _LONGEST_FAULTY = 120, 80
 _SENTENCE = re.compile("[^。！？!?\r\n]+[。！？!?]*[”」』]?")
 
 
@@ -38,6 +39,13 @@ class Recital(NamedTuple):
     essay: int
     kind: str
     excerpt: Excerpt
+
+
+class FaultySentence(NamedTuple):
+    script: Script
+    start: int
+    end: int
+    edits: list[Finding]
 
 
 class Mistake(NamedTuple):
@@ -114,7 +122,36 @@ def _sentence(text: str, praise: Finding) -> Excerpt:
     )
 
 
-def commonest_mistakes(scripts: list[Script]) -> list[Mistake]:
+def faulty_sentences(scripts: Sequence[Script]) -> list[FaultySentence]:
+    """To mend together: one a pupil, with a sure fix for its every error."""
+    offers = []
+    for script in scripts:
+        own = []
+        for match in _SENTENCE.finditer(script.text, *script.essay.parts.body):
+            start, end = match.end() - len(match[0].lstrip()), match.end()
+            edits = [one for one in script.edits if one.start < end and start <= one.end]
+            fixed = all(one.suggested is not None and not one.is_guess for one in edits)
+            within = all(start <= one.start and one.end <= end for one in edits)
+            if (
+                fixed
+                and within
+                and len(edits) <= EXAMPLES
+                and end - start <= _LONGEST_FAULTY
+                and any(one.type != "character" for one in edits)
+            ):
+                own.append(FaultySentence(script, start, end, edits))
+        offers += sorted(own, key=_worth)[:1]
+    different = {one.script.text[one.start : one.end]: one for one in sorted(offers, key=_worth)}
+    return list(different.values())[:READINGS]
+
+
+def _worth(sentence: FaultySentence) -> tuple[bool, bool, int]:
+    """The less, the more there is to learn from it."""
+    only_marks = all(one.type in ("punctuation", "character") for one in sentence.edits)
+    return not any(one.is_confirmed for one in sentence.edits), only_marks, len(sentence.edits)
+
+
+def commonest_mistakes(scripts: Sequence[Script]) -> list[Mistake]:
     times: Counter[tuple[str, str]] = Counter()
     essays, contexts = defaultdict(set), {}
     for number, script in enumerate(scripts):

@@ -9,6 +9,7 @@ from clsi.files.outputs.records import heading, with_cells, write_records, write
 from clsi.marking.script import Script
 from clsi.messages import data_language
 from clsi.model.model import Model
+from clsi.report.standing_lines import deduction_heading, deduction_lines, deduction_records
 from clsi.report.summary import reliability
 from clsi.report.wording import Wording
 from clsi.scales.results import Assessment, Estimate
@@ -18,7 +19,8 @@ from clsi.text.terminal import table_lines
 if TYPE_CHECKING:
     from clsi.marking.second_marking import Referral
 
-_LAST = ("final", "reliability", "model", "gap", "refer", "refer_reason")  # columns, in the order they came
+# Columns, in the order they came.
+_LAST = ("final", "reliability", "model", "gap", "refer", "refer_reason", "band", "deductions", "deducted")
 
 
 def write_scores(
@@ -87,6 +89,8 @@ def as_json(script: Script, scales: dict[str, Scale], explain: bool, more: dict[
         "final": None if script.final is None else _written(script.final, next(iter(scales.values()))),
         **more,
     }
+    if script.grading:
+        record |= {"band": script.band, **deduction_records(script), "deducted": script.grading.taken_off}
     if len(traits) > 1:
         record["traits"] = traits
     if explain:
@@ -103,6 +107,8 @@ def as_row(script: Script, scales: dict[str, Scale], explain: bool, more: dict[s
     essay, assessment = script.essay, script.assessment
     results = as_json(script, scales, False, more)
     last = {key: results.pop(key) for key in _LAST if key in results}
+    if script.grading:
+        last["deductions"] = deduction_lines(script)
     for key in ("spans", *essay.names):
         del results[key]
     for name, numbers in list(results.pop("traits", {}).items())[1:]:
@@ -123,15 +129,19 @@ def as_lines(
         row[title] = scales[name].name(estimate.score) if estimate else "-"
         if name == main:
             row[say("scores.interval")] = _interval(estimate, scales[name], say) if estimate else "-"
-    if script.mark is not None:
+    if script.mark is not None or script.grading:
         row[say("headings.final")] = "-" if script.final is None else scales[main].name(script.final)
     remarks = [say("scores.flag", code=flag.code, text=flag.to(say.lang)) for flag in assessment.flags]
+    if script.grading:
+        row[say("rubric.band")] = script.band or "-"
     if referral:
         row[say("headings.gap")] = "-" if referral.gap is None else f"{referral.gap:+z.2f}"
         row[say("headings.refer")] = say("second_marking.yes") if referral.refer else ""
         if reason := referral.refer_reason:  # it quotes the flags that count
             told, flagged = say.text(reason), zip(remarks, assessment.flags, strict=True)
             remarks = [told, *(remark for remark, flag in flagged if flag.to(say.lang) not in told)]
+    if deductions := deduction_lines(script):
+        remarks.append(say("common.labelled", label=deduction_heading(script, True), text=deductions))
     remarks += _influences(assessment, say.lang) if explain else []
     first, *others = remarks or [""]
     title = say("scores.remarks")

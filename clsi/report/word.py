@@ -1,7 +1,6 @@
 """Essays as a Word document, with each edit as a comment on its words."""
 
 import copy
-import re
 import unicodedata
 from bisect import bisect_left
 from collections.abc import Iterable
@@ -14,7 +13,7 @@ from docx.opc.packuri import PackURI
 from docx.oxml import OxmlElement
 from docx.oxml.ns import qn
 from docx.parts.hdrftr import HeaderPart
-from docx.shared import Pt, RGBColor
+from docx.shared import Pt
 from docx.text.paragraph import Paragraph
 from docx.text.run import Run
 
@@ -22,17 +21,16 @@ from clsi.files.documents.essay_parts import Span
 from clsi.marking.findings import CORRECTION, PRAISE, Finding
 from clsi.marking.script import Script
 from clsi.messages import Message
-from clsi.report.feedback import change
+from clsi.report.changes import change
 from clsi.report.manuscript import covered, cut, excerpt, lines, places_of
 from clsi.report.pupil_wording import PupilWording, error_counts, vocabulary_levels
-from clsi.report.word_styles import blank_document, saved
+from clsi.report.standing_lines import deduction_heading, deduction_lines, revision_lines, trait_lines
+from clsi.report.word_styles import GREEN, RED, SOFT, add_run, blank_document, saved, xml_text
 from clsi.scales.scale import Scale
 from clsi.text.terminal import width
 
-RED, GREEN, SOFT = map(RGBColor.from_string, ("B92F21", "14703F", "5B6470"))
 _SHADE = {qn("w:val"): "clear", qn("w:color"): "auto", qn("w:fill"): "FBDDD5"}
 _REACH = 6  # characters on each side of an edit, in the list
-_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 class Copy(NamedTuple):
@@ -51,22 +49,10 @@ def word_file(
         writer = _Writer(book, script, PupilWording.of(script, lang))
         book.start_section(name)
         writer.name_line(name, scale, full_mark)
+        writer.standing()
         writer.essay()
         writer.remarks()
     return book.finished()
-
-
-def _clean(text: str) -> str:
-    return _NOT_XML.sub(" ", text)
-
-
-def _run(paragraph: Paragraph, text: str, colour: RGBColor | None = None, size: float = 0) -> Run:
-    run = paragraph.add_run(_clean(text))
-    if colour:
-        run.font.color.rgb = colour
-    if size:
-        run.font.size = Pt(size)
-    return run
 
 
 class _Book:
@@ -76,7 +62,7 @@ class _Book:
     """
 
     def __init__(self, title: str) -> None:
-        self.document = blank_document(_clean(title)[:255])
+        self.document = blank_document(xml_text(title)[:255])
         self._section = self.document.element.body.sectPr
         self._sections = 0
         self._comments: list[Any] = []
@@ -96,7 +82,7 @@ class _Book:
         header: Any = OxmlElement("w:hdr")
         line = Paragraph(header.add_p(), self.document)
         line._p.style = "Header"
-        _run(line, name)
+        add_run(line, name)
         main: Any = self.document.part
         part = HeaderPart(
             PackURI(f"/word/header{self._sections}.xml"), CONTENT_TYPE.WML_HEADER, header, main.package
@@ -106,7 +92,7 @@ class _Book:
         )
 
     def comment(self, first: Run, last: Run, text: str, author: str) -> None:
-        element = self.document.add_comment([first, last], _clean(text), author, None)._comment_elm
+        element = self.document.add_comment([first, last], xml_text(text), author, None)._comment_elm
         self._comments.append(element)
         element.getparent()[:] = [element]  # the next id is one more than this one's
 
@@ -121,11 +107,12 @@ class _Writer:
 
     def __init__(self, book: _Book, script: Script, say: PupilWording) -> None:
         self.book, self.script, self.say = book, script, say
+        self.has_mark = False  # on the name's line
 
     def _paragraph(self, style: str, text: str = "") -> Paragraph:
         paragraph = self.book.paragraph(style + self.say.script[-2:])
         if text:
-            _run(paragraph, text)
+            add_run(paragraph, text)
         return paragraph
 
     def name_line(self, name: str, scale: Scale | None, full_mark: float | None) -> None:
@@ -133,10 +120,24 @@ class _Writer:
         if score is None:
             return
         kind = self.say("hand_back.mark") if self.script.is_marked else self.say("hand_back.machine_score")
-        _run(line, f"\t{kind}  ", SOFT, 10.5)
-        _run(line, scale.name(score) if scale else f"{score:g}", RED, 24).bold = True
+        add_run(line, f"\t{kind}  ", SOFT, 10.5)
+        add_run(line, scale.name(score) if scale else f"{score:g}", RED, 24).bold = True
         if full_mark is not None:
-            _run(line, f" / {full_mark:g}", SOFT, 12)
+            add_run(line, f" / {full_mark:g}", SOFT, 12)
+        if self.script.band and not (scale and scale.grades):
+            add_run(line, f"  {self.script.band}", RED, 14)
+        self.has_mark = True
+
+    def standing(self) -> None:
+        script, say = self.script, self.say
+        if traits := trait_lines(script):
+            self._paragraph("note", "\u3000".join(map(say.text, traits)))
+        if deductions := deduction_lines(script):
+            label, text = (
+                deduction_heading(script, self.has_mark),
+                say("common.semicolon").join(map(say.text, deductions)),
+            )
+            self._paragraph("note", say("common.labelled", label=label, text=text))
 
     def essay(self) -> None:
         script, text = self.script, self.script.text
@@ -155,7 +156,7 @@ class _Writer:
             if line.kind == "body":
                 _allow_for_indent(paragraph, text[line.start : line.end])
             for span in cut(line, places):
-                run = _run(paragraph, span.of(text), RED if wrong[span.start] else None)
+                run = add_run(paragraph, span.of(text), RED if wrong[span.start] else None)
                 if praised[span.start]:
                     run.underline = WD_UNDERLINE.WAVY
                     run.font.color.rgb = GREEN  # a red wave would pass for a spelling checker's
@@ -190,15 +191,19 @@ class _Writer:
             self._paragraph("heading", say("hand_back.comment"))
             for line in filter(str.strip, comment.splitlines()):
                 self._paragraph("comment", line.strip())
+        if script.revision:
+            self._paragraph("heading", say("drafts.heading"))
+        for told in revision_lines(script):
+            self._paragraph("note", say.text(told))
         if script.remarks:
             self._paragraph("heading", say("hand_back.edits"))
         for number, edit in enumerate(script.remarks, 1):  # paper and a phone's preview show no comments
             item, (before, found, after) = self._paragraph("item"), excerpt(script.text, edit, _REACH)
-            _run(item, f"{number}.\t{before}")
-            _run(item, f"【{found or '∧'}】", GREEN if edit.role == PRAISE else RED)
-            _run(item, f"{after}\u3000")
-            _run(item, self._fix(edit), RED).bold = not edit.is_guess
-            _run(item, f"\u3000{say.text(edit.message)}", SOFT, 9)
+            add_run(item, f"{number}.\t{before}")
+            add_run(item, f"【{found or '∧'}】", GREEN if edit.role == PRAISE else RED)
+            add_run(item, f"{after}\u3000")
+            add_run(item, self._fix(edit), RED).bold = not edit.is_guess
+            add_run(item, f"\u3000{say.text(edit.message)}", SOFT, 9)
         if script.vocabulary:
             self._for_a_learner()
         if legend := legend_of(script):

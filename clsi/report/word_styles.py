@@ -2,17 +2,22 @@
 
 import functools
 import io
+import re
 from datetime import UTC, datetime
 
 import docx
 from docx.document import Document
 from docx.oxml import parse_xml
 from docx.oxml.ns import qn
-from docx.shared import Cm
+from docx.shared import Cm, Pt, RGBColor
+from docx.text.paragraph import Paragraph
+from docx.text.run import Run
 
 from clsi.files.documents.hand_back_seal import CATEGORY, NOTE_STYLE
 from clsi.report.page import environment
 
+RED, GREEN, SOFT = map(RGBColor.from_string, ("B92F21", "14703F", "5B6470"))
+_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _NEEDED = ("officeDocument", "core-properties", "styles", "settings")  # no thumbnail, nor a stranger's data
 
 
@@ -23,6 +28,19 @@ def blank_document(title: str) -> Document:
     properties.title = title
     properties.created = properties.modified = datetime.now(UTC)
     return document
+
+
+def xml_text(text: str) -> str:
+    return _NOT_XML.sub(" ", text)
+
+
+def add_run(paragraph: Paragraph, text: str, colour: RGBColor | None = None, size: float = 0) -> Run:
+    run = paragraph.add_run(xml_text(text))
+    if colour:
+        run.font.color.rgb = colour
+    if size:
+        run.font.size = Pt(size)
+    return run
 
 
 def saved(document: Document) -> bytes:

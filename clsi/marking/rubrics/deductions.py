@@ -1,0 +1,43 @@
+"""What a rubric takes off, with the evidence."""
+
+from collections.abc import Collection, Iterator
+
+from clsi.marking.rubrics.grading import Deduction
+from clsi.marking.rubrics.rubric import DeductionRules
+from clsi.marking.script import Script
+from clsi.messages import Message
+
+_MOST_QUOTED = 15
+
+
+def deductions_of(script: Script, rules: DeductionRules, waived: Collection[str] = ()) -> list[Deduction]:
+    """An essay that could not be read has none."""
+    found = _costs(script, rules) if script.text.strip() else ()
+    return [Deduction(code, points, text, code in waived) for code, points, text in found if points > 0]
+
+
+def slips_of(script: Script) -> list[tuple[str, str]]:
+    """Each wrong character with the right one. A repeated slip counts once."""
+    return list(dict.fromkeys((one.found, one.suggested) for one in script.corrections))
+
+
+def _costs(script: Script, rules: DeductionRules) -> Iterator[tuple[str, float, Message]]:
+    if rules.wrong_characters:
+        slips = [f"{found}→{meant}" for found, meant in slips_of(script)]
+        quoted = slips[:_MOST_QUOTED] + ["…"] * (len(slips) > _MOST_QUOTED)
+        text = Message("rubric.wrong_characters", count=len(slips), slips=quoted)
+        yield "wrong_characters", rules.wrong_characters.cost(len(slips)), text
+    if rules.short:
+        length = len("".join(f"{script.essay.title or ''}{script.essay.body}".split()))
+        lacking = max(rules.short.under - length, 0)
+        text = Message("rubric.short", length=length, lacking=lacking, under=rules.short.under)
+        yield "short", rules.short.cost(lacking), text
+    if rules.no_title and not script.title and not _may_have_title(script):
+        yield "no_title", rules.no_title, Message("rubric.no_title")
+
+
+def _may_have_title(script: Script) -> bool:
+    """A short first line with no stop may be one, though that is too unsure for it to be set aside."""
+    first, _, rest = script.essay.body.strip().partition("\n")
+    first = first.strip()
+    return bool(rest) and len(first) <= 20 and first[-1] not in "。：:，,；;."

@@ -1,0 +1,126 @@
+"""Slides for the lesson on a class's essays. They are plain, so that the teacher can edit them."""
+
+import re
+from collections.abc import Iterator, Sequence
+from statistics import fmean
+
+import numpy as np
+
+from clsi.feedback.edits import applied
+from clsi.marking.findings import Finding
+from clsi.marking.script import Script
+from clsi.report.classroom import spread
+from clsi.report.deck import GREEN, RED, Deck, Stretch
+from clsi.report.lesson import commonest_mistakes, faulty_sentences
+from clsi.report.names import pupil_names
+from clsi.report.wording import Wording
+from clsi.scales.scale import Scale
+
+_MISTAKES_A_SLIDE = 6
+
+
+def slides_file(
+    title: str, scripts: Sequence[Script], scale: Scale | None, lang: str, named: bool = True
+) -> bytes:
+    """Errors carry no name. Praise does, if it is `named`."""
+    say, names = Wording(lang), pupil_names([script.essay for script in scripts])
+    deck = Deck(title, say("lesson.subtitle"), lambda heading: say("lesson.continued", title=heading))
+    hidden = _name_pattern(scripts)
+    deck.figures(
+        say("lesson.how_we_did"), list(_figures(scripts, say)), say("lesson.essays"), _bars(scripts, scale)
+    )
+    _characters(deck, scripts, hidden, say)
+    for script, start, end, edits in faulty_sentences(scripts):
+        if not hidden.search(script.text, start, end):
+            deck.text(say("lesson.mend"), [[Stretch(script.text[start:end])]])
+            reasons = [[Stretch(say.text(one.message), small=True)] for one in edits]
+            deck.text(say("lesson.mended"), [list(_mended(script.text, start, end, edits)), *reasons])
+    for script, name in zip(scripts, names, strict=True):
+        byline = [[Stretch(say("lesson.by", name=name), small=True)]] * named
+
+        def shown(start: int, end: int, script: Script = script) -> list[list[Stretch]]:
+            words = _put_right(script, start, end)
+            return [
+                [Stretch(line.strip())]
+                for line in (words if named else hidden.sub("××", words)).splitlines()
+                if line.strip()
+            ]
+
+        for one in script.praise:
+            if one.starred:
+                deck.text(say("lesson.passage"), shown(*_widened(script, one)) + byline)
+        if script.starred:
+            own_title = [[Stretch(script.title, GREEN)]] if script.title else []
+            deck.text(say("lesson.essay"), own_title + shown(*script.essay.parts.body) + byline)
+    return deck.saved()
+
+
+def _name_pattern(scripts: Sequence[Script]) -> re.Pattern[str]:
+    """The pupils' own names, which they sometimes write into an essay."""
+    names = {script.essay.pupil.name for script in scripts if script.essay.pupil}
+    return re.compile("|".join(re.escape(name) for name in names if len(name) > 1) or "(?!)")
+
+
+def _figures(scripts: Sequence[Script], say: Wording) -> Iterator[str]:
+    marks = _marks(scripts)
+    yield say("lesson.handed_in", count=len(scripts), marked=len(marks))
+    if marks:
+        yield say("lesson.mean", mean=fmean(marks), highest=max(marks))
+    gradings = [script.grading for script in scripts if script.grading]
+    for trait in gradings[0].rubric.traits if gradings else ():
+        if own := [one.traits[trait.name] for one in gradings if trait.name in one.traits]:
+            yield say("lesson.trait_mean", name=trait.name, mean=fmean(own), full=trait.full)
+
+
+def _marks(scripts: Sequence[Script]) -> list[float]:
+    return [script.mark or 0.0 for script in scripts if script.is_marked]
+
+
+def _bars(scripts: Sequence[Script], scale: Scale | None) -> list[tuple[str, int]]:
+    marks, rubric = _marks(scripts), next((one.grading.rubric for one in scripts if one.grading), None)
+    if marks and rubric and rubric.bands:
+        bands = list(map(rubric.band_of, marks))
+        return [(band.name, bands.count(band.name)) for band in rubric.bands]
+    return spread(np.array(marks), scale.narrowed(np.array(marks))) if marks and scale else []
+
+
+def _characters(deck: Deck, scripts: Sequence[Script], hidden: re.Pattern[str], say: Wording) -> None:
+    header = [[Stretch(say(f"lesson.{key}"))] for key in ("as_written", "wrong", "right", "essays")]
+    rows = [
+        [
+            [
+                Stretch(hidden.sub("××", one.before)),
+                Stretch(one.found, RED),
+                Stretch(hidden.sub("××", one.after)),
+            ],
+            [Stretch(one.found, RED)],
+            [Stretch(one.suggested, GREEN)],
+            [Stretch(str(one.essays))],
+        ]
+        for one in sorted(commonest_mistakes(scripts), key=lambda one: -one.essays)
+    ]
+    for first in range(0, len(rows), _MISTAKES_A_SLIDE):
+        deck.table(say("lesson.characters"), [header, *rows[first : first + _MISTAKES_A_SLIDE]], (5, 1, 1, 1))
+
+
+def _mended(text: str, start: int, end: int, edits: Sequence[Finding]) -> Iterator[Stretch]:
+    for edit in edits:
+        yield Stretch(text[start : edit.start])
+        yield Stretch(text[edit.start : edit.end], RED, struck=True)
+        yield Stretch(edit.suggested or "", GREEN)
+        start = edit.end
+    yield Stretch(text[start:end])
+
+
+def _widened(script: Script, praise: Finding) -> tuple[int, int]:
+    """An idiom is shown in its sentence. What she chose herself is shown as she chose it."""
+    start, end = script.prose.places(praise.start, praise.end)
+    if praise.is_hers or start >= end:
+        return praise.start, praise.end
+    return script.prose.span(*script.prose.touched([(start, end)])[0])
+
+
+def _put_right(script: Script, start: int, end: int) -> str:
+    """A named pupil's slips are not put before the class: those that are sure are mended."""
+    edits = [one for one in script.edits if start <= one.start and one.end <= end and not one.is_guess]
+    return applied(script.text[:end], edits)[start:]
