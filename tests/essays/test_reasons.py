@@ -52,10 +52,14 @@ def test_reasons_are_few_and_each_has_a_figure_or_words_of_the_essay(scorer, uns
         assert len(reasons(found)) <= 4
         assert bool(reasons(found)) != ("none" in [note.code for note, _ in found.influences])
         for note, _ in reasons(found):
-            quoted = re.findall(r"“(.+?)(?:……)?”", note.zh) + re.findall(r"(?:如：|、)(\w+)", note.zh)
+            quoted = re.findall(r"“(.+?)(?:……)?”", note.zh) + re.findall(
+                r"\w+", "".join(re.findall(r"如：([\w、]+)", note.zh))
+            )
             quoted += re.findall("只用了 (.)", note.zh)
             assert quoted or re.search(r"\d", note.zh)
-            assert all(words in "".join(text.split()) for words in quoted if " " not in words)
+            assert [
+                words for words in quoted if words not in "".join(text.split()) and " " not in words
+            ] == []
             count += 1
     assert count >= len(unseen) / 2
 
@@ -86,11 +90,11 @@ def test_each_figure_is_what_a_teacher_would_count(scorer):
     assert any("“看见”出现了14次" in line for line in said)
     assert told(scorer, run_on, raised=True) == []
 
-    themed = "坚持很难。他说：“坚持到底就是胜利啊！”我不以为然。坚持要吃苦。我们都要坚持。坚持让人受益匪浅。"
+    themed = "坚持很难。他说：“坚持到底就是胜利啊！”我不知所措。坚持要吃苦。我们都要坚持。坚持让人兴高采烈。"
     said = told(scorer, themed, raised=True)
     assert "围绕中心展开：全文6句中有5句写到“坚持”" in said
     assert "有对话或引用：“坚持到底就是胜利啊！”" in said
-    assert "用上了成语，如：不以为然、受益匪浅" in said
+    assert "用上了成语，如：不知所措、兴高采烈" in said
 
 
 @given(st.text("我们的，。！“”\n a1…𠮷臺灣", max_size=40), st.booleans())

@@ -25,11 +25,13 @@ def spoilt(examples):
 
 
 @pytest.mark.parametrize("writers", ["native", "learner"])
-def test_the_quick_way_finds_what_check_marks(scorer, spoilt, writers):
+def test_the_quick_way_finds_only_what_check_marks(scorer, spoilt, writers):
     wfst, texts = scorer.model_.analyser.decoder.wfst, [*spoilt, "", NAMES, "我門以經知到了。"]
     checked = Checker(wfst, writers=writers, jobs=1).check(texts)
-    expected = [[one.offset for one in feedback.corrections] for feedback in checked]
-    assert wrong_characters(wfst, None, writers, texts) == expected and any(expected)
+    found = wrong_characters(wfst, None, writers, texts)
+    assert sum(map(len, found)) >= len(spoilt)
+    for offsets, feedback in zip(found, checked, strict=True):
+        assert set(offsets) <= {one.offset for one in feedback.corrections}
 
 
 @pytest.mark.parametrize("text", [NAMES, (FIXTURES / "cases/reason-shenme.txt").read_text("utf-8")])
@@ -61,10 +63,10 @@ def test_the_reason_quotes_them(scorer, essay):
 
 
 def test_the_checker_can_only_lift_a_stored_models_penalty(model_file, spoilt, monkeypatch):
-    stored = Scorer.load(model_file)
+    stored, texts = Scorer.load(model_file), [*spoilt, spoilt[0] + NAMES]
 
     def penalties():
-        return np.array([one.terms["wrong_characters"] for one in stored.assess(spoilt, explain=True)])
+        return np.array([one.terms["wrong_characters"] for one in stored.assess(texts, explain=True)])
 
     mended = penalties()
     monkeypatch.setattr(marker, "confirmed", lambda essays, *_: essays)

@@ -58,9 +58,11 @@ class OddPunctuation(Flag):
         usual = max(float(np.percentile(shares, 87)), 0.025)
         return cls(float(max(3 * clause, 30)), far_above(shares, 3.0, 0.1), [usual, usual + 0.025])
 
+    def _flagged(self, essays: Analysis) -> np.ndarray:
+        return (_odd_share(essays) > self.most_odd) & (essays.profile["signs.odd_pauses"] >= self.fewest_odd)
+
     def notes(self, essays: Analysis, unigrams: np.ndarray) -> dict[int, Note]:
-        pauses = essays.profile["signs.pauses"]
-        odd = (_odd_share(essays) > self.most_odd) & (essays.profile["signs.odd_pauses"] >= self.fewest_odd)
+        pauses, odd = essays.profile["signs.pauses"], self._flagged(essays)
         bare = essays.lengths / (pauses + 1) > self.longest_clause
         return {
             row: flag("unpunctuated" if bare[row] else "odd_punctuation")
@@ -73,9 +75,8 @@ class OddPunctuation(Flag):
     def doubts(self, essays: Analysis) -> dict[str, np.ndarray]:
         if not self.doubted:
             return {}
-        odd = _odd_share(essays)
-        shares = np.interp(odd, self.doubted, [0, 1])
-        rows = np.flatnonzero((shares > 0) & (odd <= self.most_odd))
+        shares = np.interp(_odd_share(essays), self.doubted, [0, 1])
+        rows = np.flatnonzero((shares > 0) & ~self._flagged(essays))
         texts = essays.texts[rows].tolist()
         for row, text, spans in zip(rows, texts, uncalled_for(texts), strict=True):
             shares[row] *= len({text[start] for start, _ in spans}) >= self.fewest_kinds

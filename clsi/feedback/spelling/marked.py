@@ -8,6 +8,7 @@ from clsi.feedback import MIN_CONFIDENCE
 from clsi.feedback.spelling.alike import users_own
 from clsi.feedback.spelling.finder import SpellingFinder
 from clsi.feedback.spelling.guards import survey, working_copy
+from clsi.feedback.text_batch import TextBatch
 from clsi.wfst.confusions import Confusions
 from clsi.wfst.transducer import Wfst
 
@@ -19,7 +20,7 @@ def wrong_characters(
     written, offsets = working_copy(texts), [list[int]() for _ in texts]
     if len(written.chars):
         finder = SpellingFinder(wfst, users_own(table), MIN_CONFIDENCE, writers)
-        for finding in finder.find(survey(wfst, written)):
+        for finding in finder.find(TextBatch(survey(wfst, written), list(texts), None)):
             row = np.searchsorted(written.text_bounds, finding.start, "right") - 1
             offsets[row].append(int(written.offsets[finding.start]))
     return offsets
