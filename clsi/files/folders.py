@@ -11,6 +11,7 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 
 from clsi.files.source import Source
+from clsi.files.zip_names import zip_names
 from clsi.messages import Message, cause_of
 
 logger = logging.getLogger(__name__)
@@ -20,12 +21,7 @@ MAX_ZIP_BYTES = 2_000_000_000
 MAX_ZIPPED_FILE_BYTES = 200_000_000
 
 _UNSEEN = (".", "~$", "__MACOSX")  # hidden files, and the lock files that Word and WPS leave
-_ENCRYPTED, _NAMED_IN_UTF_8 = 0x1, 0x800
-_COMMON_CHARACTERS = {  # the first, the last, and the lowest second byte
-    "utf_8": ("\u3000".encode(), "\uffef".encode(), 0),
-    "gb18030": (b"\xb0\xa1", b"\xd7\xf9", 0xA1),
-    "cp950": (b"\xa4\x40", b"\xc6\x7e", 0),
-}
+_ENCRYPTED = 0x1
 
 
 def visible_files(folder: Path) -> list[Path]:
@@ -72,28 +68,11 @@ def zipped_files(source: Source, budget: ZipBudget) -> Iterator[Source]:
         budget.spend(source, parts)
         named = [
             (source.path.joinpath(*steps), part)
-            for steps, part in zip(map(_steps, _names(parts)), parts, strict=True)
+            for steps, part in zip(map(_steps, zip_names(parts)), parts, strict=True)
             if steps and not any(step.startswith(_UNSEEN) for step in steps)
         ]
         for path, part in sorted(named, key=lambda pair: _natural_order(pair[0])):
             yield Source(path, source.named_encoding, partial(_unpack, archive, part, path))
-
-
-def _names(parts: list[zipfile.ZipInfo]) -> list[str]:
-    """Windows writes names in its own code page and macOS in UTF-8, and neither says so."""
-    raw = {part: part.orig_filename.encode("cp437") for part in parts if not part.flag_bits & _NAMED_IN_UTF_8}
-    encoding = max(_COMMON_CHARACTERS, key=partial(_likelihood, b"/".join(raw.values())))
-    return [raw[part].decode(encoding, "replace") if part in raw else part.filename for part in parts]
-
-
-def _likelihood(names: bytes, encoding: str) -> float:
-    """The share of common characters. A few names are too short for a detector, which takes 张伟 for Big5."""
-    first, last, lowest = _COMMON_CHARACTERS[encoding]
-    characters = [character for character in names.decode(encoding, "replace") if not character.isascii()]
-    if "\ufffd" in characters:
-        return -1
-    codes = [character.encode(encoding, "replace") for character in characters]
-    return sum(first <= code <= last and code[1] >= lowest for code in codes) / (len(codes) or 1)
 
 
 def _steps(name: str) -> list[str]:

@@ -6,10 +6,13 @@ from enum import Enum, auto
 
 from clsi.files.source import OFFICE_97_SIGNATURE, ZIP_SIGNATURE, Source
 
+ARCHIVE_SUFFIXES = (".rar", ".7z", ".tar", ".tgz", ".bz2", ".xz", ".kz", ".001")  # which are not opened
+
 _EMPTY_ZIP = b"PK\x05\x06"
 _PICTURE = re.compile(
     rb"(?s)\x89PNG\r\n|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|II\*\0|MM\0\*|BM....\0\0\0\0|....ftyp[hma]"
 )
+_OTHER_ARCHIVE = re.compile(rb"(?s)Rar!\x1a|7z\xbc\xaf|\xfd7zXZ\0|BZh\d1AY&SY|.{257}ustar[\0 ]")
 _WEB_PAGE = re.compile(
     r"(?is)\s*(?:<\?xml[^>]*>\s*)?(?:<!--.*?-->\s*)*+"
     r"<(?:!doctype html|html|head|body|meta|style|table|div|p|h1)[\s>]"
@@ -40,7 +43,7 @@ def format_of(source: Source) -> Format:
         return Format.PDF
     if _PICTURE.match(source.head):
         return Format.PICTURE
-    if source.head.startswith((b"Rar!\x1a", b"7z\xbc\xaf")):
+    if _OTHER_ARCHIVE.match(source.head) or source.path.suffix.lower() in ARCHIVE_SUFFIXES:
         raise source.unreadable("packed")
     if source.head.startswith(b"{\\rtf"):
         return Format.OTHER

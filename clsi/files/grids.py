@@ -14,6 +14,19 @@ _SHORT_CELL = 30
 _WORD_COUNT = re.compile(r"[(（▲△]?\d+00字?[)）▲△]?")  # printed between the rows of squared paper
 
 
+class Styled(str):
+    """A paragraph or a cell with what its text does not show. A damaged picture is empty."""
+
+    pictures: tuple[bytes, ...] = ()
+    is_heading = False  # it is centred, or has a heading's style
+
+    @classmethod
+    def of(cls, text: str, pictures: Iterable[bytes], is_heading: bool = False) -> str:
+        styled = cls(text)
+        styled.pictures, styled.is_heading = tuple(pictures), is_heading
+        return styled if styled.pictures or is_heading else text
+
+
 class Merge(NamedTuple):
     """Its first and last row and column, from 0."""
 

@@ -5,13 +5,13 @@ import unicodedata
 
 _LONGEST_HEADING = 60
 _TO_SIMPLIFIED = str.maketrans(
-    "學號編題內數績總評級準證稱檔標參寫範優絕無請試棄違紀記錄計輸貼處這麼語圖過傳頻見匯統實應體組眾",
-    "学号编题内数绩总评级准证称档标参写范优绝无请试弃违纪记录计输贴处这么语图过传频见汇统实应体组众",
+    "學號編題內數績總評級準證稱檔標參寫範優絕無請試棄違紀記錄計輸貼處這麼語圖過傳頻見匯統實應體組眾時間開來寶兒員",
+    "学号编题内数绩总评级准证称档标参写范优绝无请试弃违纪记录计输贴处这么语图过传频见汇统实应体组众时间开来宝儿员",
 )
 _ASIDE = re.compile(r"[(\[【].*[)\]】]")
 _NUMBERING = re.compile(r"^\*?(?:第[\d一二三四五六七八九十]+题|[q题]?\d+(?=[.、:_)]|[^\x00-\x7f]))")
 _ASKING = re.compile(
-    "^(?:请?(?:在此处?|在这里|在下方)?(?:输入|填写|粘贴|写下|提交|上传|选择)|请问|whatis|pleaseenter)?(?:[你您]的?|your)?"
+    "^(?:请?(?:在此处?|在这里|在下方)?(?:输入|填写|粘贴|写下|提交|上传|选择)|请问|whatis|pleaseenter)?(?:[你您][的家]?|your)?"
     "|(?:是什么|是多少|是)$"
 )
 
@@ -25,9 +25,25 @@ _FILES = (
 )
 _STUDENTS = "studentid studentno studentnumber 学号 学生学号 学生编号 学工号"
 _CANDIDATES = ("candidateid candidateno candidatenumber 考号 考生号 考生编号", "准考证号 准考证号码")
-_NAMES = (
-    "name studentname fullname student 姓名 学生姓名 考生姓名 学生",
-    "名字 真实姓名 提交人 提交者 填写人 填表人 答题人",
+_NAMES = (  # in a form that parents fill in, a bare 姓名 may be the parent's
+    "studentname studentsname pupilname childname childsname "
+    + " ".join(
+        f"{who}{of}{name}"
+        for who in ("学生", "考生", "孩子", "小孩", "子女", "儿童", "宝贝", "学员", "作者")
+        for of in ("", "的")
+        for name in ("姓名", "名字")
+    ),
+    "name fullname student 姓名 学生",
+    "名字 真实姓名 班级姓名 学号姓名 班级和姓名 班级及姓名 学号和姓名 学号及姓名",
+    "提交人 提交者 填写人 填表人 答题人",
+)
+SERIAL_HEADINGS = frozenset({"序号", "答题序号", "答卷序号"})
+SUBMITTED_HEADINGS = _tiers(  # an online form's own columns
+    "提交时间 提交答卷时间 开始答题时间 开始时间 完成时间 填写时间 时间戳记 来自ip 提交人 提交者 "
+    "timestamp starttime completiontime submittedat"
+)[0]
+_NOT_THE_PUPILS = re.compile(
+    r"[(（](?:家[长長]|[父母爸妈媽]|[监監][护護]|[老教][师師]|parent|guardian|teacher)(?!.*[填写寫])"
 )
 
 # For each role, a heading of an earlier tier wins over one of a later tier. Two of one tier are ambiguous.
@@ -64,7 +80,7 @@ HEADINGS = {
     "number": _tiers(
         _STUDENTS, *_CANDIDATES, "学籍号", "座号 座位号", "id", "工号", "编号", "no number 序号"
     ),
-    "name": _tiers(*_NAMES, "中文名 中文姓名 学员姓名"),
+    "name": _tiers(*_NAMES, "中文名 中文姓名 作者"),
     "file": _tiers(_FILES),
     "reference": _tiers("reference referenceanswer modelanswer 参考答案 标准答案"),
     "other": (),
@@ -93,6 +109,11 @@ def asked_key(heading: str) -> str:
     question = _NUMBERING.sub("", re.sub(r"\(.*?\)|\[.*?]|【.*?】", "", fold(heading)))
     keys = [_ASKING.sub("", heading_key(choice)) for choice in re.split("[/或]", question)]
     return next((key for key in keys if key in _KNOWN), "")
+
+
+def names_an_adult(heading: str) -> bool:
+    """Such as `姓名（家长）`, whose note in brackets cannot be passed over."""
+    return bool(_NOT_THE_PUPILS.search(heading.casefold()))
 
 
 def is_heading(cell: str) -> bool:

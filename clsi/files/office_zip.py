@@ -2,6 +2,7 @@
 
 import posixpath
 import zipfile
+import zlib
 from collections.abc import Iterable
 from typing import IO, Any
 from urllib.parse import unquote
@@ -19,6 +20,16 @@ class Package:
     def __init__(self, file: IO[bytes]) -> None:
         self._archive = zipfile.ZipFile(file)
         self.parts = {part.filename.replace("\\", "/").lower(): part for part in self._archive.infolist()}
+        self._pictures: dict[str, bytes] = {}
+
+    def picture(self, name: str | None) -> bytes:
+        """Empty if it is missing or damaged. One that is shown many times is unpacked once."""
+        try:
+            if name and name not in self._pictures:
+                self._pictures[name] = self.read(name)
+        except (zipfile.BadZipFile, zlib.error, EOFError):
+            return b""
+        return self._pictures.get(name or "", b"")
 
     def read(self, name: str) -> bytes:
         return self._archive.read(self.parts[name])

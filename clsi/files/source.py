@@ -24,7 +24,8 @@ ZIP_SIGNATURE = b"PK\x03\x04"
 OFFICE_97_SIGNATURE = b"\xd0\xcf\x11\xe0"
 
 _GZIP_SIGNATURE = b"\x1f\x8b"
-_WHOLE_LINES = re.compile(rb"(?s).*[\r\n](?![\xdc-\xdf])")  # not the byte 0A inside a UTF-16 emoji
+# Up to a byte that is no part of a longer character, as 0A may be of an emoji in UTF-16.
+_WHOLE_CHARACTERS = re.compile(rb"(?s).*[\r\n ,](?![\xdc-\xdf])")
 
 
 class Unreadable(ClsiError):
@@ -87,14 +88,15 @@ class Source:
 
     @cached_property
     def head(self) -> bytes:
-        """All of a small file, or the first lines of a large one."""
+        """All of a small file, or the start of a large one."""
         with self.open() as file:
-            head = file.read(SAMPLE_BYTES)
+            blocks = [file.read(SAMPLE_BYTES)]
             while more := file.read(SAMPLE_BYTES):
-                if lines := _WHOLE_LINES.match(head):
-                    return head[: lines.end() // 2 * 2]
-                head += more
-        return head
+                if whole := _WHOLE_CHARACTERS.match(blocks[-1]):
+                    blocks[-1] = blocks[-1][: whole.end() // 2 * 2]
+                    break
+                blocks.append(more)
+        return b"".join(blocks)
 
     @cached_property
     def encoding(self) -> str:

@@ -135,3 +135,21 @@ def test_error_cells_are_named(cases):
     assert mark == "分数 is the error #DIV/0!"
     assert text.startswith("the cell shows the error #NAME?")
     assert text.to("zh").startswith("单元格显示的是错误值 #NAME?")
+
+
+@pytest.mark.parametrize("name", ["comment_in_story.txt", "open2.txt"])
+def test_a_pupils_own_lines_are_not_set_aside(read, name):
+    [essay] = read(f"marks/{name}")
+    assert essay.body == essay.text
+
+
+def test_a_slip_after_a_quoted_comment_is_found(clsi, cases):
+    [found] = json.loads(clsi("check", cases / "marks/comment_in_story.txt", "--format", "json").stdout)
+    assert "眼泪已经流了下来" in found["corrected"]
+
+
+@pytest.mark.parametrize("name", ["photo_in_word2.docx", "xlsx-wps-cell-picture.xlsx"])
+def test_a_picture_gets_no_score(clsi, cases, model_file, name):
+    result = clsi("score", cases / "marks" / name, "--model", model_file, "--format", "json")
+    essay = json.loads(result.stdout)[-1]
+    assert essay["score"] is None and "picture" in result.stderr

@@ -13,6 +13,7 @@ from clsi.files.documents.reading import files_in, read_text
 from clsi.files.documents.word import MAX_DOCX_XML_BYTES
 from clsi.files.essays.essay import MAX_ESSAY_LENGTH
 from clsi.files.essays.reading import input_files, read_essays
+from clsi.files.source import Source
 from clsi.files.tables.columns import Columns
 
 SIMPLIFIED = "　　去年暑假，爸爸带我学骑自行车。\r\n我摔倒了三次，终于学会了。\r\n"
@@ -118,3 +119,11 @@ def test_a_score_sheet_names_files(tmp_path, heading, name):
     assert (found.id, found.text, found.cells[heading]) == ("01", "你好", name)
     assert "2.txt is not in" in missing.problem
     assert input_files([sheet]) == [sheet, tmp_path / "班" / "1.txt"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "gb18030", "utf-16"])
+def test_the_head_of_one_long_line_is_short_and_whole(saved, monkeypatch, encoding):
+    monkeypatch.setattr("clsi.files.source.SAMPLE_BYTES", 100)
+    text = "好😊" * 200 + " 好😊" * 200
+    head = Source(saved(text, "a.txt", encoding)).head.decode(encoding)
+    assert text.startswith(head) and 400 <= len(head) < 500

@@ -1,7 +1,9 @@
 import errno
 import io
 import os
+import struct
 import zipfile
+import zlib
 
 import pytest
 
@@ -15,7 +17,7 @@ def zipped(files, encoding=None):
     with zipfile.ZipFile(buffer, "w") as archive:
         for letter, (name, content) in zip("QRSTUVW", files.items(), strict=False):
             if encoding:
-                raw = name.encode(encoding)
+                raw = name.encode(encoding[name] if isinstance(encoding, dict) else encoding)
                 name = letter * len(raw)
                 names[name.encode()] = raw
             archive.writestr(name, content)
@@ -41,10 +43,32 @@ def read(tmp_path):
         *((["三班/2张伟.txt", "三班/10李娜.txt"], encoding) for encoding in (None, "utf-8", "gbk")),
         *(([f"{name}.txt"], "gbk") for name in ("张伟", "李娜", "王芳", "刘洋", "陈静", "谢伟", "作文1")),
         (["作文/許志豪.txt", "作文/陳怡君.txt"], "big5"),
+        *(([f"{name}.txt"], "big5hkscs") for name in ("陳大文", "李嘉堃", "黃家明", "林美", "王偉")),
+        *(([f"{name}.txt"], "gbk") for name in ("白婷", "王喆", "盧偉", "陈曦", "《春》倪妮")),
+        (["José.txt"], "utf-8"),
     ],
 )
 def test_chinese_names_in_a_zip(read, names, encoding):
     assert list(read(zipped(dict.fromkeys(reversed(names), "好"), encoding))) == names
+
+
+def test_each_name_in_its_own_encoding(read):
+    names = {
+        "张伟.txt": "gbk",
+        "谢伟.txt": "gbk",
+        "李娜.txt": "utf-8",
+        "陳大文.txt": "big5",
+        "許志豪.txt": "big5",
+    }
+    assert set(read(zipped(dict.fromkeys(names, "好"), names))) == set(names)
+
+
+@pytest.mark.parametrize(("written_for", "name"), [(b"wang.txt", "王志堃.txt"), (b"older.txt", "wang.txt")])
+def test_a_unicode_path_holds_unless_the_file_was_renamed(read, written_for, name):
+    field = struct.pack("<BL", 1, zlib.crc32(written_for)) + "王志堃.txt".encode()
+    part = zipfile.ZipInfo("wang.txt")
+    part.extra = struct.pack("<HHB", 0x5455, 1, 0) + struct.pack("<HH", 0x7075, len(field)) + field
+    assert list(read(zipped({part: "好"}))) == [name]
 
 
 def test_a_zip_holds_zips_and_other_things(read, notices):

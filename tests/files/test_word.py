@@ -1,15 +1,23 @@
 import base64
+import io
+import itertools
 
 import docx
 import pytest
 from docx.enum.style import WD_STYLE_TYPE
 from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
+from PIL import Image
 
 from clsi.errors import ClsiError
 from clsi.files.documents.reading import read_text
 from clsi.files.essays.reading import read_essays
 from clsi.files.essays.training_sets import read_marked
+
+
+def png(colour):
+    Image.new("RGB", (4, 4), colour).save(file := io.BytesIO(), "png")
+    return file.getvalue()
 
 
 def run(text, properties=""):
@@ -78,9 +86,55 @@ def test_a_remark_in_a_text_box_is_named(word, notices):
     assert "text boxes is left out: 好！" in notices.text
 
 
-def test_a_pasted_photograph(word):
-    with pytest.raises(ClsiError, match="a scan or a photograph"):
-        read_text(word(run("我的作文"), "<w:r><w:drawing><a:blip/></w:drawing></w:r>"))
+@pytest.mark.parametrize(
+    "typed",
+    [
+        [],
+        ["我的作文"],
+        [
+            "一件难忘的事",
+            "初二（3）班 李娜",
+            "老师您好，这是孩子手写的作文，拍得不太清楚，请查收。谢谢老师，您辛苦了！",
+        ],
+        [
+            "请以“那一刻，我长大了”为题，写一篇记叙文。",
+            "要求：有真情实感，不得出现真实的校名和人名，不少于600字。",
+        ],
+    ],
+)
+def test_a_pasted_photograph_is_kept_and_not_scored(tmp_path, typed):
+    document, pages = docx.Document(), (png("red"), png("blue"))
+    for line in typed:
+        document.add_paragraph(line)
+    document.add_picture(io.BytesIO(pages[0]))
+    document.add_table(1, 1).cell(0, 0).paragraphs[0].add_run().add_picture(io.BytesIO(pages[1]))
+    document.save(tmp_path / "a.docx")
+    [essay] = read_essays([tmp_path / "a.docx"])
+    assert (essay.text, essay.problem.key, essay.pictures) == ("", "unreadable.pictured", pages)
+
+
+def test_an_illustrated_essay_is_read(word, texts, notices):
+    [essay] = read_essays([word(run(texts[0]), "<w:r><w:drawing><a:blip/></w:drawing></w:r>")])
+    assert (essay.text.strip(), essay.problem, essay.pictures) == (texts[0], None, ())
+    assert "its picture is not" in notices.text
+
+
+def test_a_photograph_in_a_class_table(tmp_path, texts):
+    document = docx.Document()
+    rows = [["姓名", "作文"], ["张伟", texts[0]], ["李娜", "见图"], ["王芳", texts[1]]]
+    table = document.add_table(4, 2)
+    for row, column in itertools.product(range(4), range(2)):
+        table.cell(row, column).text = rows[row][column]
+    table.cell(2, 1).paragraphs[0].add_run().add_picture(io.BytesIO(png("red")))
+    document.save(tmp_path / "a.docx")
+    found = [(essay.text, essay.pictures) for essay in read_essays([tmp_path / "a.docx"])]
+    assert found == [(texts[0], ()), ("", (png("red"),)), (texts[1], ())]
+
+
+@pytest.mark.parametrize(("alignment", "title"), [("center", "那一刻，我长大了"), ("left", None)])
+def test_a_centred_first_line_is_the_title(word, texts, alignment, title):
+    first = f'<w:pPr><w:jc w:val="{alignment}"/></w:pPr>' + run("那一刻，我长大了")
+    assert next(read_essays([word(first, run(texts[0]))])).title == title
 
 
 def test_squared_paper_goes_on_over_pages(word):
@@ -111,8 +165,13 @@ def test_a_whole_class_is_split_or_named(word, texts, notices):
     assert [(e.id[-8:], e.body.strip()) for e in read_essays([path])] == [
         (f"a.docx#{number}", text) for number, text in enumerate(texts, 1)
     ]
-    assert len(list(read_essays([word(list(zip(names, texts, strict=True)))]))) == 1
-    assert "may hold several essays" in notices.text
+    for heads in (names, ("学骑车", "钓鱼", "家的味道")):
+        with pytest.raises(ClsiError, match="seems to hold several essays"):
+            list(
+                read_essays([word(*(run(line) for pair in zip(heads, texts, strict=True) for line in pair))])
+            )
+    sections = (run(line) for pair in zip(("春", "夏", "秋"), texts, strict=True) for line in pair)
+    assert len(list(read_essays([word(run("四季"), *sections)]))) == 1
 
 
 def test_what_platforms_save_as_doc(saved):

@@ -12,6 +12,7 @@ from clsi.files.documents.bylines import is_byline, is_detail, is_name
 
 _LONGEST_TITLE = 30
 _LONGEST_BARE_TITLE = 18  # with nothing but its shape to show that it is one
+_LONGEST_CLAUSES = 8  # of such a title with a comma in it
 _MOST_HEAD_LINES = 8
 _SHORTEST_ESSAY = 60  # characters, for a file to be split into several
 
@@ -30,6 +31,12 @@ _NO_BARE_TITLE = (
     "|^(?:[今昨前那][天年晚]|有一[天次]|[记記]得|[从從]前|我叫|我是.*班)"  # a sentence
     "|[了吧呢啊呀吗嗎啦说說]$|[说說问問]道$"
 )
+_LIKE_A_SENTENCE = (  # 时间过得真快, 我有一个好妈妈, 人生就像一场旅行
+    "^(?!如果|假如).*(?:.是|[很又都也挺像]|[总總还還已曾]|太[^阳陽空]|真[快好美]|非常|正在|如同|好比|[没沒]有|有[一许許很]|.似.+如.)"
+    "|^(?!.*的[^的]{1,5}$)(?:.+[着著得].|[我他她][们們]?(?![们們的最和与與眼心爱愛学學]))"
+    "|^[^，,]*[了时時后後里裡上中天晨午晚末][，,]|^(?:每[个個当當天次]|在.*[，,]|[俗常][话話言]|人[们們]|大家|一[提说說想])"
+    "|[叮滴啦啪咚轰轟隆哗嘩铃鈴嗒]{2}"  # a sound
+)
 _ADDRESSEE = "^[给給致收]|(?:老[师師]|同[学學]|朋友)$"
 _GREETS = "[你您妳]|大家好|好久不[见見]|[谢謝]{2}|恭喜|[对對]不起|^我[是叫]"
 _BODY_LABEL = "正文|作文(?:[内內]容|正文)?|[内內]容"
@@ -38,6 +45,14 @@ _SUBTITLE = "[—―－-]{2}(?:[记記读讀观觀致给給]|[写寫][给給在]
 _COMMENT = (
     r"[【\[（(]?(?:(?:[老教][师師]|名师|[专專]家)?(?:[评評][语語]|[点點总總简簡][评評]|批[语語]|[评評]析)"
     r"|[老教][师師][评評][价價]|[师師][评評])\s*(?:[】\]）):：\t]|$)"
+)
+_LEADS_TO_A_COMMENT = (
+    "[：:]$|[红紅][字笔筆]|[写寫][着著道]|[评評批][语語]|作文本|[一几幾两兩]行.?字|[发發]了?下[来來]"
+)
+_SPEAKS_OF_THE_ESSAY = (
+    "[你您妳]|作者|[本全此该該]文|文[章中笔筆字]|[习習]作|[这這]篇|[语語][言句]|[结結][构構尾]|[开開][头頭篇]|描[写寫]|[叙敘][事述]"
+    "|中心|立意|主[题題旨]|[选選]材|[内內]容|[细細][节節]|情感|感情|[详詳]略|段落|字[迹跡数數]|[错錯][别別]?字|[标標][点點]|[书書][写寫]"
+    "|希望|[继繼][续續]|加油|努力|注意|建[议議]|不足|[优優缺][点點]|再接再"
 )
 _MARK = r"[【（(]?(?:得分|[评評]分|分[数數]|成[绩績]|等[级級第])[】:：]\s*[\d.A-F优優良中差/+分-]{1,8}[）)]?"
 
@@ -65,7 +80,7 @@ def find_parts(text: str, known_titles: Collection[str] = ()) -> Parts:
     """A first line that is one of `known_titles` is the title, whatever its shape."""
     spans = _line_spans(text)
     lines = [span.of(text) for span in spans]
-    first, titles = _head(lines, known_titles)
+    first, titles = _head(lines, [*known_titles, *_set_off(text, spans)])
     comment = first + _comment_start(lines[first:])
     last = comment
     while last > first + 1 and is_byline(lines[last - 1]):
@@ -102,16 +117,29 @@ def split_essays(text: str) -> list[str]:
 
 
 def may_be_several(text: str) -> bool:
-    """Whether several long passages have a name or a title above them, as an essay's sections may too."""
+    """Whether it is all long passages, each under a bare name or a title, and has no one writer's name.
+
+    An essay in sections starts otherwise: with its own title, and then at most a short opening.
+    """
     lines = [span.of(text) for span in _line_spans(text)]
-    named = {number for number, line in enumerate(lines) if is_name(line) or is_byline(line)}
-    titled = {n for n, line in enumerate(lines[:-1]) if _is_bare_title(line, lines[n + 1 : n + 4])}
+    if sum(map(is_byline, lines)) == 1:
+        return False
+    named = [n for n, line in enumerate(lines) if is_name(line.partition("\t")[0]) or is_byline(line)]
+    titled = [
+        n
+        for n, line in enumerate(lines[:-1])
+        if _is_declared(line) or _is_bare_title(line, lines[n + 1 : n + 4])
+    ]
 
-    def passages(heads: set[int], shortest: int) -> int:
-        bounds = pairwise([*sorted(heads), len(lines)])
-        return sum(sum(map(len, lines[start:end])) >= shortest for start, end in bounds)
+    def are_essays(heads: list[int], shortest: int) -> bool:
+        sizes = [sum(map(len, lines[start:end])) for start, end in pairwise([*heads, len(lines)])]
+        return len(heads) > 1 and heads[0] == 0 and min(sizes) >= shortest
 
-    return passages(named, 2 * _SHORTEST_ESSAY) > 1 or passages(titled, 4 * _SHORTEST_ESSAY) > 1
+    return are_essays(named, 2 * _SHORTEST_ESSAY) or are_essays(titled, 3 * _SHORTEST_ESSAY)
+
+
+def _is_declared(line: str) -> bool:
+    return len(line) <= _LONGEST_TITLE and bool(re.fullmatch(_DECLARED_TITLE, line))
 
 
 def _line_spans(text: str) -> list[Span]:
@@ -125,13 +153,23 @@ def _line_spans(text: str) -> list[Span]:
     return spans
 
 
+def _set_off(text: str, spans: Sequence[Span]) -> list[str]:
+    """The first line, if it is centred with spaces, or is the only one with an empty line under it."""
+    if len(spans) < 2 or re.search(f"{_UNFINISHED}|[：:]|{_GREETS}", first := spans[0].of(text)):
+        return []
+    gaps = [text[: spans[0].start], *(text[above.end : below.start] for above, below in pairwise(spans))]
+    indents = [len(re.split("[\r\n]", gap)[-1].replace("\u3000", "  ").expandtabs(4)) for gap in gaps]
+    spaced = [len((gap + ".").splitlines()) > 2 for gap in gaps[1:]]
+    apart = len(spaced) > 1 and spaced[0] and not any(spaced[1:]) and not re.search(_NO_BARE_TITLE, first)
+    centred = indents[0] >= max(indents[1:]) + 6 and len(first) <= _LONGEST_BARE_TITLE
+    return [first] if centred or (apart and _is_short(first)) else []
+
+
 def _head(lines: Sequence[str], known_titles: Collection[str] = ()) -> tuple[int, list[int]]:
     """How many lines stand above the body, and which of them are the title."""
 
     def declared(line: str) -> bool:
-        return len(line) <= _LONGEST_TITLE and (
-            line in known_titles or bool(re.fullmatch(_DECLARED_TITLE, line))
-        )
+        return (line in known_titles and len(line) <= _LONGEST_TITLE) or _is_declared(line)
 
     top = lines[: min(_MOST_HEAD_LINES, len(lines) - 1)]
     fitting = (declared(line) or _could_be_title(line) or is_byline(line) for line in top)
@@ -169,11 +207,15 @@ def _is_writer(line: str, following: str) -> bool:
     return is_name(line) and not re.search(_GREETS, following[:20])
 
 
+def _is_short(line: str) -> bool:
+    return len(line) <= (_LONGEST_CLAUSES if re.search("[，, 　]", line) else _LONGEST_BARE_TITLE)
+
+
 def _is_bare_title(line: str, rest: Sequence[str]) -> bool:
     """A short line that is no sentence or greeting, above a paragraph, in a text that has its full stops."""
-    if len(line) > _LONGEST_BARE_TITLE or not re.search(_HAN, line):
+    if not _is_short(line) or not re.search(_HAN, line):
         return False
-    if re.search(_UNFINISHED, line) or re.search(_NO_BARE_TITLE, line):
+    if any(re.search(pattern, line) for pattern in (_UNFINISHED, _NO_BARE_TITLE, _LIKE_A_SENTENCE)):
         return False
     if len(rest) > 1 and (re.fullmatch(_SUBTITLE, rest[0]) or _is_writer(rest[0], rest[1])):
         rest = rest[1:]
@@ -189,13 +231,39 @@ def _is_bare_title(line: str, rest: Sequence[str]) -> bool:
 
 
 def _comment_start(lines: Sequence[str]) -> int:
-    """A comment is headed as one, is not quoted by the line above, and is not most of the text."""
+    """A comment is headed as one, is no part of the story, and is not most of the text."""
     for number in range(1, len(lines)):
         marked = re.fullmatch(_MARK, lines[number]) and (
             number + 1 == len(lines) or re.match(_COMMENT, lines[number + 1])
         )
-        if (marked or re.match(_COMMENT, lines[number])) and not lines[number - 1].endswith(("：", ":")):
-            below = sum(map(len, lines[number:]))
-            if number + 2 >= len(lines) or below < sum(map(len, lines[:number])):
-                return number
+        if not marked and not re.match(_COMMENT, lines[number]):
+            continue
+        last_sentence = re.split("[。！？](?=.)", lines[number - 1])[-1]
+        short = number + 2 >= len(lines) or sum(map(len, lines[number:])) < sum(map(len, lines[:number]))
+        if short and not re.search(_LEADS_TO_A_COMMENT, last_sentence) and _are_the_teachers(lines[number:]):
+            return number
     return len(lines)
+
+
+def _are_the_teachers(lines: Sequence[str]) -> bool:
+    """Whether the story does not go on: nobody says 我 but to the pupil, and each line is about the essay."""
+    for above, line in pairwise(["", *lines]):
+        if (
+            re.fullmatch(_MARK, line)
+            or is_byline(line)
+            or is_detail(line)
+            or re.fullmatch(".{1,3}老[师師]", line)
+        ):
+            continue
+        unquoted = re.sub('“.*?”|「.*?」|《.*?》|".*?"', "", line)
+        if any(
+            "我" in one and not re.search("[你您妳]|作者|文章|本文", one)
+            for one in re.split("[。！？]", unquoted)
+        ):
+            return False
+        is_headed = (
+            re.match(_COMMENT, line) or re.fullmatch(_COMMENT, above) or re.match(r"[(（]?\d[.、)）]", line)
+        )
+        if not is_headed and len(line) > 6 and not re.search(_SPEAKS_OF_THE_ESSAY, unquoted):
+            return False
+    return True

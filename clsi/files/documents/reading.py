@@ -12,10 +12,17 @@ from clsi.files.source import Source
 from clsi.messages import Message
 
 CORPUS_SUFFIXES = (".txt", ".docx", ".gz")
+PICTURE_SUFFIXES = (".jpg", ".jpeg", ".png", ".heic", ".webp", ".bmp", ".gif", ".tif", ".tiff")
 ESSAY_SUFFIXES = (
     *CORPUS_SUFFIXES,
-    *(".docm", ".pdf", ".doc", ".wps", ".rtf", ".odt", ".pages"),
-    *(".jpg", ".jpeg", ".png", ".heic", ".webp", ".bmp", ".gif", ".tif", ".tiff"),
+    ".docm",
+    ".pdf",
+    ".doc",
+    ".wps",
+    ".rtf",
+    ".odt",
+    ".pages",
+    *PICTURE_SUFFIXES,
 )
 MAX_PAGE_LENGTH = 50_000_000
 

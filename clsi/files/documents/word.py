@@ -7,7 +7,8 @@ from dataclasses import dataclass
 
 from clsi.files.cells import shorten
 from clsi.files.documents.hand_back_seal import NOTE_STYLE
-from clsi.files.grids import WIDEST_SPAN, Block, Grid, Merge, running_text
+from clsi.files.documents.pictured import pictures_in
+from clsi.files.grids import WIDEST_SPAN, Block, Grid, Merge, Styled, running_text
 from clsi.files.office_zip import Element, Package, attribute, check_size, parse_xml, tag_of
 from clsi.files.source import Source
 from clsi.messages import Message
@@ -19,7 +20,7 @@ MAX_DOCX_XML_BYTES = 30_000_000
 
 _UNSHOWN = frozenset({"del", "moveFrom", "rt", "pPr", "rPr", "sdtPr", "annotation"})  # rt is a pinyin guide
 _CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
-_PICTURES = ("blip", "imagedata")
+_PICTURES = {"blip": "embed", "imagedata": "id"}  # the attribute that has the link
 _OVERSTRUCK = re.compile(r"(?is)\s*eq\b.*?\\o.*,([^,()]*)\)\s*")  # EQ \o\ad(\s\up 9(yú),鱼) shows 鱼
 
 
@@ -37,7 +38,8 @@ def word_blocks(source: Source, read_inner: Callable[[Source], list[Block]]) -> 
             return read_inner(Source(source.path / links[link], unpack=lambda: package.read(links[link])))
 
         styles = package.xml(links["styles"]) if _may_hide(package, links.get("styles")) else None
-        return _Reader(styles, embedded).read(source, parse_xml(package.read(main)))
+        reader = _Reader(styles, embedded, lambda link: package.picture(links.get(link)))
+        return reader.read(source, parse_xml(package.read(main)))
 
 
 def word_xml_blocks(source: Source) -> list[Block]:
@@ -47,7 +49,7 @@ def word_xml_blocks(source: Source) -> list[Block]:
         if len(content) > MAX_DOCX_XML_BYTES:
             raise source.unreadable("large_document", megabytes=MAX_DOCX_XML_BYTES // 10**6)
         root = parse_xml(content)
-        return _Reader(root.find(".//{*}styles"), lambda link: []).read(source, root)
+        return _Reader(root.find(".//{*}styles"), lambda link: [], lambda link: b"").read(source, root)
 
 
 def _may_hide(package: Package, styles: str | None) -> bool:
@@ -64,25 +66,25 @@ class _Field:
 
 
 class _Reader:
-    def __init__(self, styles: Element, embedded: Callable[[str], list[Block]]) -> None:
+    def __init__(
+        self, styles: Element, embedded: Callable[[str], list[Block]], picture: Callable[[str], bytes]
+    ) -> None:
         found = () if styles is None else styles.iterfind("{*}style")
         self._styles = {attribute(style, "styleId"): style for style in found}
-        self._embedded = embedded
+        self._embedded, self._picture = embedded, picture
         self._fields: list[_Field] = []
         self._boxes: list[Block] = []
-        self._has_pictures = False
+        self._pictures: list[bytes] = []  # of the paragraph that is being read
 
     def read(self, source: Source, root: Element) -> list[Block]:
         """Text boxes hold remarks in the margin, unless most of the text is in them."""
         blocks = self._blocks(next(root.iterfind(".//{*}body")))
         text, boxed = running_text(blocks).strip(), running_text(self._boxes).strip()
         if len(boxed) > len(text):
-            return [*(blocks if text else []), *self._boxes]
+            return [*(blocks if text or pictures_in(blocks) else []), *self._boxes]
         if boxed:
             logger.warning(Message("files.text_boxes", name=source.name, text=shorten(boxed)))
-        if self._has_pictures and not re.search("[，。！？,.!?]", text) and len(text) < 50:
-            raise source.unreadable("picture")
-        return blocks
+        return [*blocks, Styled.of("", pictures)] if (pictures := pictures_in(self._boxes)) else blocks
 
     def _blocks(self, parent: Element) -> list[Block]:
         blocks: list[Block] = []
@@ -95,7 +97,8 @@ class _Reader:
                 mark = element.find("{*}pPr/{*}rPr")
                 if mark is not None and (mark.find("{*}del") is not None or _vanishes(mark)):
                     continue
-                blocks.append(carried)
+                blocks.append(Styled.of(carried, self._pictures, _is_heading(element)))
+                self._pictures = []
             else:
                 blocks += [carried] if carried else []
                 table = tag_of(element) == "tbl"
@@ -122,7 +125,8 @@ class _Reader:
                 left, down = len(cells), cell.find("{*}tcPr/{*}vMerge")
                 if down is None or attribute(down, "val") == "restart" or left not in tops:
                     tops[left] = number
-                cells.append(running_text(self._blocks(cell)))
+                content = self._blocks(cell)
+                cells.append(Styled.of(running_text(content), pictures_in(content)))
                 cells += [""] * (_span(cell.find("{*}tcPr/{*}gridSpan"), 1) - 1)
                 if tops[left] < number or len(cells) > left + 1:
                     merges[tops[left], left] = Merge(tops[left], left, number, len(cells) - 1)
@@ -144,7 +148,8 @@ class _Reader:
             elif tag == "fldSimple" and not len(element):
                 shown = _overstruck(attribute(element, "instr"))
             elif not (shown := _characters(element, tag)):
-                self._has_pictures |= tag in _PICTURES
+                if tag in _PICTURES and not hidden:
+                    self._pictures.append(self._picture(attribute(element, _PICTURES[tag])))
                 hides = self._is_hidden(element, paragraph_style) if tag == "r" else hidden
                 yield from self._text(element, paragraph_style, hides)
             if not hidden and all(field.has_result for field in self._fields):
@@ -171,6 +176,11 @@ class _Reader:
                     return setting
                 link = style.find("{*}basedOn")
         return False
+
+
+def _is_heading(paragraph: Element) -> bool:
+    style, alignment = (attribute(paragraph.find("{*}pPr/{*}" + tag), "val") for tag in ("pStyle", "jc"))
+    return alignment == "center" or bool(re.fullmatch(r"(?i)title|heading\d", style))
 
 
 def _shown_children(parent: Element) -> Iterator[Element]:

@@ -33,6 +33,8 @@ class Essay:
     pupil: Pupil | None = None  # from a roster, or from a row that has a name
     pages: tuple[Page, ...] = ()  # in order, if it was handed in as pictures
     transcription: Transcription | None = None  # once `text` has been read from them
+    heading: str = ""  # its first line, if the document sets that as a title
+    pictures: tuple[bytes, ...] = field(default=(), repr=False)  # of one that is only pictures, in order
 
     @property
     def unsure(self) -> tuple[Span, ...]:
@@ -53,7 +55,9 @@ class Essay:
     def parts(self) -> Parts:
         first = self.text.lstrip()[:100].partition("\n")[0].strip()
         titles = [name for name, cell in self.cells.items() if cell.strip() == first]
-        known = first == self.prompt or any(asked_key(name) in TITLE_HEADINGS for name in titles)
+        known = first in (self.prompt, self.heading) or any(
+            asked_key(name) in TITLE_HEADINGS for name in titles
+        )
         return find_parts(self.text, [first] if known else [])
 
     @property
@@ -71,6 +75,11 @@ class Essay:
     @property
     def is_summary(self) -> bool:
         return self.problem is not None and self.problem.key == "tables.summary"
+
+    @property
+    def is_unopened(self) -> bool:
+        """An archive, or a file of another kind. It shows only that its pupil was not absent."""
+        return self.problem is not None and self.problem.key in ("unreadable.packed", "unreadable.other_kind")
 
 
 def given_id(essay: Essay) -> str:

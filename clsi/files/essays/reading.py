@@ -11,17 +11,19 @@ from clsi.files.cells import UnsavedFormula, is_error, is_link, is_placeholder, 
 from clsi.files.documents.essay_parts import may_be_several, split_essays
 from clsi.files.documents.hand_back_seal import is_handed_back
 from clsi.files.documents.pasted_markup import plain_text
+from clsi.files.documents.pictured import only_captions, pictures_in
 from clsi.files.documents.reading import ESSAY_SUFFIXES, files_in, read_blocks
 from clsi.files.essays.essay import MAX_ESSAY_LENGTH, Essay
 from clsi.files.essays.named_files import SheetFolder
 from clsi.files.folders import ZipBudget, visible_files, zipped_files
-from clsi.files.formats import Format, format_of
-from clsi.files.grids import running_text
+from clsi.files.formats import ARCHIVE_SUFFIXES, Format, format_of
+from clsi.files.grids import Block, Styled, running_text
 from clsi.files.headings import is_heading
 from clsi.files.notices import IdTally, LeftOut, listed, report_left_out
 from clsi.files.source import Source, Unreadable
+from clsi.files.tables.cell_pictures import is_picture_formula
 from clsi.files.tables.columns import Columns, find_column
-from clsi.files.tables.pupils import pupil_columns
+from clsi.files.tables.pupils import counts_rows, pupil_columns
 from clsi.files.tables.reading import TABLE_SUFFIXES, Table, class_table, table_from
 from clsi.files.tables.summary_rows import Summaries
 from clsi.files.tables.text_column import find_text_column
@@ -31,7 +33,7 @@ logger = logging.getLogger(__name__)
 
 MAX_ZIP_DEPTH = 3
 
-_IN_A_FOLDER = (*ESSAY_SUFFIXES, ".zip")
+_IN_A_FOLDER = (*ESSAY_SUFFIXES, ".zip", *ARCHIVE_SUFFIXES)
 _IN_A_ZIP = (*_IN_A_FOLDER, ".html", ".htm", ".mht")  # in a folder, a web page is more often a report of ours
 _DAMAGED_ID = re.compile(r"\d([.,]\d+)?[Ee]\+\d\d")
 
@@ -44,9 +46,15 @@ class MarkSheet(Table):
 
 
 def read_essays(
-    inputs: Iterable[Path | str], columns: Columns | None = None, encoding: str | None = None
+    inputs: Iterable[Path | str],
+    columns: Columns | None = None,
+    encoding: str | None = None,
+    others: bool = False,
 ) -> Iterator[Essay]:
-    """The essays in `inputs`, in order and one at a time. A missing input is refused before the first."""
+    """The essays in `inputs`, in order and one at a time. A missing input is refused before the first.
+
+    With `others`, the files of other kinds in a folder or a zip come too, each with its problem.
+    """
     columns = columns or Columns()
     paths = list(map(Path, inputs))
     for path in paths:
@@ -61,15 +69,15 @@ def read_essays(
             return _without_summaries(table_rows(table_from(source), columns, encoding))
         return (_file_essays if len(paths) == 1 else _batch_essays)(source, columns)
 
-    yield from _tallied(essay for path in paths for essay in essays(path))
+    yield from _tallied((essay for path in paths for essay in essays(path)), others)
 
 
-def source_essays(source: Source, columns: Columns | None = None) -> Iterator[Essay]:
+def source_essays(source: Source, columns: Columns | None = None, others: bool = False) -> Iterator[Essay]:
     """The essays of one document, zip or table, which may be in memory. Then no file is opened."""
     columns = columns or Columns()
     if is_table(source, columns):
         return table_essays(table_from(source), columns, source.named_encoding)
-    return _tallied(_batch_essays(source, columns))
+    return _tallied(_batch_essays(source, columns), others)
 
 
 def table_essays(table: Table, columns: Columns, encoding: str | None = None) -> Iterator[Essay]:
@@ -121,9 +129,15 @@ def is_table(source: Source, columns: Columns) -> bool:
     return sum(map(is_heading, cells)) >= 2 or columns.text in cells or line.startswith('{"')
 
 
-def _tallied(essays: Iterable[Essay]) -> Iterator[Essay]:
+def is_other_kind(essay: Essay) -> bool:
+    return essay.problem is not None and essay.problem.key == "unreadable.other_kind"
+
+
+def _tallied(essays: Iterable[Essay], others: bool = False) -> Iterator[Essay]:
     ids = IdTally()
     for essay in essays:
+        if is_other_kind(essay) and not others:
+            continue
         if not essay.is_summary:
             ids.add(essay.id, essay.prompt)
         yield essay
@@ -152,13 +166,15 @@ def _folder_essays(
             found = True
             yield from _batch_essays(file, columns, budget, depth)
         else:
-            others.append(file.path.name)
+            others.append(file)
     if others:
-        logger.info(Message("files.not_read", name=folder.name, files=listed(others)))
+        logger.info(Message("files.not_read", name=folder.name, files=listed([f.path.name for f in others])))
     if not found:
         raise folder.unreadable("handed_back" if ours else "no_essays")
     if ours:
         logger.info(Message("hand_back.not_read", name=folder.name, count=ours))
+    for file in others:
+        yield Essay(file.path.as_posix(), "", place=file.name, problem=file.unreadable("other_kind").problem)
 
 
 def _batch_essays(
@@ -191,20 +207,36 @@ def _file_essays(
     text, name = running_text(blocks), source.path.as_posix()
     if len(text) > MAX_ESSAY_LENGTH:
         raise source.unreadable("long_essay", length=MAX_ESSAY_LENGTH)
+    if (pictures := pictures_in(blocks)) and only_captions(text):
+        problem = source.unreadable("pictured").problem
+        yield Essay(name, "", place=source.name, problem=problem, pictures=tuple(filter(None, pictures)))
+        return
+    if pictures:
+        logger.info(Message("files.pictures", name=source.name, count=len(pictures)))
     if len(texts := split_essays(text)) == 1:
         if may_be_several(text):
-            logger.warning(Message("files.maybe_several", name=source.name))
-        yield _checked(Essay(name, text, place=source.name))
+            raise source.unreadable("maybe_several")
+        yield _checked(Essay(name, text, place=source.name, heading=_heading(blocks)))
         return
     logger.info(Message("files.split", name=source.name, count=len(texts)))
     for number, text in enumerate(texts, 1):
         yield Essay(f"{name}#{number}", text, place=Message("files.essay", name=source.name, number=number))
 
 
-def _checked(essay: Essay) -> Essay:
-    """`essay`, or its problem if what stands in its place is no essay."""
+def _heading(blocks: list[Block]) -> str:
+    """The first paragraph, if it is set as a heading and the last is not, as in a centred poem."""
+    filled = [block for block in blocks if not isinstance(block, str) or block.strip()] or [""]
+    first, last = (isinstance(block, Styled) and block.is_heading for block in (filled[0], filled[-1]))
+    return str(filled[0]).strip() if first and not last else ""
+
+
+def _checked(essay: Essay, pictures: Sequence[bytes] = ()) -> Essay:
+    """`essay`, or its problem if what stands in its place is no essay. `pictures` are those in its cell."""
     text = essay.text
-    if len(text) > MAX_ESSAY_LENGTH:
+    if is_picture_formula(text) or (pictures and only_captions(text)):
+        essay = replace(essay, pictures=tuple(filter(None, pictures)))
+        problem = Message("unreadable.pictured_cell")
+    elif len(text) > MAX_ESSAY_LENGTH:
         problem = Message("unreadable.long_cell", length=MAX_ESSAY_LENGTH)
     elif isinstance(text, UnsavedFormula):
         problem = Message("unreadable.formula", cell=shorten(text))
@@ -226,7 +258,9 @@ def _from_named_file(essay: Essay, folder: SheetFolder, encoding: str | None) ->
             raise source.unreadable("several", count=1 + len(more))
     except Unreadable as error:
         return replace(essay, text="", problem=error.problem)
-    return replace(essay, text=found.text, problem=found.problem)
+    return replace(
+        essay, text=found.text, problem=found.problem, heading=found.heading, pictures=found.pictures
+    )
 
 
 def table_rows(table: Table, columns: Columns, encoding: str | None = None) -> Iterator[Essay]:
@@ -241,6 +275,9 @@ def table_rows(table: Table, columns: Columns, encoding: str | None = None) -> I
     prompt_column = find_column(table, "prompt", columns.prompt, required=False)
     folder, is_summary = SheetFolder(table.path.parent), Summaries(table, text_column, id_column)
     who = next((block for block in pupil_columns(table, columns.id and id_column) if block.name), None)
+    is_serial = not id_column or (not columns.id and counts_rows(table, id_column))
+    if who and not columns.id and counts_rows(table, who.number):
+        who = who._replace(number=None)
     warned, ordinal = False, 0
     for ordinal, row in enumerate(table.rows(), 1):
         name, place = row.cells[id_column].strip() if id_column else str(ordinal), table.place(row)
@@ -254,7 +291,8 @@ def table_rows(table: Table, columns: Columns, encoding: str | None = None) -> I
         cell = row.cells[text_column]
         text = cell if isinstance(cell, UnsavedFormula) else plain_text(cell)
         pupil = who.of(row.cells) if who and row.cells[str(who.name)].strip() else None
-        essay = _checked(Essay(name, text, prompt or None, row.cells, place, None, not id_column, pupil))
+        essay = Essay(name, text, prompt or None, row.cells, place, None, is_serial, pupil)
+        essay = _checked(essay, pictures_in([cell]))
         if not names_files or not essay.text.strip():
             yield essay
         elif table.is_packed:

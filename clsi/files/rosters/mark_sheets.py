@@ -141,7 +141,8 @@ def _with_essays(
     for index, pupil in match_essays(essays, roster.pupils).matched.items() if roster else ():
         essays[index] = replace(essays[index], pupil=pupil)
     matching = _report_matching(essays, sheet)
-    own = {pupil: essays[index] for index, pupil in matching.matched.items()}
+    opened_last = sorted(matching.matched, key=lambda index: not essays[index].is_unopened)
+    own = {matching.matched[index]: essays[index] for index in opened_last}
     for pupil, indices in matching.repeated.items():
         places = listed([essays[index].place for index in indices])
         own[pupil] = Essay("", "", problem=Message("roster.several_essays", places=places))

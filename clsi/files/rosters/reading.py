@@ -9,10 +9,10 @@ from typing import NamedTuple
 from clsi.errors import ClsiError
 from clsi.files.cells import shorten
 from clsi.files.essays.essay import Essay
-from clsi.files.essays.reading import read_essays
-from clsi.files.headings import HEADINGS, fold, heading_key
+from clsi.files.essays.reading import is_other_kind, read_essays
+from clsi.files.headings import HEADINGS, SERIAL_HEADINGS, fold, heading_key
 from clsi.files.notices import LeftOut, listed, report_left_out
-from clsi.files.rosters.matching import Matching, match_essays
+from clsi.files.rosters.matching import Directory, Matching, match_essays
 from clsi.files.tables.columns import Columns, usual_columns
 from clsi.files.tables.pupils import Pupil, PupilColumns, pupil_columns
 from clsi.files.tables.reading import Row, Table, read_table
@@ -106,7 +106,8 @@ def read_class(inputs: Iterable[Path], columns: Columns, encoding: str | None, r
     if roster is None:
         return Roll(read_essays(inputs, columns, encoding))
     pupils = read_roster(roster, encoding, columns.scores)
-    essays = list(read_essays(inputs, columns, encoding))
+    essays = [_numbered_alike(essay, pupils) for essay in read_essays(inputs, columns, encoding, others=True)]
+    essays = without_strays(essays, pupils.pupils)
     matching = match_essays(essays, pupils.pupils)
     notices = matching_notices(essays, matching)
     for notice in notices:
@@ -117,6 +118,22 @@ def read_class(inputs: Iterable[Path], columns: Columns, encoding: str | None, r
     order = sorted(matching.matched, key=lambda index: rank[matching.matched[index]])
     named = [with_pupil(essays[index], matching.matched[index], pupils) for index in order]
     return Roll(named + [essay for n, essay in enumerate(essays) if n not in matching.matched], notices)
+
+
+def _numbered_alike(essay: Essay, roster: Roster) -> Essay:
+    """A row's 序号 is its pupil's number only if the roster has no other numbers than its own 序号."""
+    cells = roster.cells[roster.pupils[0]]
+    shared = any(heading_key(name) in SERIAL_HEADINGS and name in essay.cells for name in cells)
+    return replace(essay, id_is_ordinal=False) if shared and essay.id_is_ordinal else essay
+
+
+def without_strays(essays: Sequence[Essay], pupils: Sequence[Pupil]) -> list[Essay]:
+    """A file of another kind, such as 张伟.pptx, stays only if it is all that its pupil handed in."""
+    if not any(map(is_other_kind, essays)):
+        return list(essays)
+    absent = set(match_essays([essay for essay in essays if not is_other_kind(essay)], pupils).absent)
+    directory = Directory(pupils)
+    return [e for e in essays if not is_other_kind(e) or not absent.isdisjoint(directory.writers(e))]
 
 
 def with_pupil(essay: Essay, pupil: Pupil, roster: Roster) -> Essay:

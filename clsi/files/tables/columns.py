@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from clsi.errors import ClsiError
 from clsi.files.cells import is_number, shorten
-from clsi.files.headings import HEADINGS, asked_key, fold, heading_key
+from clsi.files.headings import HEADINGS, asked_key, fold, heading_key, names_an_adult
 from clsi.files.tables.reading import Table
 from clsi.messages import Message
 
@@ -62,10 +62,13 @@ def ambiguous(table: Table, role: str, found: list[str], name: str | None = None
 
 def usual_columns(table: Table, role: str) -> list[str]:
     """The columns that are best headed for `role`: by their own heading, or else by the one above it."""
-    for headings in ({name: name for name in table.header}, table.groups):
+    header = table.header
+    if role in ("id", "number", "name"):  # a form adds columns such as 工号, and leaves them empty
+        header = [name for name in header if table.sample(name) and not names_an_adult(name)]
+    for headings in ({name: name for name in header}, table.groups):
         for tier in HEADINGS[role]:
             for key in (heading_key, asked_key):
-                if found := [name for name in table.header if key(headings.get(name, "")) in tier]:
+                if found := [name for name in header if key(headings.get(name, "")) in tier]:
                     if role == "text" and len(found) > 1:  # 内容 beside 作文 is often the mark for content
                         return [name for name in found if not holds_numbers(table, name)] or found
                     return found

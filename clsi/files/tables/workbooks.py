@@ -1,7 +1,7 @@
 """Workbooks, refused before they are unpacked if they are too large.
 
 Calamine gives the values. What it passes over is read from the file itself: formats, errors, formulas with no
-saved result, and hidden rows.
+saved result, pictures, and hidden rows.
 """
 
 import datetime
@@ -16,9 +16,10 @@ from lxml import etree
 from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from clsi.files.cells import UnsavedFormula
-from clsi.files.grids import Grid, Merge
+from clsi.files.grids import Grid, Merge, Styled
 from clsi.files.office_zip import Package, attribute, check_size
 from clsi.files.source import ZIP_SIGNATURE, Source, Unreadable
+from clsi.files.tables.cell_pictures import CellPictures
 from clsi.files.tables.number_formats import general, pattern, shown
 from clsi.messages import Message
 
@@ -98,13 +99,22 @@ def _put(grid: Grid, row: int, column: int, text: str) -> None:
     grid.rows[row][column] = text
 
 
+def _add_picture(grid: Grid, row: int, column: int, picture: bytes) -> None:
+    cell = grid.rows[row][column]
+    grid.rows[row][column] = Styled.of(cell, [*getattr(cell, "pictures", ()), picture])
+
+
 def _show_xlsx(file: IO[bytes], sheet: str, grid: Grid) -> None:
     package = Package(file)
     if _BOOK not in package.parts:  # .xlsb or .ods
         return
     book, links = package.xml(_BOOK), package.links(_BOOK)
     entry = next(entry for entry in book.iterfind(".//{*}sheet") if entry.get("name") == sheet)
-    content, formats = package.read(links[attribute(entry, "id")]), _formats(package, links.get("styles"))
+    part, pictures = links[attribute(entry, "id")], CellPictures(package)
+    for row, column, picture in pictures.floating(part):
+        if row < len(grid.rows) and column < len(grid.rows[row]):
+            _add_picture(grid, row, column, picture)
+    content, formats = package.read(part), _formats(package, links.get("styles"))
     if not formats and not _PASSED_OVER.search(content):
         return
     # A program that cannot calculate saves 0 for every formula, and asks the spreadsheet to do it on opening.
@@ -121,6 +131,9 @@ def _show_xlsx(file: IO[bytes], sheet: str, grid: Grid) -> None:
                 else column + 1
             )
             kind, value, formula = cell.get("t", "n"), cell.findtext("{*}v"), cell.findtext("{*}f")
+            if (formula or kind == "e") and (own := pictures.of(cell)) is not None:
+                _put(grid, row, column, Styled.of("", [own]))
+                continue
             if kind == "e" and value:
                 _put(grid, row, column, value)
             elif kind == "n" and value and cell.get("s") in formats:
