@@ -40,7 +40,7 @@ class Cost(NamedTuple):
 
 
 def resident(process):
-    """In bytes. Workers fork only on Linux, and the pages that they share count once."""
+    """In bytes. On Linux, the pages that workers share count once."""
     return process.memory_full_info().pss if psutil.LINUX else process.memory_info().rss
 
 

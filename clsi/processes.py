@@ -1,90 +1,109 @@
 """Long runs in child processes. Much of the work on an essay holds Python's lock, which threads share."""
 
+import functools
 import gc
 import os
+import pickle
+import shutil
 import signal
-import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import BrokenExecutor
-from contextlib import contextmanager
-from contextvars import ContextVar
+from concurrent.futures import BrokenExecutor, Executor
 from itertools import chain, islice
+from pathlib import Path
 from typing import Any, TypeVar
 
+import numpy as np
+
 from clsi.errors import ClsiError
-from clsi.messages import Message
+from clsi.messages import Message, language
+from clsi.storage import container
+from clsi.storage.disk import scratch_folder
 from clsi.threads import core_count, in_threads, mapped_ahead
 
 T = TypeVar("T")
 R = TypeVar("R")
 
-# So many items go to threads first, so that the children inherit the kernels and tables that the work loads.
-# Unless as many again follow, no child is started.
-FIRST = 8
-
-_allowed = ContextVar("forking", default=False)
-_inherited: list[Callable[[Any], Any]] = []  # in a child, its work
-
-
-@contextmanager
-def forking() -> Iterator[None]:
-    """Only a command allows it: a program that imports clsi may hold what cannot be forked."""
-    token = _allowed.set(sys.platform == "linux")  # Windows cannot fork, and macOS's libraries may crash
-    try:
-        yield
-    finally:
-        _allowed.reset(token)
+LONG = 32  # items. With fewer, threads would finish before children had made up for their start
+_IDLE = 10  # seconds for which a child waits for the next run
+_folders: list[Path] = []  # in a child, those that a killed parent would leave behind
 
 
 def in_workers(work: Callable[[T], R], items: Iterable[T], jobs: int | None) -> Iterator[R]:
-    """As `in_threads`, for items and results that can be pickled, and `work` that only returns its result."""
+    """As `in_threads`, for `work`, items and results that can be pickled. Nothing else comes back."""
     items, workers = iter(items), core_count(jobs)
-    if workers > 1 and _allowed.get():
-        yield from in_threads(work, islice(items, FIRST), jobs)
-        coming = list(islice(items, FIRST))
-        items = chain(coming, items)
-        if len(coming) == FIRST and threading.active_count() == 1:  # another thread might hold a lock
-            yield from _in_children(work, items, workers)
-    yield from in_threads(work, items, jobs)
+    first = list(islice(items, LONG if workers > 1 else 0))
+    if len(first) == LONG:
+        import joblib
+
+        if joblib.effective_n_jobs(workers) > 1:  # some systems allow no children
+            yield from _in_children(work, chain(first, items), workers)
+            return
+    yield from in_threads(work, chain(first, items), jobs)
 
 
 def _in_children(work: Callable[[T], R], items: Iterator[T], workers: int) -> Iterator[R]:
-    """On a system that allows no more processes, or no semaphores, it takes none of the `items`."""
-    import multiprocessing
-    from concurrent.futures import ProcessPoolExecutor
-
-    try:
-        pool = ProcessPoolExecutor(workers, multiprocessing.get_context("fork"), _begin, (work,))
-        pool.submit(int)  # the first task starts them all
-    except (OSError, NotImplementedError):
-        for child in multiprocessing.active_children():
-            child.kill()
-        return
-    try:
-        yield from mapped_ahead(pool, _work, items, 2 * workers)
-    except BrokenExecutor as error:
-        raise ClsiError(Message("common.worker_lost")) from error
+    with scratch_folder() as folder:
+        _share(work, folder / "work")
+        try:
+            yield from mapped_ahead(_pool(workers)[0], functools.partial(_do, folder), items, 2 * workers)
+        except BrokenExecutor as error:
+            _pool.cache_clear()
+            raise ClsiError(Message("common.worker_lost")) from error
 
 
-def follow_parent() -> None:
+@functools.cache
+def _pool(workers: int) -> tuple[Executor, Any]:
+    """With the end of a pipe that only this process holds. `joblib.Parallel` fails in Chinese folders."""
+    from joblib.externals import loky
+
+    watched, held = loky.backend.get_context().Pipe(duplex=False)
+    return loky.ProcessPoolExecutor(
+        workers, timeout=_IDLE, initializer=follow_parent, initargs=[watched]
+    ), held
+
+
+def _share(work: Callable[[Any], Any], path: Path) -> None:
+    """Read-only arrays, such as the LM's, lie beside the pickle, so that all children map one copy."""
+    import cloudpickle
+
+    arrays = []
+
+    def is_copied(buffer: pickle.PickleBuffer) -> bool:
+        if buffer.raw().readonly:
+            arrays.append(np.frombuffer(buffer.raw(), np.uint8))
+        return not buffer.raw().readonly
+
+    pickled = cloudpickle.dumps((work, language()), 5, is_copied)
+    container.save(path, "work", [np.frombuffer(pickled, np.uint8), *arrays])
+
+
+@functools.lru_cache(1)
+def _shared(folder: Path) -> Callable[[Any], Any]:
+    from threadpoolctl import threadpool_limits
+
+    _folders.append(folder)
+    gc.set_threshold(300_000)  # as in a command
+    pickled, *arrays = container.load(folder / "work", "work")
+    work, os.environ["CLSI_LANG"] = pickle.loads(pickled, buffers=arrays)
+    threadpool_limits(1, "blas")
+    return work
+
+
+def _do(folder: Path, item: Any) -> Any:
+    return _shared(folder)(item)
+
+
+def follow_parent(pipe: Any = None) -> None:
     """A parent that is killed cannot stop its child, so the child watches it. Ctrl-C is the parent's."""
-    import multiprocessing
+    import multiprocessing.connection
 
     def watch() -> None:
-        if parent := multiprocessing.parent_process():
-            parent.join()
-            os._exit(1)
+        parent: Any = multiprocessing.parent_process()
+        multiprocessing.connection.wait([pipe or parent.sentinel])
+        for folder in _folders:
+            shutil.rmtree(folder, ignore_errors=True)
+        os._exit(1)
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=watch, daemon=True).start()
-
-
-def _begin(work: Callable[[Any], Any]) -> None:
-    gc.freeze()  # or the collector would copy every page that it shares with the parent
-    follow_parent()
-    _inherited.append(work)
-
-
-def _work(item: Any) -> Any:
-    return _inherited[-1](item)

@@ -16,7 +16,6 @@ def progress(
         return
     from tqdm import tqdm
 
-    tqdm.monitor_interval = 0  # its thread would rule out forking
     with tqdm(desc=label, total=total, unit="", leave=False, delay=1, miniters=1) as bar:
         for item in items:
             yield item

@@ -23,11 +23,12 @@ def in_threads(work: Callable[[T], R], items: Iterable[T], jobs: int | None) -> 
     if workers == 1:
         yield from map(work, items)
         return
-    yield from mapped_ahead(ThreadPoolExecutor(workers), work, items, 2 * workers)
+    with ThreadPoolExecutor(workers) as pool:
+        yield from mapped_ahead(pool, work, items, 2 * workers)
 
 
 def mapped_ahead(pool: Executor, work: Callable[[T], R], items: Iterable[T], ahead: int) -> Iterator[R]:
-    """`pool.map`, but for reading only so far `ahead`. The pool is shut down at the end."""
+    """`pool.map`, but for reading only so far `ahead`."""
     pending: deque[Future[R]] = deque()
     try:
         for item in items:
@@ -37,7 +38,8 @@ def mapped_ahead(pool: Executor, work: Callable[[T], R], items: Iterable[T], ahe
         while pending:
             yield pending.popleft().result()
     finally:
-        pool.shutdown(cancel_futures=True)
+        for future in pending:
+            future.cancel()
 
 
 _limiting = threading.Lock()

@@ -12,7 +12,6 @@ from clsi.commands.translation import option, subcommand
 from clsi.feedback import MIN_CONFIDENCE, WRITERS
 from clsi.files.tables.columns import Columns
 from clsi.messages import Message, report_language
-from clsi.processes import forking
 
 if TYPE_CHECKING:
     from clsi.marking.script import Script
@@ -44,7 +43,6 @@ if TYPE_CHECKING:
 @hand_back_option
 @options.output_options
 @options.jobs_option
-@forking()
 def command(
     inputs: tuple[Path, ...],
     writers: str,

@@ -13,7 +13,6 @@ from clsi.commands.translation import option, subcommand
 from clsi.feedback import WRITERS
 from clsi.files.tables.columns import Columns
 from clsi.messages import Message, report_language
-from clsi.processes import forking
 
 
 @subcommand("score")
@@ -39,7 +38,6 @@ from clsi.processes import forking
 @options.column_options
 @options.encoding_option
 @options.jobs_option
-@forking()
 def command(
     inputs: tuple[Path, ...],
     model: Path,

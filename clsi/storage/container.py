@@ -23,7 +23,7 @@ from clsi.storage.records import flatten, restore
 
 FORMAT = 4  # of models
 _LM_FORMAT = 3  # of all the other kinds
-KINDS = ("model", "lm", "lexicon", "upgrade")
+KINDS = ("model", "lm", "lexicon", "upgrade", "work")
 
 _MAGIC = b"\x89CLSI\r\n\x1a"
 _PREAMBLE = struct.Struct("<8sI8sQ")  # magic, format, kind, length of the JSON

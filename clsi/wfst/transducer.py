@@ -53,6 +53,10 @@ class Wfst:
         """It is large and never changes, so the clones of a scorer share it."""
         return self
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A child process makes the cached views again, from the arrays that it shares."""
+        return Wfst, (self.arrays, self.vocabulary, self.ngram_counts, self.source)
+
     @functools.cached_property
     def graph(self) -> Graph:
         # Read-only whether built or mapped, so that Numba compiles each kernel once.
