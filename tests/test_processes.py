@@ -18,7 +18,7 @@ from clsi.processes import LONG, in_workers
 # Small batches make a long run of the examples.
 IN_SMALL_BATCHES = """
 import psutil, sys, clsi.commands, clsi.feedback.checker, clsi.scales.batch
-clsi.feedback.checker._BATCH, clsi.scales.batch._CHARACTERS_A_BATCH = 350, 700
+clsi.feedback.checker._BATCH, clsi.scales.batch._CHARACTERS_A_BATCH = 350, 500
 clsi.commands.cli(sys.argv[1:], standalone_mode=False)
 print("children:", bool(psutil.Process().children()), file=sys.stderr)
 """
