@@ -151,7 +151,7 @@ def _worth(sentence: FaultySentence) -> tuple[bool, bool, int]:
     return not any(one.is_confirmed for one in sentence.edits), only_marks, len(sentence.edits)
 
 
-def commonest_mistakes(scripts: Sequence[Script]) -> list[Mistake]:
+def commonest_mistakes(scripts: Sequence[Script], reach: int = CONTEXT) -> list[Mistake]:
     times: Counter[tuple[str, str]] = Counter()
     essays, contexts = defaultdict(set), {}
     for number, script in enumerate(scripts):
@@ -161,6 +161,6 @@ def commonest_mistakes(scripts: Sequence[Script]) -> list[Mistake]:
             times[pair] += 1
             essays[pair].add(number)
             if pair not in contexts:
-                before, after = script.text[max(start - CONTEXT, 0) : start], script.text[end : end + CONTEXT]
+                before, after = script.text[max(start - reach, 0) : start], script.text[end : end + reach]
                 contexts[pair] = before.rpartition("\n")[2], after.partition("\n")[0]
     return [Mistake(*p, n, len(essays[p]), *contexts[p]) for p, n in times.most_common(COMMONEST_MISTAKES)]

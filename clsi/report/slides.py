@@ -17,6 +17,8 @@ from clsi.report.wording import Wording
 from clsi.scales.scale import Scale
 
 _MISTAKES_A_SLIDE = 6
+_REACH = 9  # characters on each side of a wrong one, within its clause
+_PAUSE = re.compile("[，。！？；：,;:!?]")
 
 
 def slides_file(
@@ -36,7 +38,14 @@ def slides_file(
             reasons = [[Stretch(say.text(one.message), small=True)] for one in edits]
             deck.text(say("lesson.mended"), [list(_mended(script.text, start, end, edits)), *reasons])
     for script, name in zip(scripts, names, strict=True):
-        byline = [[Stretch(say("lesson.by", name=name), small=True)]] * named
+        byline = [
+            [
+                Stretch(
+                    say("lesson.by", name=(script.essay.pupil and script.essay.pupil.name) or name),
+                    small=True,
+                )
+            ]
+        ] * named
 
         def shown(start: int, end: int, script: Script = script) -> list[list[Stretch]]:
             words = _put_right(script, start, end)
@@ -89,15 +98,15 @@ def _characters(deck: Deck, scripts: Sequence[Script], hidden: re.Pattern[str], 
     rows = [
         [
             [
-                Stretch(hidden.sub("××", one.before)),
+                Stretch(_PAUSE.split(hidden.sub("××", one.before))[-1]),
                 Stretch(one.found, RED),
-                Stretch(hidden.sub("××", one.after)),
+                Stretch(_PAUSE.split(hidden.sub("××", one.after))[0]),
             ],
             [Stretch(one.found, RED)],
             [Stretch(one.suggested, GREEN)],
             [Stretch(str(one.essays))],
         ]
-        for one in sorted(commonest_mistakes(scripts), key=lambda one: -one.essays)
+        for one in sorted(commonest_mistakes(scripts, _REACH), key=lambda one: -one.essays)
     ]
     for first in range(0, len(rows), _MISTAKES_A_SLIDE):
         deck.table(say("lesson.characters"), [header, *rows[first : first + _MISTAKES_A_SLIDE]], (5, 1, 1, 1))

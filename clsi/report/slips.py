@@ -60,6 +60,7 @@ def _slip(cell: Any, script: Script, heading: str, say: PupilWording, full_mark:
         _squares(cell, slips, say)
     else:
         cell.add_paragraph()
+    add_run(cell.paragraphs[-1], " ")  # LibreOffice hides an empty paragraph after a table
     cell.paragraphs[-1].paragraph_format.line_spacing = Pt(10)
 
 
