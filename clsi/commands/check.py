@@ -1,20 +1,20 @@
 """clsi check"""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
 from clsi.commands import options
-from clsi.commands.class_options import hand_back_option, roster_option
+from clsi.commands.class_options import hand_back_option, roster_option, rubric_option
 from clsi.commands.translation import option, subcommand
 from clsi.feedback import MIN_CONFIDENCE, WRITERS
 from clsi.files.tables.columns import Columns
 from clsi.messages import Message, report_language
 
 if TYPE_CHECKING:
-    from clsi.marking.script import Script
+    from clsi.marking.rubrics.rubric import Rubric
 
 
 @subcommand("check")
@@ -39,6 +39,7 @@ if TYPE_CHECKING:
 @options.column_options
 @options.encoding_option
 @roster_option
+@rubric_option
 @options.report_option
 @hand_back_option
 @options.output_options
@@ -55,6 +56,7 @@ def command(
     columns: Columns,
     encoding: str | None,
     roster: Path | None,
+    rubric: "Rubric | None",
     report: Path | None,
     hand_back: Path | None,
     format: str,
@@ -90,24 +92,22 @@ def command(
     if report or hand_back:
         scripts = pipeline.flagged(checker.wfst, list(scripts))
     scripts = pipeline.checked(checker, progress(scripts, Message("check.checking")))
-    if report or hand_back:
-        scripts = list(scripts)
-        _write_class(scripts, roll.notices, report, hand_back, next(iter(columns.scores), None))
-    write_feedback(scripts, format, output)
-
-
-def _write_class(
-    scripts: Sequence["Script"],
-    notices: Sequence[Message],
-    report: Path | None,
-    hand_back: Path | None,
-    mark_column: str | None,
-) -> None:
-    from clsi.marking.own_marks import with_own_marks
-    from clsi.report.classroom import write_class_report
-    from clsi.report.hand_back import write_hand_back
-
-    if report:
-        write_class_report(report, scripts, {}, report_language(), notices=notices)
+    scale = None
     if hand_back:
-        write_hand_back(hand_back, *with_own_marks(scripts, mark_column), report_language())
+        from clsi.marking.own_marks import with_own_marks
+
+        scripts, scale = with_own_marks(list(scripts), next(iter(columns.scores), None))
+    if rubric:
+        from clsi.marking.rubrics.applying import graded
+
+        scripts = graded(scripts, rubric, {"": scale} if scale else {})
+    if report or hand_back:
+        from clsi.report.classroom import write_class_report
+        from clsi.report.hand_back import write_hand_back
+
+        scripts = list(scripts)
+        if report:
+            write_class_report(report, scripts, {}, report_language(), notices=roll.notices)
+        if hand_back:
+            write_hand_back(hand_back, scripts, scale, report_language(), rubric.full if rubric else None)
+    write_feedback(scripts, format, output)

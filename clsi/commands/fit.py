@@ -1,18 +1,21 @@
 """clsi fit"""
 
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from clsi.commands import options
-from clsi.commands.class_options import roster_option
+from clsi.commands.class_options import roster_option, rubric_option
 from clsi.commands.method_options import method_options, spread_option
 from clsi.commands.translation import option, subcommand
 from clsi.files.tables.columns import Columns
 from clsi.model.methods import METHODS
 from clsi.scales.settings import Settings
 from clsi.text.terminal import printable
+
+if TYPE_CHECKING:
+    from clsi.marking.rubrics.rubric import Rubric
 
 
 @subcommand("fit")
@@ -30,6 +33,7 @@ from clsi.text.terminal import printable
 @options.column_options
 @option("--rater-column", "raters", metavar="NAME", multiple=True, help="second_marking.help_rater_column")
 @roster_option
+@rubric_option
 @options.grades_option
 @options.encoding_option
 @options.jobs_option
@@ -42,6 +46,7 @@ def command(
     columns: Columns,
     raters: tuple[str, ...],
     roster: Path | None,
+    rubric: "Rubric | None",
     encoding: str | None,
     **settings: Any,
 ) -> None:
@@ -68,10 +73,13 @@ def command(
     check_outputs([(output, kinds.MODEL)], inputs)
     grades = settings["grades"]
     sheets = marked_tables(tables, roster, columns, encoding, raters)
-    marked = joined(
-        [read_marked(table, columns, encoding, grades, method.for_answers, raters) for table in sheets],
-        grades,
-    )
+    if rubric:
+        from clsi.marking.rubrics.trait_columns import score_columns, under_rubric
+    read = []
+    for table in sheets:
+        own = score_columns(table, rubric, columns) if rubric else columns
+        read.append(read_marked(table, own, encoding, grades, method.for_answers, raters))
+    marked = under_rubric(joined(read, grades), rubric) if rubric else joined(read, grades)
     model = fit_table(
         settings | {"lm": lm}, marked, read_references(references, encoding) if references else None
     )

@@ -4,15 +4,19 @@ import sys
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from clsi.commands import options
-from clsi.commands.class_options import hand_back_option, roster_option
+from clsi.commands.class_options import hand_back_option, roster_option, rubric_option
 from clsi.commands.translation import option, subcommand
 from clsi.feedback import WRITERS
 from clsi.files.tables.columns import Columns
 from clsi.messages import Message, report_language
+
+if TYPE_CHECKING:
+    from clsi.marking.rubrics.rubric import Rubric
 
 
 @subcommand("score")
@@ -31,6 +35,7 @@ from clsi.messages import Message, report_language
 )
 @option("--writers", type=click.Choice(WRITERS), help="hand_back.help_writers")
 @roster_option
+@rubric_option
 @options.stock_option
 @options.report_option
 @hand_back_option
@@ -47,6 +52,7 @@ def command(
     share: float | None,
     writers: str | None,
     roster: Path | None,
+    rubric: "Rubric | None",
     stock: Path | None,
     report: Path | None,
     hand_back: Path | None,
@@ -74,6 +80,10 @@ def command(
 
         check_class_outputs(format, output, report, inputs, columns, encoding, [model, stock, roster])
     fitted = Model.load(model)
+    if rubric:
+        from clsi.marking.rubrics.applying import graded, require_same_scale
+
+        require_same_scale(rubric, fitted.scales)
     columns = replace(columns, scores=(first_rater,)) if first_rater else columns
     roll = read_class(inputs, columns, encoding, roster)
     if hand_back:
@@ -91,20 +101,25 @@ def command(
         scripts = list(scripts)
         require_first_marks(scripts, first_rater)
         referrals = refer(fitted, scripts, share, prompt)
-    if report or hand_back:
+    if fitted.analyser and (report or hand_back or rubric):
         from clsi.marking.pipeline import checked
         from clsi.model.checking import checker_for
+
+        scripts = checked(checker_for(fitted, jobs, writers), scripts)
+    if rubric:
+        scripts = graded(scripts, rubric, fitted.scales)
+    if report or hand_back:
         from clsi.report.classroom import write_class_report
         from clsi.report.hand_back import write_hand_back
         from clsi.report.summary import reliability
         from clsi.report.wording import Wording
 
         scripts, lang = list(scripts), report_language()
-        if fitted.analyser:
-            scripts = list(checked(checker_for(fitted, jobs, writers), scripts))
         if report:
             reliable = reliability(fitted.scales, fitted.validation, Wording(lang))
             write_class_report(report, scripts, fitted.scales, lang, reliable, roll.notices, fitted.checksum)
         if hand_back:
-            write_hand_back(hand_back, scripts, next(iter(fitted.scales.values())), lang)
+            write_hand_back(
+                hand_back, scripts, next(iter(fitted.scales.values())), lang, rubric.full if rubric else None
+            )
     write_scores(scripts, fitted, explain, format, output, referrals)
