@@ -77,7 +77,7 @@ def command(
         from clsi.marking.rubrics.trait_columns import score_columns, under_rubric
     read = []
     for table in sheets:
-        own = score_columns(table, rubric, columns) if rubric else columns
+        table, own = score_columns(table, rubric, columns) if rubric else (table, columns)
         read.append(read_marked(table, own, encoding, grades, method.for_answers, raters))
     marked = under_rubric(joined(read, grades), rubric) if rubric else joined(read, grades)
     model = fit_table(

@@ -9,6 +9,7 @@ import numpy as np
 from clsi.errors import ClsiError
 from clsi.files.cells import is_number
 from clsi.files.essays.essay import Essay
+from clsi.files.essays.teachers_mark import with_final_marks
 from clsi.files.essays.training_sets import MarkedEssays
 from clsi.files.headings import heading_key
 from clsi.files.notices import refuse_outside
@@ -33,18 +34,19 @@ def trait_marks(essay: Essay, rubric: Rubric) -> dict[str, float]:
     return marks
 
 
-def score_columns(table: Table, rubric: Rubric, columns: Columns) -> Columns:
+def score_columns(table: Table, rubric: Rubric, columns: Columns) -> tuple[Table, Columns]:
     """To learn: the whole mark where the table has it, and then the traits."""
+    table = table if columns.scores else with_final_marks(table, None)
     found = _headings(rubric, [name for name in table.header if holds_numbers(table, name)])
     traits = [heading for _, heading in found]
     whole = [name for name in columns.scores or usual_columns(table, "score") if name not in traits]
     if not traits or (len(whole) > 1 and not columns.scores):
-        return columns
+        return table, columns
     if not whole and (
         lacking := [trait.name for trait in rubric.traits if trait not in [t for t, _ in found]]
     ):
         raise ClsiError(Message("rubric.no_column", path=str(table.path), names=lacking))
-    return replace(columns, scores=(*whole, *traits))
+    return table, replace(columns, scores=(*whole, *traits))
 
 
 def under_rubric(marked: MarkedEssays, rubric: Rubric) -> MarkedEssays:
@@ -62,11 +64,7 @@ def under_rubric(marked: MarkedEssays, rubric: Rubric) -> MarkedEssays:
 
 
 def _headings(rubric: Rubric, headings: Iterable[str]) -> list[tuple[Trait, str]]:
-    """内容（20分） and 内容得分 head the trait 内容."""
-    by_key = {heading_key(heading): heading for heading in headings}
-    keys = (
-        (trait, heading_key(trait.name) + end)
-        for trait in rubric.traits
-        for end in ("", "分", "得分", "score")
-    )
+    """内容（20分） and 内容得分 head the trait 内容. 内容_得分 is a result of `score`."""
+    by_key = {heading_key(heading): heading for heading in headings if "_" not in heading}
+    keys = ((trait, heading_key(trait.name) + end) for trait in rubric.traits for end in ("", "分", "得分"))
     return list({trait.name: (trait, by_key[key]) for trait, key in keys if key in by_key}.values())
