@@ -45,12 +45,14 @@ def pupils(examples):
 def post(client, route, body):
     """The answer, which must be as the service's own description says."""
     answer = client.post(route, json=body)
-    described = client.get("/openapi.json").json["paths"][route]["post"]
+    document = client.get("/openapi.json").json
+    described, parts = document["paths"][route]["post"], {"components": document["components"]}
     schema = described["responses"][str(answer.status_code)]["content"]["application/json"]["schema"]
-    jsonschema.validate(answer.json, schema)
+    jsonschema.validate(answer.json, schema | parts)
     if answer.status_code == 200:
-        jsonschema.validate(body, described["requestBody"]["content"]["application/json"]["schema"])
-        assert {key for record in answer.json for key in record} <= set(schema["items"]["properties"])
+        jsonschema.validate(body, described["requestBody"]["content"]["application/json"]["schema"] | parts)
+        record = parts["components"]["schemas"][schema["items"]["$ref"].split("/")[-1]]
+        assert {key for one in answer.json for key in one} <= set(record["properties"])
     return answer
 
 
@@ -108,6 +110,12 @@ def test_every_form_of_a_request_gives_the_same(client, essay, model_file):
         ("[]", 400, "no essays"),
         ("{}", 400, "`text` is missing"),
         ('[{"text": ""}, {"txt": ""}]', 400, "Essay 2: there is no field `txt`"),
+        ('{"essays": 3}', 400, "`essays` must be a list"),
+        ('{"essays": [3]}', 400, "Essay 1: an object with `text`"),
+        ('{"text": "", "refer": "a"}', 400, "`refer` must be a number"),
+        ('{"text": "", "refer": -1}', 400, "from 0 to 1"),
+        ('{"text": "", "first_rater": true}', 400, "`first_rater` must be"),
+        ('{"text": "", "id": [1]}', 400, "`id` must be a string"),
         ('{"text": 3}', 400, "`text` must be a string"),
         ('{"text": "", "explain": "no"}', 400, "true or false"),
         ('{"text": "", "first_rater": 3, "refer": 20}', 400, "from 0 to 1"),

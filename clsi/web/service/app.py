@@ -13,7 +13,7 @@ from clsi.files.outputs.records import json_text
 from clsi.messages import Message
 from clsi.web.guard import is_local, is_secret
 from clsi.web.service.openapi import description
-from clsi.web.service.orders import MAX_BODY, read_order
+from clsi.web.service.orders import MAX_BODY, CheckOne, CheckSeveral, ScoreOne, ScoreSeveral, read_order
 from clsi.web.service.queue import WorkQueue
 from clsi.web.service.results import Results
 
@@ -41,12 +41,12 @@ def create_app(results: Results, queue: WorkQueue, token: str | None = None) -> 
 
     @app.post("/score")
     def score() -> Response:
-        order = read_order(request, ("explain", "refer"))
+        order = read_order(request, ScoreOne, ScoreSeveral)
         return _answer(queue.run(lambda: results.score(order)))
 
     @app.post("/check")
     def check() -> Response:
-        order = read_order(request, ("writers",))
+        order = read_order(request, CheckOne, CheckSeveral)
         return _answer(queue.run(lambda: results.check(order)))
 
     @app.get("/health")

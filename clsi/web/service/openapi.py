@@ -1,132 +1,142 @@
-"""The service's OpenAPI description."""
+"""The service's OpenAPI description. The models of its answers serve only to describe them."""
 
-from typing import Any
+from typing import Any, Literal
+
+from pydantic import BaseModel, Field, TypeAdapter
 
 from clsi import __version__
-from clsi.feedback import WRITERS
-from clsi.feedback.results import PRAISE_KINDS, TYPES
+from clsi.feedback.results import PRAISE_KINDS, TYPES, AwkwardSpan, Correction
 from clsi.files.essays.essay import MAX_ESSAY_LENGTH
 from clsi.messages import Message
-from clsi.web.service.orders import MAX_BODY, MAX_ESSAYS, MAX_LABEL
+from clsi.web.service import orders
 from clsi.web.service.queue import MAX_WAITING
-
-Schema = dict[str, Any]
 
 _REFUSALS = (400, 401, 403, 413, 422, 429)
 
 
-def description(needs_token: bool) -> Schema:
-    explain = _of("boolean", about="explain")
-    refer = _of("number", about="refer_share", minimum=0, maximum=1)
-    writers = {"enum": list(WRITERS), "description": Message("openapi.writers")}
-    health = _record(status=_of("string"), version=_of("string"), model=_of("string", about="model"))
-    security: list[Schema] = [{"token": []}] if needs_token else []
-    limits = {"size": MAX_BODY, "essays": MAX_ESSAYS, "length": MAX_ESSAY_LENGTH, "waiting": MAX_WAITING}
+class _Span(BaseModel):
+    start: int = Field(description=Message("openapi.offset"))
+    end: int
+
+
+class FlagSpan(_Span):
+    code: str
+
+
+class PraiseSpan(_Span):
+    kind: Literal[PRAISE_KINDS]  # type: ignore[valid-type]
+
+
+class EditSpan(_Span):
+    suggested: str | None
+    type: Literal[TYPES]  # type: ignore[valid-type]
+    confidence: float
+    message: str
+    source: str
+
+
+class CheckRecord(BaseModel):
+    id: str
+    corrected: str
+    corrections: list[Correction]
+    awkward: list[AwkwardSpan]
+    edits: list[EditSpan]
+    revised: str
+    praise: list[PraiseSpan]
+    comment: str | None
+    vocabulary: dict[str, list[str]] = {}
+    errors_by_type: dict[str, int] = {}
+
+
+class TraitRecord(BaseModel):
+    score: float | str | None
+    raw: float | None
+    low: float | None
+    high: float | None
+
+
+class ReasonRecord(BaseModel):
+    code: str
+    text: str
+    points: float | None
+
+
+class ScoreRecord(TraitRecord):
+    id: str
+    flags: list[str]
+    reasons: list[str]
+    spans: list[FlagSpan]
+    final: float | str | None = Field(description=Message("openapi.final"))
+    reliability: str
+    model: str = Field(description=Message("openapi.model"))
+    traits: dict[str, TraitRecord] = {}
+    start: float | None = None
+    explanation: list[ReasonRecord] = []
+    gap: float | None = None
+    refer: bool = False
+    refer_reason: str | None = None
+
+
+class Health(BaseModel):
+    status: str
+    version: str
+    model: str = Field(description=Message("openapi.model"))
+
+
+class Refusal(BaseModel):
+    error: str
+
+
+_BODIES: dict[str, Any] = {
+    "score_order": orders.ScoreOne | orders.ScoreSeveral | orders.SentEssays,
+    "check_order": orders.CheckOne | orders.CheckSeveral | orders.SentEssays,
+    "score": list[ScoreRecord],
+    "check": list[CheckRecord],
+    "health": Health,
+    "description": dict,
+    "refusal": Refusal,
+}
+
+
+def description(needs_token: bool) -> dict[str, Any]:
+    schemas, parts = TypeAdapter.json_schemas(
+        [(name, "validation", TypeAdapter(body)) for name, body in _BODIES.items()],
+        ref_template="#/components/schemas/{model}",
+    )
+
+    def content(name: str) -> dict[str, Any]:
+        return {"application/json": {"schema": schemas[name, "validation"]}}
+
+    def operation(name: str, refusals: tuple[int, ...] = ()) -> dict[str, Any]:
+        responses = {
+            str(status): {"description": Message(f"openapi.status_{status}"), "content": content(body)}
+            for status, body in ({200: name} | dict.fromkeys(refusals, "refusal")).items()
+        }
+        return {"operationId": name, "summary": Message(f"openapi.{name}"), "responses": responses}
+
+    def post(name: str) -> dict[str, Any]:
+        plain = {"text/plain": {"schema": {"type": "string", "maxLength": MAX_ESSAY_LENGTH}}}
+        body = {"required": True, "content": content(f"{name}_order") | plain}
+        return operation(name, _REFUSALS) | {"security": [{"token": []}] * needs_token, "requestBody": body}
+
+    about = Message(
+        "openapi.about",
+        size=orders.MAX_BODY,
+        essays=orders.MAX_ESSAYS,
+        length=MAX_ESSAY_LENGTH,
+        waiting=MAX_WAITING,
+    )
     return {
         "openapi": "3.1.0",
-        "info": {"title": "clsi", "version": __version__, "description": Message("openapi.about", **limits)},
+        "info": {"title": "clsi", "version": __version__, "description": about},
         "paths": {
-            "/score": {"post": _post("score", _scores(), security, explain=explain, refer=refer)},
-            "/check": {"post": _post("check", _feedback(), security, writers=writers)},
-            "/health": {"get": _operation("health", health)},
-            "/openapi.json": {"get": _operation("description", _of("object"))},
+            "/score": {"post": post("score")},
+            "/check": {"post": post("check")},
+            "/health": {"get": operation("health")},
+            "/openapi.json": {"get": operation("description")},
         },
-        "components": {"securitySchemes": {"token": {"type": "http", "scheme": "bearer"}}},
+        "components": {
+            "schemas": parts["$defs"],
+            "securitySchemes": {"token": {"type": "http", "scheme": "bearer"}},
+        },
     }
-
-
-def _operation(name: str, result: Schema, refusals: tuple[int, ...] = ()) -> Schema:
-    answers = {200: result} | dict.fromkeys(refusals, _record(error=_of("string")))
-    responses = {
-        str(status): {
-            "description": Message(f"openapi.status_{status}"),
-            "content": {"application/json": {"schema": schema}},
-        }
-        for status, schema in answers.items()
-    }
-    return {"operationId": name, "summary": Message(f"openapi.{name}"), "responses": responses}
-
-
-def _post(name: str, result: Schema, security: list[Schema], **settings: Schema) -> Schema:
-    text = _of("string", maxLength=MAX_ESSAY_LENGTH)
-    prompt = _of("string", "integer", "null", about="prompt", maxLength=MAX_LABEL)
-    fields = {
-        "text": text,
-        "id": _of("string", "integer", "null", maxLength=MAX_LABEL),
-        "prompt": prompt,
-        "first_rater": _of("number", "string", "null", about="first_rater"),
-    }
-    essays = _list({"oneOf": [text, _closed("text", fields)]}) | {"minItems": 1, "maxItems": MAX_ESSAYS}
-    batch = _closed("essays", {"essays": essays, "prompt": prompt, **settings})
-    content = {
-        "application/json": {"schema": {"oneOf": [_closed("text", fields | settings), batch, essays]}},
-        "text/plain": {"schema": text},
-    }
-    request = {"security": security, "requestBody": {"required": True, "content": content}}
-    return _operation(name, _list(result), _REFUSALS) | request
-
-
-def _scores() -> Schema:
-    mark, number = _of("number", "string", "null"), _of("number", "null")
-    estimate = {"score": mark, "raw": number, "low": number, "high": number}
-    record = _record(
-        id=_of("string"),
-        **estimate,
-        flags=_list(_of("string")),
-        reasons=_list(_of("string")),
-        spans=_spans(code=_of("string")),
-        final=_of("number", "string", "null", about="final"),
-        reliability=_of("string"),
-        model=_of("string", about="model"),
-    )
-    record["properties"] |= {
-        "traits": _of("object", additionalProperties=_record(**estimate)),
-        "start": number,
-        "explanation": _list(_record(code=_of("string"), text=_of("string"), points=number)),
-        "gap": number,
-        "refer": _of("boolean"),
-        "refer_reason": _of("string", "null"),
-    }
-    return record
-
-
-def _feedback() -> Schema:
-    text, number = _of("string"), _of("number")
-    record = _record(
-        id=text,
-        corrected=text,
-        corrections=_list(_record(offset=_of("integer"), found=text, suggested=text, confidence=number)),
-        awkward=_spans(severity=number),
-        edits=_spans(
-            suggested=_of("string", "null"), type={"enum": list(TYPES)}, confidence=number, message=text
-        ),
-        revised=text,
-        praise=_spans(kind={"enum": list(PRAISE_KINDS)}),
-        comment=_of("string", "null"),
-    )
-    record["properties"] |= {
-        "vocabulary": _of("object", additionalProperties=_list(text)),
-        "errors_by_type": _of("object", additionalProperties=_of("integer")),
-    }
-    return record
-
-
-def _of(*types: str, about: str | None = None, **rules: Any) -> Schema:
-    told = {"description": Message(f"openapi.{about}")} if about else {}
-    return {"type": list(types) if types[1:] else types[0], **told, **rules}
-
-
-def _list(item: Schema) -> Schema:
-    return {"type": "array", "items": item}
-
-
-def _record(**fields: Schema) -> Schema:
-    return {"type": "object", "required": list(fields), "properties": fields}
-
-
-def _closed(required: str, fields: Schema) -> Schema:
-    return _record(**fields) | {"required": [required], "additionalProperties": False}
-
-
-def _spans(**fields: Schema) -> Schema:
-    return _list(_record(start=_of("integer", about="offset"), end=_of("integer"), **fields))

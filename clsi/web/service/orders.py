@@ -1,10 +1,10 @@
 """What a request asks for: its essays and settings, checked."""
 
 import json
-from dataclasses import dataclass
-from typing import Any
+from typing import Annotated, Any, Literal, NamedTuple
 
-from werkzeug.exceptions import BadRequest, RequestEntityTooLarge
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+from werkzeug.exceptions import BadRequest, HTTPException, RequestEntityTooLarge
 from werkzeug.wrappers import Request
 
 from clsi.feedback import WRITERS
@@ -14,54 +14,88 @@ from clsi.messages import Message
 
 MAX_BODY = 4 * 2**20  # bytes
 MAX_ESSAYS = 1000
-MAX_LABEL = 2000  # characters of an id or a prompt
-
 FIRST_RATER = "first_rater"  # the one field of an essay that becomes a cell of its row
-_ESSAY_FIELDS = ("text", "id", "prompt", FIRST_RATER)
-_KINDS: dict[str, tuple[type, ...]] = {
-    "essays": (list,),
-    "text": (str,),
-    "id": (str, int),
-    "prompt": (str, int),
-    FIRST_RATER: (int, float, str),
-    "explain": (bool,),
-    "refer": (int, float),
-    "writers": (str,),
-}
+
+_Text = Annotated[str, Field(max_length=MAX_ESSAY_LENGTH)]
+_Label = Annotated[str, Field(max_length=2000)]
+_Prompt = Annotated[_Label | int | None, Field(description=Message("openapi.prompt"))]
 
 
-@dataclass(frozen=True)
-class Order:
+class _Closed(BaseModel):
+    # A misspelt name is refused: the result would not be the one meant.
+    model_config = ConfigDict(extra="forbid", strict=True)
+
+
+class SentEssay(_Closed):
+    text: _Text
+    id: _Label | int | None = None
+    prompt: _Prompt = None
+    first_rater: _Label | int | float | None = Field(None, description=Message("openapi.first_rater"))
+
+    def as_essay(self, number: int, common_prompt: str | int | None) -> Essay:
+        prompt = common_prompt if self.prompt is None else self.prompt
+        return Essay(
+            str(number if self.id is None else self.id).strip(),
+            self.text,
+            None if prompt is None else str(prompt).strip() or None,
+            {} if self.first_rater is None else {FIRST_RATER: str(self.first_rater)},
+            Message("service.essay", number=number),
+            id_is_ordinal=self.id is None,
+        )
+
+
+_or_text = BeforeValidator(lambda one: {"text": one} if isinstance(one, str) else one, _Text | SentEssay)
+SentEssays = Annotated[list[Annotated[SentEssay, _or_text]], Field(min_length=1, max_length=MAX_ESSAYS)]
+
+
+class _Several(_Closed):
+    essays: SentEssays
+    prompt: _Prompt = None
+
+
+class _ScoreSettings(_Closed):
+    explain: bool | None = Field(None, description=Message("openapi.explain"))
+    refer: float | None = Field(None, ge=0, le=1, description=Message("openapi.refer_share"))
+
+
+class _CheckSettings(_Closed):
+    writers: Literal[WRITERS] | None = Field(None, description=Message("openapi.writers"))  # type: ignore[valid-type]
+
+
+class ScoreOne(_ScoreSettings, SentEssay): ...
+
+
+class ScoreSeveral(_ScoreSettings, _Several): ...
+
+
+class CheckOne(_CheckSettings, SentEssay): ...
+
+
+class CheckSeveral(_CheckSettings, _Several): ...
+
+
+class Order(NamedTuple):
     essays: list[Essay]
-    explain: bool = False
+    explain: bool | None = None
     refer: float | None = None
     writers: str | None = None
 
 
-def read_order(request: Request, settings: tuple[str, ...]) -> Order:
-    """The body is one essay, a list of them, or an object that has them as `essays`, with its `settings`."""
+def read_order(request: Request, one: type[SentEssay], several: type[_Several]) -> Order:
+    """The body is `one` essay, `several`, or a bare list of essays."""
     body = _body(request)
     body = {"essays": body} if isinstance(body, list) else body
-    if isinstance(body, dict) and "essays" in body:
-        fields = _fields(body, ("essays", "prompt", *settings), Message("service.request"))
-        items = fields.get("essays", [])
-    else:
-        fields = _fields(body, (*_ESSAY_FIELDS, *settings), Message("service.request"))
-        items = [{name: value for name, value in fields.items() if name in _ESSAY_FIELDS}]
-    if not items:
-        raise BadRequest(Message("service.no_essays"))
-    if len(items) > MAX_ESSAYS:
-        raise RequestEntityTooLarge(Message("service.too_many", count=len(items), most=MAX_ESSAYS))
-    if fields.get("writers", WRITERS[0]) not in WRITERS:
-        raise BadRequest(
-            Message("check.unknown_writers", value=shorten(fields["writers"]), choices=list(WRITERS))
-        )
-    if not 0 <= fields.get("refer", 0) <= 1:
-        raise BadRequest(Message("service.share"))
-    essays = [_essay(item, number, fields.get("prompt")) for number, item in enumerate(items, 1)]
-    if "refer" in fields and not any(essay.cells for essay in essays):
+    form = several if isinstance(body, dict) and "essays" in body else one
+    try:
+        sent = form.model_validate(body)
+    except ValidationError as error:
+        raise _refusal(error, form) from None
+    essays = enumerate(sent.essays if isinstance(sent, _Several) else [sent], 1)
+    settings = sent.model_dump(include=set(Order._fields[1:]))
+    order = Order([essay.as_essay(number, sent.prompt) for number, essay in essays], **settings)
+    if order.refer is not None and not any(essay.cells for essay in order.essays):
         raise BadRequest(Message("service.no_first_rater"))
-    return Order(essays, **{name: fields[name] for name in settings if name in fields})
+    return order
 
 
 def _body(request: Request) -> Any:
@@ -80,35 +114,13 @@ def _body(request: Request) -> Any:
     return body
 
 
-def _fields(item: Any, known: tuple[str, ...], place: str) -> dict[str, Any]:
-    """Those that are not null. A misspelt name is refused: the result would not be the one meant."""
-    if not isinstance(item, dict):
-        raise BadRequest(Message("service.not_object", place=place))
-    for name, value in item.items():
-        if name not in known:
-            raise BadRequest(Message("service.unknown", place=place, name=shorten(name), known=list(known)))
-        if value is not None and type(value) not in _KINDS[name]:
-            wanted = Message(f"service.kind_{_KINDS[name][0].__name__}")
-            raise BadRequest(Message("service.wrong_kind", place=place, name=name, wanted=wanted))
-    return {name: value for name, value in item.items() if value is not None}
-
-
-def _essay(item: Any, number: int, common_prompt: str | int | None) -> Essay:
-    place = Message("service.essay", number=number)
-    fields = _fields({"text": item} if isinstance(item, str) else item, _ESSAY_FIELDS, place)
-    if "text" not in fields:
-        raise BadRequest(Message("service.no_text", place=place))
-    if common_prompt is not None:
-        fields.setdefault("prompt", common_prompt)
-    cells = {name: str(value) for name, value in fields.items()}
-    for name, cell in cells.items():
-        if len(cell) > (most := MAX_ESSAY_LENGTH if name == "text" else MAX_LABEL):
-            raise RequestEntityTooLarge(Message("service.too_long", place=place, name=name, most=most))
-    return Essay(
-        cells.get("id", str(number)).strip(),
-        cells["text"],
-        cells.get("prompt", "").strip() or None,
-        {FIRST_RATER: cells[FIRST_RATER]} if FIRST_RATER in cells else {},
-        place,
-        id_is_ordinal="id" not in cells,
-    )
+def _refusal(error: ValidationError, form: type[BaseModel]) -> HTTPException:
+    """The catalogue has pydantic's kinds of fault. An unknown field comes first: it may be misspelt."""
+    fault = min(error.errors(), key=lambda fault: fault["type"] != "extra_forbidden")
+    path, place = fault["loc"], Message("service.request")
+    if len(path) > 1 and isinstance(path[1], int):
+        path, place, form = path[2:], Message("service.essay", number=path[1] + 1), SentEssay
+    details = {"name": shorten(str(path[0])) if path else "", "known": list(form.model_fields)}
+    details |= fault.get("ctx", {})
+    told = Message(f"request.{fault['type']}", place=place, **details)
+    return RequestEntityTooLarge(told) if fault["type"].endswith("too_long") else BadRequest(told)

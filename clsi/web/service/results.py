@@ -27,12 +27,12 @@ class Results:
 
     def score(self, order: Order) -> list[dict[str, Any]]:
         column = FIRST_RATER if any(essay.cells for essay in order.essays) else None
-        scripts = list(scored(self.model, order.essays, None, order.explain, 1, column))
+        scripts = list(scored(self.model, order.essays, None, bool(order.explain), 1, column))
         for essay, mark in ((one.essay, one.mark) for one in scripts):
             if mark is not None and math.isnan(mark) and (cell := essay.cells[FIRST_RATER].strip()):
                 raise ClsiError(Message("service.no_mark", place=essay.place, cell=shorten(cell)))
         referrals = refer(self.model, scripts, order.refer) if column else None
-        return list(scores.json_records(scripts, self.model, order.explain, referrals))
+        return list(scores.json_records(scripts, self.model, bool(order.explain), referrals))
 
     def check(self, order: Order) -> list[dict[str, Any]]:
         checker = self._checkers[order.writers or self.model.settings.writers]
