@@ -1,19 +1,16 @@
 """The text of a cell that was pasted from a web page or an editor."""
 
+import html
 import re
 
+from clsi.files.documents.web_pages import BLOCKS, UNSHOWN, page_blocks
 from clsi.files.grids import running_text
 
-BLOCKS = (
-    "p|div|br|hr|li|ul|ol|dl|dt|dd|h1|h2|h3|h4|h5|h6|"
-    "section|article|header|footer|blockquote|pre|center|caption|body|figure|figcaption|main|aside"
-)
 _INLINE = (
     "span|font|strong|em|[abiqus]|strike|sub|sup|ins|mark|small|big|code|tt|cite|abbr|ruby|rb|label|wbr|"
     "img|audio|video|source|input"
 )
 _FRAME = "html|head|meta|link|table|thead|tbody|tfoot|colgroup|col|t[rdh]"
-UNSHOWN = "style|script|title|xml|rt|rp|del"
 _FLAG = "nowrap|hidden|controls|contenteditable|[a-z]+[-:][-a-z0-9]+"  # attributes that need no value
 _ATTRIBUTES = rf"""(?:\s+(?:[a-z][-a-z0-9:_]*\s*=\s*(?:"[^"]*"|'[^']*'|[^\s"'<>]+)|{_FLAG}))*+"""
 _NAME = rf"(?:{BLOCKS}|{_INLINE}|{_FRAME}|{UNSHOWN}|[a-z]+\d?:[a-z]+)"
@@ -33,8 +30,6 @@ def plain_text(cell: str) -> str:
         cell = _ESCAPED_SPACE.sub("\n", cell)
     for _ in range(2):  # some platforms escape their markup once more
         if "<" in cell and re.search(_SURE_MARKUP, cell):
-            from clsi.files.documents.web_pages import page_blocks
-
             text = running_text(page_blocks(re.sub(_OWN_BRACKET, "&lt;", cell)))
             return text or (_PICTURE if "<img" in cell.lower() else "")
         cell = _ENTITY.sub(_character, cell)
@@ -42,7 +37,5 @@ def plain_text(cell: str) -> str:
 
 
 def _character(entity: re.Match[str]) -> str:
-    import html
-
     character = html.unescape(entity[0])
     return character.replace("\xa0", " ") if len(character) == 1 else entity[0]

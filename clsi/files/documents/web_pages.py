@@ -2,23 +2,28 @@
 
 import re
 from dataclasses import dataclass, field
-from html.parser import HTMLParser
 
-from clsi.files.documents.pasted_markup import BLOCKS, UNSHOWN
 from clsi.files.grids import WIDEST_SPAN, Block, Grid, Merge, running_text
 
+BLOCKS = (
+    "p|div|br|hr|li|ul|ol|dl|dt|dd|h1|h2|h3|h4|h5|h6|"
+    "section|article|header|footer|blockquote|pre|center|caption|body|figure|figcaption|main|aside"
+)
+UNSHOWN = "style|script|title|xml|rt|rp|del"
 _NO_TAG = r"(?i)<(?=!\[(?!if|endif)|[a-z][-a-z0-9:_]*+[^\s/>])"
+# lxml drops an end tag that closes nothing, and ends a table at a stray end of the page.
+_BREAKING_END = r"(?i)(?=</(?:p|br|div)>)|</(?:body|html)>"
 _HIDDEN_STYLE = re.compile(r"display\s*:\s*none", re.IGNORECASE)
 _BLOCK_TAGS = frozenset(BLOCKS.split("|"))
 _UNSHOWN_TAGS = frozenset(UNSHOWN.split("|"))
-_VOID_TAGS = frozenset({"br", "hr", "img", "meta", "link", "col", "wbr", "input"})
 
 
 def page_blocks(page: str) -> list[Block]:
-    parser = _Parser()
-    parser.feed(re.sub(_NO_TAG, "&lt;", page))
-    parser.close()
-    return parser.finish()
+    import lxml.html
+
+    page = re.sub(_BREAKING_END, "<br>", re.sub(_NO_TAG, "&lt;", page))
+    parser = lxml.html.HTMLParser(target=_Blocks(), encoding="utf-8", huge_tree=True)
+    return lxml.etree.fromstring(f"{page} ".encode(errors="replace"), parser)
 
 
 @dataclass
@@ -29,25 +34,19 @@ class _OpenTable:
     cell: int | None = None  # the column of the one that is open
 
 
-class _Parser(HTMLParser):
+class _Blocks:
+    """It takes lxml's events. A tree would lose what lies under many unclosed tags, or after `</html>`."""
+
     def __init__(self) -> None:
-        super().__init__()
         self._blocks: list[Block] = []  # of the page, or of the open cell
         self._pieces: list[str] = []
         self._tables: list[_OpenTable] = []
-        self._unshown: list[str] = []  # the tag that hides, once for each time that it is open
+        self._unshown = 0  # how deep in an element that is not shown
 
-    def finish(self) -> list[Block]:
-        while self._tables:
-            self._end_table()
-        self._end_paragraph()
-        return self._blocks
-
-    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        attributes = {name: value or "" for name, value in attrs}
+    def start(self, tag: str, attributes: dict[str, str]) -> None:
         hidden = "hidden" in attributes or bool(_HIDDEN_STYLE.search(attributes.get("style", "")))
         if self._unshown:
-            self._unshown += [tag] if tag == self._unshown[0] else []
+            self._unshown += 1
         elif tag == "table":
             self._end_paragraph()
             self._tables.append(_OpenTable(self._blocks))
@@ -56,23 +55,26 @@ class _Parser(HTMLParser):
             self._start_row(hidden)
         elif tag in ("td", "th") and self._tables:
             self._start_cell(attributes)
-        elif (hidden or tag in _UNSHOWN_TAGS) and tag not in _VOID_TAGS:
-            self._unshown.append(tag)
+        elif hidden or tag in _UNSHOWN_TAGS:
+            self._unshown = 1
         elif tag in _BLOCK_TAGS:
             self._end_paragraph()
 
-    def handle_endtag(self, tag: str) -> None:
+    def end(self, tag: str) -> None:
         if self._unshown:
-            if tag == self._unshown[0] or (tag == "ruby" and self._unshown[0] in ("rt", "rp")):
-                self._unshown.pop()
-        elif tag == "table" and self._tables:
+            self._unshown -= 1
+        elif tag == "table":
             self._end_table()
         elif tag in _BLOCK_TAGS:
             self._end_paragraph()
 
-    def handle_data(self, data: str) -> None:
+    def data(self, text: str) -> None:
         if not self._unshown:
-            self._pieces.append(data)
+            self._pieces.append(text)
+
+    def close(self) -> list[Block]:
+        self._end_paragraph()
+        return self._blocks
 
     def _end_paragraph(self) -> None:
         """A line end in the source is kept, since an essay that is wrapped in one tag has no other breaks."""
