@@ -1,6 +1,6 @@
 """The stress test: what tampering with unseen essays does to their scores and flags.
 
-python benchmarks/gaming.py [--lm full|starter] [--folds 4 ...] [--most N] [--sets NAME ...]
+python benchmarks/gaming.py [--lm full|starter] [--folds [4 ...]] [--most N] [--sets NAME ...]
 """
 
 import argparse
@@ -66,16 +66,19 @@ def tamper(scorer, texts, prompts, spread, news):
     return outcomes, causes
 
 
-def strays(scorer, texts, prompts, half=1):
-    """Classes of 40 with three essays on other prompts, under a title that the model never saw.
+def strays(scorer, texts, prompts, scores, half=1):
+    """Classes of 40 with three essays on other prompts. The model is fitted on none of these prompts' essays.
 
     The limits were chosen on the other `half` of the prompts.
     """
-    caught, others = [], []
-    for prompt in (
-        sorted(prompt for prompt, count in Counter(prompts).items() if prompt and count >= 37)[half::2] * 5
-    ):
-        own, foreign = (list(texts[mask]) for mask in (prompts == prompt, prompts != prompt))
+    asked = sorted(prompt for prompt, count in Counter(prompts).items() if prompt and count >= 37)[half::2]
+    if len(asked) < 2:
+        return {}
+    unseen, caught, others = np.isin(prompts, asked), [], []
+    scorer.fit(texts[~unseen], scores[~unseen], prompts[~unseen])
+    tricks.RANDOM.seed(0)
+    for prompt in asked * 5:
+        own, foreign = (list(texts[mask]) for mask in (prompts == prompt, unseen & (prompts != prompt)))
         found = scorer.assess(
             tricks.RANDOM.sample(foreign, 3) + tricks.RANDOM.sample(own, 37), [f"《{prompt}》"] * 40
         )
@@ -93,25 +96,28 @@ def show(results, sets):
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--lm", default="full")
-    parser.add_argument("--folds", type=int, nargs="+", default=[4])
+    parser.add_argument("--folds", type=int, nargs="*", default=[4], help="with none, only the strays")
     parser.add_argument("--most", type=int, help="essays to tamper with, in each fold")
     parser.add_argument("--sets", nargs="+", default=ESSAY_SETS)
     parser.add_argument("--spread", default="safe")
+    parser.add_argument("--jobs", type=int)
     options = parser.parse_args()
     with gzip.open(corpus("news"), "rt", encoding="utf-8") as file:
         news = file.read().replace("\n", "")
     results = defaultdict(lambda: defaultdict(list))
     for name in options.sets:
         texts, prompts, scores, folds = (np.array(column, object) for column in essay_set(name))
+        writers = "learner" if name.startswith("tocfl") else "native"
+        scorer = Scorer(lm=lm(options.lm), spread=options.spread, writers=writers, jobs=options.jobs)
         for fold in options.folds:
             seen, unseen = folds != fold, np.flatnonzero(folds == fold)[: options.most]
-            writers = "learner" if name.startswith("tocfl") else "native"
-            scorer = Scorer(lm=lm(options.lm), spread=options.spread, writers=writers).fit(
-                texts[seen], scores[seen], prompts[seen]
-            )
+            scorer.fit(texts[seen], scores[seen], prompts[seen])
             tricks.RANDOM.seed(0)
             outcomes, causes = tamper(scorer, texts[unseen], prompts[unseen], scores.std(), news)
             print(f"Flags on {len(unseen)} untouched essays of {name}: {dict(causes)}", flush=True)
-            for outcome, values in (outcomes | strays(scorer, texts, prompts)).items():
+            for outcome, values in outcomes.items():
                 results[outcome][name] += list(values)
+        for outcome, values in strays(scorer, texts, prompts, scores).items():
+            results[outcome][name] = values
+            print(f"{outcome}, in {name}: {sum(values)} of {len(values)}", flush=True)
     show(results, options.sets)
