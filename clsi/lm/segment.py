@@ -1,4 +1,4 @@
-"""jieba itself, with no cache file and no warnings: the peer that tests and benchmarks hold clsi to."""
+"""jieba itself, with no cache file and no warnings."""
 
 import functools
 import warnings

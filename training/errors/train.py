@@ -1,14 +1,19 @@
 """Write the weights behind the error rates that `fit --writers learner` scores by.
 
-python training/errors/train.py ../shared build/benchmarks/full.lm --leave-out 1 --probe
+python training/errors/train.py [--no-probe]
 """
 
 import argparse
+import sys
 from pathlib import Path
 
 import numpy as np
 from probes import ProbeLearner
 from rates import RateLearner
+
+sys.path.append(str(Path(__file__).parents[2] / "benchmarks"))
+
+from common import SHARED, lm
 
 from clsi.encoders.characters import CharacterEncoder
 from clsi.essays.features.errors import WEIGHTS
@@ -17,21 +22,19 @@ from clsi.wfst.files import open_lm
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("shared", type=Path, help="the folder of the public data")
-    parser.add_argument("lm", type=Path, help="the full LM")
     parser.add_argument(
         "--leave-out", type=int, nargs="*", default=[1], help="folds that nothing learns from"
     )
-    parser.add_argument("--probe", action="store_true", help="also the probe of the encoder's states")
+    parser.add_argument("--no-probe", action="store_true", help="leave the probe of the encoder's states")
     options = parser.parse_args()
-    rates = RateLearner(options.shared, [open_lm(None), open_lm(options.lm)]).without(options.leave_out)
+    rates = RateLearner(SHARED, [open_lm(None), open_lm(lm())]).without(options.leave_out)
     fields = dict(vars(rates))
     contexts = {
         name: value for name, value in vars(fields.pop("contexts")).items() if isinstance(value, np.ndarray)
     }
     np.savez_compressed(WEIGHTS / "errors.npz", **fields, **contexts)
-    if options.probe:
-        probe = ProbeLearner(options.shared, CharacterEncoder()).without(options.leave_out)
+    if not options.no_probe:
+        probe = ProbeLearner(SHARED, CharacterEncoder()).without(options.leave_out)
         np.savez_compressed(WEIGHTS / "probe.npz", **vars(probe))
 
 

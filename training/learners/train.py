@@ -1,6 +1,6 @@
-"""Write the weights that find learners' errors: base.npz and, with --encoded, encoder.npz.
+"""Write the weights that find learners' errors: base.npz and encoder.npz.
 
-python training/learners/train.py ../shared build/benchmarks/held-out.lm --leave-out 1 --encoded 2 3 4
+python training/learners/train.py [--leave-out 1] [--encoded 2 3 4]
 
 No part learns from the folds that are left out. The first of the others is kept from a trial tagger, so that
 the ranker can learn how far a tagger deserves trust on new essays. The tagger then learns that fold too.
@@ -9,6 +9,7 @@ the ranker can learn how far a tagger deserves trust on new essays. The tagger t
 import argparse
 import functools
 import random
+import sys
 from collections.abc import Callable
 from dataclasses import asdict, replace
 from pathlib import Path
@@ -21,6 +22,11 @@ from pretraining import Corpus, pretrain
 from ranking import Sample, count_precedents, fit_ranker, outcomes_of
 from spoiling import Spoiler
 from tagged import Essay, essays_of, joined, read_tocfl
+
+sys.path.append(str(Path(__file__).parents[2] / "benchmarks"))
+
+from common import SHARED
+from edits import held_out_lm
 
 from clsi.encoders.characters import CharacterEncoder, Reading
 from clsi.feedback.grammar.learners.detector import WEIGHTS, Detector
@@ -174,11 +180,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    parser.add_argument("shared", type=Path, help="the folder of the public data")
-    parser.add_argument("lm", type=Path, help="the LM of the corpora without their held-out blocks")
     folds = {"type": int, "nargs": "*", "choices": FOLDS, "metavar": "FOLD"}
     parser.add_argument("--leave-out", **folds, default=[1], help="folds that nothing learns from")
-    parser.add_argument("--encoded", **folds, help="folds that the encoder reads for the head")
+    parser.add_argument("--encoded", **folds, default=[2, 3, 4], help="folds that the encoder reads")
     parser.add_argument("--output", type=Path, default=WEIGHTS)
     parser.add_argument("--work", type=Path, default=Path("build/learners"))
     options = parser.parse_args()
@@ -189,7 +193,7 @@ def main() -> None:
         parser.error(f"--encoded takes fold {kept[0]} and others that are not left out")
     torch.set_flush_denormal(True)
     options.output.mkdir(parents=True, exist_ok=True)
-    trainer = Trainer(options.shared, options.lm, kept, options.work)
+    trainer = Trainer(SHARED, held_out_lm(), kept, options.work)
     trial, base = trainer.base()
     base.save(options.output)
     if options.encoded:

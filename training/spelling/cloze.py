@@ -1,6 +1,6 @@
 """Write cloze.npz: a small network that guesses a character from those on each side of it.
 
-python training/spelling/cloze.py DATA
+python training/spelling/cloze.py
 
 It needs the extra [neural], and about twenty minutes on one core.
 """
@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from sources import cloze_texts, save
+from sources import DATA, cloze_texts, save
 from torch import nn
 from transformers import AutoModelForMaskedLM, AutoTokenizer
 
@@ -123,4 +123,4 @@ def main(data: Path) -> None:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    main(DATA)

@@ -1,12 +1,11 @@
 """Write encoder.npz: a probe on the frozen encoder's states, and trees that weigh its reading.
 
-python training/spelling/encoder.py DATA full.lm
+python training/spelling/encoder.py
 
 It needs the extra [neural]. Reading is slow, so it learns from the first folds alone, with the odds
 of first trees that were grown on the others.
 """
 
-import sys
 from pathlib import Path
 
 import numpy as np
@@ -14,7 +13,7 @@ from boosting import fit_trees
 from lessons import Lesson, lessons
 from samples import Sample, report, written_text
 from sklearn.linear_model import LogisticRegression
-from sources import save
+from sources import DATA, save
 from train import HELD_OUT, Tables, grow, prepare, tables_by_fold
 
 from clsi.encoders.characters import CharacterEncoder, Reading
@@ -114,4 +113,6 @@ def main(data: Path, lm: Path) -> None:
 
 
 if __name__ == "__main__":
-    main(*map(Path, sys.argv[1:]))
+    from common import lm
+
+    main(DATA, lm())

@@ -1,12 +1,13 @@
 """Write frames.json: the chance that 的 is a slip in each frame, by Bayes' rule over counts in edited text.
 
-python training/spelling/frames.py CORPUS...
+python training/spelling/frames.py
 """
 
 import json
-import sys
 from collections import Counter
 from pathlib import Path
+
+from sources import DATA
 
 from clsi.feedback.spelling.frames import FRAMES, framed
 from clsi.feedback.spelling.guards import working_copy
@@ -34,4 +35,4 @@ def main(*corpora: Path) -> None:
 
 
 if __name__ == "__main__":
-    main(*map(Path, sys.argv[1:]))
+    main(*(DATA / "corpora" / f"{name}.txt.gz" for name in ("news", "mixture")))

@@ -1,15 +1,15 @@
 """Write confusions.tsv from Unihan and a table of sentences with their corrections.
 
-python training/spelling/generate.py sighan-train.csv [/usr/share/unicode]
+python training/spelling/generate.py
 """
 
 import csv
-import sys
 from collections import Counter, defaultdict
 from pathlib import Path
 
 import numpy as np
 from sklearn.linear_model import PoissonRegressor
+from sources import DATA
 from unihan import KINDS, Unihan
 
 from clsi.feedback.spelling.guards import working_copy
@@ -107,9 +107,9 @@ def as_table(groups: list[tuple[str, str, float]]) -> str:
     )
 
 
-def main(sentences: str, unicode: str | Path = UNICODE) -> None:
-    pairs = read_pairs(Path(sentences))
-    channel = Channel(Unihan(Path(unicode)), pairs)
+def main(sentences: Path) -> None:
+    pairs = read_pairs(sentences)
+    channel = Channel(Unihan(UNICODE), pairs)
     with atomic_write(TABLES / "confusions.tsv") as file:
         file.write(as_table(channel.groups(pairs)).encode())
     names = [*KINDS, "sound and look", "written is 10x commoner", "meant is 10x commoner"]
@@ -118,4 +118,4 @@ def main(sentences: str, unicode: str | Path = UNICODE) -> None:
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    main(DATA / "spelling" / "sighan-train.csv")

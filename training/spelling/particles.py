@@ -1,9 +1,8 @@
 """Write particles.npz: a logistic regression for 的, 地 and 得, from edited text with pupils' slips put in.
 
-python training/spelling/particles.py DATA held-out.lm
+python training/spelling/particles.py
 """
 
-import sys
 from pathlib import Path
 
 import numpy as np
@@ -11,7 +10,7 @@ from generate import read_pairs
 from lessons import Lesson
 from samples import Sample, written_text
 from sklearn.linear_model import LogisticRegression
-from sources import corpus, save
+from sources import DATA, corpus, save
 
 from clsi.feedback.spelling.alike import Alike, shipped_alike
 from clsi.feedback.spelling.evidence import examine
@@ -56,4 +55,6 @@ def main(data: Path, lm: Path) -> None:
 
 
 if __name__ == "__main__":
-    main(*map(Path, sys.argv[1:]))
+    from edits import held_out_lm
+
+    main(DATA, held_out_lm())

@@ -3,14 +3,20 @@
 import csv
 import gzip
 import re
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
 
+sys.path.append(str(Path(__file__).parents[2] / "benchmarks"))
+
+from common import SHARED
+
 from clsi.storage.atomic import atomic_write
 from clsi.wfst.confusions import TABLES
 
+DATA = SHARED / "data"
 _BLOCK, _HELD_OUT = 20, 25  # of blocks of 20 lines, the benchmarks keep every 25th to count false alarms
 _LU_XUN = 19_375  # the first lines of the literature: hard-wrapped, and with the spelling of his day
 _ESSAYS = ("essays/acea", "essays/highschool", "rhetoric/similes-train")

@@ -1,13 +1,12 @@
 """Write usage.json and confidence.npz, and print how such trees do on held-out training sentences.
 
-python training/spelling/train.py DATA full.lm
+python training/spelling/train.py
 
 Each fold's evidence comes from costs and counts that were learned without it. Otherwise the trees
 would trust the counts far more than new text deserves.
 """
 
 import json
-import sys
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -16,7 +15,7 @@ from boosting import fit_trees
 from generate import read_pairs
 from lessons import Lesson, lessons
 from samples import Sample, report, written_text
-from sources import save
+from sources import DATA, save
 from widen import WideChannel
 
 from clsi.feedback.spelling.alike import Alike
@@ -70,4 +69,6 @@ def main(data: Path, lm: Path) -> None:
 
 
 if __name__ == "__main__":
-    main(*map(Path, sys.argv[1:]))
+    from common import lm
+
+    main(DATA, lm())

@@ -1,15 +1,14 @@
 """Write candidates.npz: the checker's own candidates, wider than confusions.tsv, each with its likeness.
 
-python training/spelling/widen.py DATA
+python training/spelling/widen.py
 """
 
-import sys
 from pathlib import Path
 
 import numpy as np
 from generate import COMMON, HIGHEST_PRIOR, PRIOR_SLIPS, UNICODE, Channel, Pair, read_pairs
 from likeness import Likeness
-from sources import save
+from sources import DATA, save
 
 from clsi.feedback.spelling.alike import FAR_SOUND, HOMOPHONE, SHAPE, Alike
 from clsi.feedback.spelling.taught import read_taught
@@ -64,4 +63,4 @@ def main(data: Path) -> None:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    main(DATA)
