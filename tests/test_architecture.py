@@ -2,7 +2,8 @@
 
 import ast
 import re
-from collections import Counter
+from collections import Counter, defaultdict
+from graphlib import TopologicalSorter
 from pathlib import Path
 
 from clsi.model.methods import METHODS
@@ -36,6 +37,31 @@ def test_a_package_imports_only_those_above_it():
     rank = {name: number for number, name in enumerate(["__version__", *LAYERS, "__init__"])}
     ours = [(path, name) for path, name in imports() if name.startswith("clsi.")]
     assert [(path, name) for path, name in ours if rank[name.split(".")[1]] > rank[layer(path)]] == []
+
+
+def dependencies():
+    """Pairs of clsi's modules, as the parts of their names: the first imports the second."""
+    modules = {
+        path: tuple(part for part in path.with_suffix("").parts if part != "__init__") for path in TREES
+    }
+    known = set(modules.values())
+    for path, name in imports():
+        parts = tuple(name.split("."))
+        imported = parts if parts in known else parts[:-1]
+        if imported in known and name != "clsi.__version__":
+            yield modules[path], imported
+
+
+def require_no_circle(pairs):
+    graph = defaultdict(set)
+    for one, other in pairs:
+        graph[one] |= {other} - {one}
+    assert len(graph) > 5
+    TopologicalSorter(graph).prepare()  # its error names the circle
+
+
+def test_no_modules_import_each_other_in_a_circle():
+    require_no_circle(dependencies())
 
 
 def test_a_migration_imports_no_live_code():
