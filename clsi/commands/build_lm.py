@@ -63,7 +63,7 @@ def command(
     from clsi.wfst import building
     from clsi.wfst import verify as verifying
     from clsi.wfst.compile import compile_wfst
-    from clsi.wfst.files import save_lm
+    from clsi.wfst.files import can_serve, save_lm
 
     files = building.corpus_files(corpus)
     check_outputs([(output, kinds.LM), (arpa, kinds.ARPA)], [*files, test])
@@ -82,5 +82,6 @@ def command(
     if arpa:
         write_arpa(ngrams, arpa)
     save_lm(wfst, output)
+    can_serve(wfst, output)
     lines.append(Message("lm.saved", path=output, megabytes=output.stat().st_size / 1e6))
     click.echo(printable("\n".join(lines)))

@@ -2,6 +2,7 @@
 
 import contextlib
 import logging
+import os
 import warnings
 from collections.abc import Iterator
 from pathlib import Path, PureWindowsPath
@@ -108,31 +109,46 @@ def load(name: str, kind: str) -> tuple[Any, Any]:
     """The tokeniser and the frozen model, as the transformers class `kind`. A copy on disk comes first."""
     require_extra()
     _require_findable(name)
-    with quiet():
-        try:
-            try:
-                tokeniser, model, missing = _read(name, kind, offline=True)
-            except (OSError, ValueError):
-                if _folder(name):
-                    raise
-                logging.getLogger(__name__).info(Message("encoders.looking", name=name))
-                tokeniser, model, missing = _read(name, kind, offline=False)
-        except Exception as error:  # each file format and the hub's client raise kinds of their own
-            cause = str(error).strip().partition("\n")[0]
-            raise ClsiError(Message("encoders.unloadable", name=name, cause=cause)) from error
+    try:
+        tokeniser, model, missing = _read(name, kind, offline=True)
+    except Exception as error:  # each file format and the hub's client raise kinds of their own
+        if _folder(name) or not isinstance(error, OSError):
+            raise ClsiError(Message("encoders.unloadable", name=name, cause=_cause(error))) from error
+        tokeniser, model, missing = _download(name, kind)
     # transformers fills absent weights with random numbers. Of those, only the pooler's go unused here.
     if absent := sorted(key for key in missing if "pooler" not in key):
         raise ClsiError(Message("encoders.no_weights", name=name, part=absent[0]))
     return tokeniser, model.requires_grad_(False).eval().to(device())
 
 
+def _download(name: str, kind: str) -> tuple[Any, Any, list[str]]:
+    logging.getLogger(__name__).info(Message("encoders.downloading", name=name))
+    try:
+        return _read(name, kind, offline=False)
+    except Exception as error:
+        raise ClsiError(Message("encoders.not_downloaded", name=name, cause=_cause(error))) from error
+
+
+def _cause(error: Exception) -> str:
+    return str(error).strip().partition("\n")[0].rstrip(".")
+
+
 def _read(name: str, kind: str, offline: bool) -> tuple[Any, Any, list[str]]:
     import transformers
+    from huggingface_hub import constants
+    from huggingface_hub.utils import enable_progress_bars
 
-    source = anchored(name)
-    options = {"local_files_only": offline, "trust_remote_code": False}
-    model, report = getattr(transformers, kind).from_pretrained(source, output_loading_info=True, **options)
-    tokeniser = transformers.AutoTokenizer.from_pretrained(source, **options)
+    # Even for a model on disk, the hub would be asked to convert its weights, and for a list for telemetry.
+    os.environ["DISABLE_SAFETENSORS_CONVERSION"] = "1"
+    constants.HF_HUB_DISABLE_TELEMETRY = True
+    source, options = anchored(name), {"local_files_only": offline, "trust_remote_code": False}
+    with quiet():
+        if not offline:
+            enable_progress_bars()
+        model, report = getattr(transformers, kind).from_pretrained(
+            source, output_loading_info=True, **options
+        )
+        tokeniser = transformers.AutoTokenizer.from_pretrained(source, **options)
     if len(tokeniser) <= len(tokeniser.all_special_ids):
         raise OSError(Message("encoders.no_vocabulary"))
     return tokeniser, model.float(), report["missing_keys"]

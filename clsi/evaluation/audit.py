@@ -7,7 +7,7 @@ import numpy as np
 
 from clsi.errors import ClsiError
 from clsi.evaluation import gaps, levels, metrics, second_marking, verdict, within
-from clsi.evaluation.fairness import Grouping, LengthBias, audit_groups, audit_length, numbered
+from clsi.evaluation.fairness import REGRESSIONS, Grouping, LengthBias, audit_groups, audit_length, numbered
 from clsi.evaluation.metrics import Interval, Undefined
 from clsi.evaluation.monitoring import Marking, Monitoring, monitor
 from clsi.evaluation.raters import Rater, audit_rater, prmse
@@ -91,6 +91,11 @@ class Audit:
                 figure = group.dsm_unrounded, group.dsm_interval
                 status = verdict.TOO_SMALL if group.too_small else verdict.judge_group(*figure, n, p)
                 checks.append(Check("dsm_unrounded", column, name, *figure, status))
+            for name in REGRESSIONS:
+                if (fit := getattr(grouping, name)).p < verdict.CLEAR_P and n >= verdict.FEWEST_ESSAYS:
+                    checks.append(
+                        Check(name, column, None, fit.adjusted_r2, None, verdict.FAILS, "regression")
+                    )
         return checks
 
     @property
@@ -101,10 +106,8 @@ class Audit:
 def audit(scores: Scores, bias: float | None = None, min_group: int = 30, seed: int = 0) -> Audit:
     human, machine, raw, scale = scores.human, scores.machine, scores.raw, scores.scale
     for column, labels in scores.groups.items():
-        if len(set(labels)) > MOST_VALUES:
-            raise ClsiError(
-                Message("audit.many_groups", column=column, count=len(set(labels)), most=MOST_VALUES)
-            )
+        if (count := len(numbered(labels)[0])) > MOST_VALUES:
+            raise ClsiError(Message("audit.many_groups", column=column, count=count, most=MOST_VALUES))
     bias = scale.bias if bias is None else bias
     headline = partial(_headline, bias=bias)
     figures = headline(human, machine, raw) | {

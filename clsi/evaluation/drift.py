@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from clsi.evaluation.metrics import Interval
-from clsi.evaluation.panel import Yardstick, allow, real_share
+from clsi.evaluation.panel import Yardstick, allow, beyond_essays, real_share
 from clsi.files.tables.times import Times
 
 MOST_PERIODS = 20
@@ -40,6 +40,7 @@ class Spell:
     n: int
     shift: float
     interval: Interval
+    is_drift: bool  # otherwise, the essays may have changed instead
 
 
 class Series(NamedTuple):
@@ -127,7 +128,7 @@ def find_spell(
     alpha: float,
     limit: float,
 ) -> Spell | None:
-    """The clearest shift of over `limit`, marked in `points`. `noise` is the machine's standard deviation.
+    """The clearest shift of over `limit`, marked in `points` if it is drift. `noise` is the machine's spread.
 
     Half of `alpha` goes to steps, which last to the end, and half to the many spells that pass (Bonferroni).
     """
@@ -151,12 +152,17 @@ def find_spell(
     clear = ((low > 0) | (high < 0)) & (np.abs(bounded.least) > limit)
     if not clear.any():
         return None
-    best = np.where(clear, np.abs(shift) / error, 0).argmax()
+    best = np.where(clear, (shift / scatter) ** 2 - 2 * np.log(tests), -np.inf).argmax()  # a step is simpler
+    is_drift = beyond_essays(shift, scatter, yardstick.doubt * stronger, yardstick.doubt * noise * error)[
+        best
+    ]
     chosen, size, ends = inside[best], float(bounded.least[best]), [float(low[best]), float(high[best])]
     levels = np.array([point.severity for point in points]) * own.sizes
     if steps[best] and abs(levels @ ~chosen) / (total - count[best]) > abs(levels @ chosen) / count[best]:
         chosen, size, ends = ~chosen, -size, [-ends[1], -ends[0]]  # the earlier side is the odd one
     marked = [point for point, within in zip(points, chosen, strict=True) if within]
     for point in marked:
-        point.in_spell = True
-    return Spell(marked[0].start, marked[-1].end, int(chosen @ own.sizes), size, Interval(*ends))
+        point.in_spell = bool(is_drift)
+    return Spell(
+        marked[0].start, marked[-1].end, int(chosen @ own.sizes), size, Interval(*ends), bool(is_drift)
+    )

@@ -1,5 +1,6 @@
 """Whether the machine treats groups of writers, and long and short essays, as people do."""
 
+from collections import Counter
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,8 +8,10 @@ import numpy as np
 from clsi.evaluation import metrics
 from clsi.evaluation.gaps import Gap
 from clsi.evaluation.metrics import Interval, Undefined
+from clsi.files.headings import fold
 
 BLANK_GROUP = "(blank)"
+REGRESSIONS = ("overall_score_accuracy", "overall_score_difference", "conditional_score_difference")
 
 
 @dataclass
@@ -48,8 +51,11 @@ class LengthBias:
 
 
 def numbered(labels: list[str]) -> tuple[np.ndarray, np.ndarray]:
-    """The groups' names, and each essay's place among them."""
-    return np.unique([label.strip() or BLANK_GROUP for label in labels], return_inverse=True)
+    """The groups' names, and each essay's place among them. SEOUL is Seoul, whichever is commoner."""
+    spellings = [label for label, _ in Counter(labels).most_common()]
+    keys = {label: fold(label) for label in spellings}
+    names = {keys[label]: label.strip() if keys[label] else BLANK_GROUP for label in reversed(spellings)}
+    return np.unique([names[keys[label]] for label in labels], return_inverse=True)
 
 
 def audit_groups(

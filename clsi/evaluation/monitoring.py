@@ -11,7 +11,7 @@ from clsi.errors import ClsiError
 from clsi.evaluation import drift, metrics
 from clsi.evaluation.drift import Period, Spell
 from clsi.evaluation.metrics import Interval, Undefined
-from clsi.evaluation.panel import Panel, Yardstick, allow, real_share
+from clsi.evaluation.panel import Panel, Yardstick, allow, beyond_essays, real_share
 from clsi.evaluation.verdict import FEWEST_ESSAYS
 from clsi.files.headings import fold
 from clsi.files.tables.times import Times
@@ -48,7 +48,9 @@ class RaterFigures:
     consistency_interval: Interval | None
     essay_strength: float  # by the machine, in its standard deviations above the others' essays
     findings: list[str]  # "severe", "lenient", "narrow", "wide", "inconsistent", "drift"
+    unexplained: list[str]  # "lower", "higher", "change": in the marks, which the essays could account for
     drift: Spell | None = None
+    change: Spell | None = None
     drift_tested: bool = False
     chart: list[Period] = field(default_factory=list)
 
@@ -140,9 +142,12 @@ def _standings(
     level = allow(against(effects), scatter, yardstick.doubt * strength, yardstick.doubt * noise, real)
     severity = _Figure(level.least, *level.interval(errors))
     spread, consistency = _second_moments(panel, h, m, yardstick, real, errors)
+    lower, higher = severity.high < -SEVERITY_LIMIT, severity.low > SEVERITY_LIMIT
+    blamed = beyond_essays(against(effects), scatter, yardstick.doubt * strength, yardstick.doubt * noise)
+    doubts = {"lower": lower & ~blamed, "higher": higher & ~blamed}
     rules = {
-        "severe": severity.high < -SEVERITY_LIMIT,
-        "lenient": severity.low > SEVERITY_LIMIT,
+        "severe": lower & blamed,
+        "lenient": higher & blamed,
         "narrow": spread.high < SPREAD_LIMITS.low,
         "wide": spread.low > SPREAD_LIMITS.high,
         "inconsistent": consistency.high < -CONSISTENCY_LIMIT,
@@ -156,6 +161,7 @@ def _standings(
             *consistency.of(rater, own),
             essay_strength=float(strength[rater] / m.std()),
             findings=[name for name, found in rules.items() if own and found[rater]],
+            unexplained=[name for name, found in doubts.items() if own and found[rater]],
         )
         for rater, (size, own) in enumerate(zip(panel.sizes, judged.tolist(), strict=True))
     ]
@@ -222,7 +228,10 @@ def _follow(
     for standing, series in followed:
         standing.chart = drift.chart(series, float(np.nan_to_num(standing.severity)), wobble)
         if standing.drift_tested:
-            standing.drift = drift.find_spell(
+            spell = drift.find_spell(
                 series, standing.chart, yardstick, float(m.std()), wobble, ALPHA / tested, DRIFT_LIMIT
             )
-            standing.findings += ["drift"] * bool(standing.drift)
+            if spell and spell.is_drift:
+                standing.drift, standing.findings = spell, [*standing.findings, "drift"]
+            elif spell:
+                standing.change, standing.unexplained = spell, [*standing.unexplained, "change"]

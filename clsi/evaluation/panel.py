@@ -131,3 +131,11 @@ def allow(
 def real_share(difference: np.ndarray, error: np.ndarray) -> np.ndarray:
     """How much of a difference is not chance: none within two standard errors, all of a large one."""
     return 1 - 1 / np.maximum((difference / np.maximum(error, 1e-12) / _BY_CHANCE) ** 2, 1)
+
+
+def beyond_essays(plain: np.ndarray, error: np.ndarray, most: np.ndarray, noise: np.ndarray) -> np.ndarray:
+    """Whether a difference is clearly more than the essays could explain, even if they wholly did.
+
+    That the machine sees no clear difference in the essays is not enough: a weak one seldom would.
+    """
+    return (plain - most) * np.sign(plain) > _BY_CHANCE * np.hypot(error, noise)

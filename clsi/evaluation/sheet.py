@@ -2,7 +2,7 @@
 
 import hashlib
 import logging
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
@@ -14,7 +14,6 @@ from clsi.evaluation.audit import Omission, Scores
 from clsi.evaluation.monitoring import Marking
 from clsi.evaluation.within import shared_prompts
 from clsi.files.cells import is_error, shorten
-from clsi.files.headings import fold
 from clsi.files.notices import IdTally, outside_range, warn_of_outliers
 from clsi.files.tables.columns import require_column
 from clsi.files.tables.mark_cells import parse_marks, why_no_mark
@@ -175,16 +174,6 @@ class Sheet:
         cell = shorten(self.cells[column][row])
         detail = why_no_mark(cell) if cell.startswith("=") or is_error(cell) else cell
         return Omission(self.places[row], column, "not_a_score" if cell else "blank", detail)
-
-
-def choose_column(columns: Collection[str], name: str, among: str) -> str:
-    """The column that the user means by `name`, whatever its case or width."""
-    for column in sorted(columns, key=lambda column: column != name):
-        if fold(column) == fold(name):
-            return column
-    raise ClsiError(
-        Message("audit.no_column", name=name, among=among, columns=list(columns) or Message("common.none"))
-    )
 
 
 def fingerprint(role: str, path: Path) -> dict[str, str]:

@@ -9,7 +9,7 @@ import numpy as np
 
 from clsi.errors import ClsiError
 from clsi.evaluation.audit import Omission, Scores
-from clsi.evaluation.sheet import Roles, Sheet, choose_column, fingerprint
+from clsi.evaluation.sheet import Roles, Sheet, fingerprint
 from clsi.files.essays.essay import are_answers
 from clsi.files.essays.reading import table_rows
 from clsi.files.notices import refuse_outside
@@ -19,6 +19,7 @@ from clsi.files.tables.reading import Table, read_table
 from clsi.files.tables.summary_rows import Summaries
 from clsi.files.tables.text_column import find_text_column
 from clsi.messages import Message
+from clsi.model.audit_columns import choose_column
 from clsi.scales.scale import Scale
 
 if TYPE_CHECKING:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from clsi.evaluation.metrics import TOLERANCE, Interval
 
 FEWEST_ESSAYS = 30  # below this a bootstrap interval is too narrow to trust
+CLEAR_P = 0.05 / 3  # for each of the three regressions on a column of groups (Bonferroni)
 
 PASSES, FAILS, TOO_FEW, TOO_SMALL, UNDEFINED = "passes", "fails", "too_few", "too_small", "undefined"
 
@@ -28,10 +29,10 @@ class Check:
     value: float
     interval: Interval | None
     status: str
-    rule: str | None = None  # by which it fails: "interval", or for a group also "clear_of_zero"
+    rule: str | None = None  # by which it fails: "interval", "regression", or for a group "clear_of_zero"
 
     def __post_init__(self) -> None:
-        if self.status == FAILS:
+        if self.status == FAILS and not self.rule:
             whole = judge(self.figure, self.value, self.interval, FEWEST_ESSAYS) == FAILS
             self.rule = "interval" if whole else "clear_of_zero"
 

@@ -14,7 +14,7 @@ from clsi.files.notices import LeftOut, refuse_outside, report_left_out, warn_of
 from clsi.files.tables.mark_cells import Marks
 from clsi.messages import Message
 from clsi.model.arguments import as_cells, as_prompts
-from clsi.model.audit_columns import audit_columns
+from clsi.model.audit_columns import audit_columns, choose_column
 from clsi.model.methods import METHODS
 from clsi.model.model import Model
 from clsi.model.ratings import Ratings
@@ -34,10 +34,12 @@ def fit_model(
     places: Sequence[str] = (),
     names: Sequence[str] = (),
     raters: Mapping[str, np.ndarray] | None = None,
+    named: Sequence[str] | None = None,
 ) -> Model:
     """`places` says where each text is, for the notices. Without them, a text is known by its ordinal.
 
-    `raters` has other raters' marks for the main score, where a text has a first one.
+    `raters` has other raters' marks for the main score, where a text has a first one. `named` says which
+    of the `columns` the user asked to keep: by default, all.
     """
     trainer, marks = prepare(options, scores, len(texts), references)
     cells = {
@@ -54,16 +56,20 @@ def fit_model(
     model = trainer.fit(trainer.read(texts, as_prompts(prompts, len(texts))), targets, lengths, names, places)
     if ratings:
         ratings.keep_in(model)
-    model.validation.columns = audit_columns(cells, model.validation.rows)
+    model.validation.columns = audit_columns(cells, model.validation.rows, cells if named is None else named)
     if not trainer.method.for_answers:
         _tell_of_essays(model, np.flatnonzero(~np.isnan(marks).any(axis=1)), places)
     return model
 
 
-def fit_table(options: Options, marked: MarkedEssays, references: References | None) -> Model:
+def fit_table(
+    options: Options, marked: MarkedEssays, references: References | None, groups: Sequence[str] = ()
+) -> Model:
+    """`groups` are columns to keep for an audit."""
     essays, used = marked.essays, {*marked.used_columns, *marked.scores, *marked.raters}
     headings = dict.fromkeys(name for essay in essays for name in essay.cells)
     columns = {name: [essay.cells.get(name) for essay in essays] for name in headings if name not in used}
+    named = [choose_column(columns, name, Message("fit.other_columns")) for name in groups]
     texts = [essay.scored_text(METHODS[options["method"]].for_answers) for essay in essays]
     prompts, places = [essay.prompt for essay in essays], [essay.place for essay in essays]
     scores, raters = dict(marked.scores), {}
@@ -75,7 +81,7 @@ def fit_table(options: Options, marked: MarkedEssays, references: References | N
     for name, marks in (scores | raters).items():
         refuse_outside(name, marks.values, places, None if marks.grades else options.get("limits"))
     names, seconds = list(map(given_id, essays)), {name: marks.values for name, marks in raters.items()}
-    return fit_model(options, texts, scores, prompts, references, columns, places, names, seconds)
+    return fit_model(options, texts, scores, prompts, references, columns, places, names, seconds, named)
 
 
 def cross_predict(

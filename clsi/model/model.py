@@ -1,5 +1,6 @@
 """A fitted model: everything in a model file, and how it assesses texts."""
 
+import logging
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -13,6 +14,8 @@ from clsi.essays.flags.norms import Norms
 from clsi.essays.flags.passages import PassageFinder
 from clsi.essays.flags.strays import StrayFinder
 from clsi.essays.marker import EssayMarker
+from clsi.messages import Message
+from clsi.model.audit_columns import is_personal
 from clsi.model.methods import Method, method_named
 from clsi.model.register import Register
 from clsi.model.validation import Validation
@@ -66,8 +69,12 @@ class Model:
 
     @staticmethod
     def load(path: Path) -> "Model":
+        """An earlier release may have kept columns that name people. They go no further than their file."""
         model = container.load(path, "model")
-        model.checksum = container.checksum(path)
+        model.checksum, columns = container.checksum(path), model.validation.columns
+        if personal := [name for name, values in columns.items() if is_personal(name, values)]:
+            logging.getLogger(__name__).warning(Message("fit.holds_personal", path=path, columns=personal))
+            model.validation.columns = {name: columns[name] for name in columns if name not in personal}
         return model
 
     def save(self, path: Path) -> None:

@@ -7,6 +7,7 @@ from typing import Any
 from clsi import __version__
 from clsi.evaluation import levels
 from clsi.evaluation.audit import Audit
+from clsi.evaluation.fairness import REGRESSIONS
 from clsi.evaluation.metrics import Undefined
 from clsi.evaluation.monitoring import Monitoring
 from clsi.files.outputs.records import with_headings, write_json, write_records, write_text
@@ -49,7 +50,7 @@ def as_json(audit: Audit) -> dict[str, Any]:
         first = next(iter(audit.groupings.values()))
         dsm = {name: group.dsm_unrounded for name, group in first.groups.items()}
         document["dsm_unrounded"] = next((v for v in dsm.values() if isinstance(v, Undefined)), dsm)
-        document |= {name: getattr(first, name) for name in group_sections.REGRESSIONS}
+        document |= {name: getattr(first, name) for name in REGRESSIONS}
     if audit.raters:
         rater = next(iter(audit.raters.values()))
         document |= {"human_human_qwk": rater.qwk, "degradation": rater.degradation}

@@ -20,7 +20,7 @@ def describe(path: Path, say: Wording) -> dict[str, Any]:
     kind, version = container.identify(path)
     if kind not in ("model", "lm"):
         raise ClsiError(Message("stored.foreign", path=path))
-    content = container.load(path, kind)
+    content = Model.load(path) if kind == "model" else container.load(path, kind)
     facts = _model_facts(content, say) if isinstance(content, Model) else content.describe()
     return {"kind": kind, "format": version, "bytes": path.stat().st_size, **facts}
 

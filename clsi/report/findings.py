@@ -71,12 +71,15 @@ def _names(audit: Audit, checks: list[Check], say: Wording) -> str:
 
 def _too_small(audit: Audit, say: Wording) -> Iterator[str]:
     for column, grouping in audit.groupings.items():
-        if sizes := [group.n for group in grouping.groups.values() if group.too_small]:
-            yield say("groups.too_small", count=len(sizes), column=column, essays=say.essays(sum(sizes)))
+        if small := {name: group.n for name, group in grouping.groups.items() if group.too_small}:
+            names = [say("common.aside", text=group_name(name, say), aside=n) for name, n in small.items()]
+            yield say("groups.too_small", column=column, fewest=audit.min_group, names=names)
 
 
 def _failure(audit: Audit, check: Check, say: Wording) -> str:
     """The figure, and the rule that failed it."""
+    if check.rule == "regression":
+        return say(f"groups.{check.figure}", column=check.column, share=check.value)
     low, high = verdict.ALLOWED[check.figure]
     if check.group is None:
         key = (

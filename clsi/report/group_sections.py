@@ -2,7 +2,7 @@
 
 from clsi.evaluation import verdict
 from clsi.evaluation.audit import Audit
-from clsi.evaluation.fairness import Group, Grouping
+from clsi.evaluation.fairness import REGRESSIONS, Group, Grouping
 from clsi.evaluation.gaps import BUDGET, Gap
 from clsi.evaluation.metrics import Undefined
 from clsi.report.findings import group_name
@@ -10,7 +10,6 @@ from clsi.report.section import Section
 from clsi.report.wording import Wording
 from clsi.text.batches import batches
 
-REGRESSIONS = ("overall_score_accuracy", "overall_score_difference", "conditional_score_difference")
 _ACROSS = 8  # groups side by side
 _SIGNED = "+z.2f"
 
@@ -53,8 +52,9 @@ def regressions(grouping: Grouping, column: str, say: Wording) -> Section:
         say("audit.explains", column=column),
         [say("audit.regression"), say("audit.adjusted_r2"), "p"],
         [[say.term(name), say.figure(fit.adjusted_r2, "z.4f"), p(fit.p)] for name, fit in fits.items()],
-        [say("meanings.regressions")],
+        [say("meanings.regressions", limit=verdict.CLEAR_P)],
         [say(f"meanings.{name}") for name in fits],
+        [row for row, fit in enumerate(fits.values()) if fit.p < verdict.CLEAR_P],
     )
 
 

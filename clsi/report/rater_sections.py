@@ -78,6 +78,12 @@ def headline(found: Monitoring | Undefined, say: Wording) -> Section:
         for name, rater in (named | _together(found)).items()
         for code in rater.findings
     ]
+    doubts = [
+        say("common.labelled", label=rater_name(name, say), text=_finding(code, rater, found, say))
+        for name, rater in (judged | _together(found)).items()
+        for code in rater.unexplained
+    ]
+    lines += doubts + [say("raters.either")] * bool(doubts)
     if named and len(found.raters) == 2:
         lines.append(say("raters.pair"))
     if not found.machine_usable:
@@ -92,6 +98,8 @@ def headline(found: Monitoring | Undefined, say: Wording) -> Section:
         return Section(say("raters.none_judged"), notes=[say("raters.needs"), *lines])
     if not named and found.together and found.together.drift:
         return Section(say("raters.all_drift"), notes=lines)
+    if not named and doubts:
+        return Section(say("raters.undecided"), notes=lines)
     if "" in judged:
         return Section(say("raters.all_drift" if named else "raters.all_steady"), notes=lines)
     title = say("raters.named" if named else "raters.none_named", count=len(named), total=len(judged))
@@ -113,12 +121,12 @@ def _is_judged(rater: RaterFigures) -> bool:
 
 
 def _finding(code: str, rater: RaterFigures, found: Monitoring, say: Wording) -> str:
-    if code == "drift" and rater.drift:
-        size = abs(rater.drift.shift)
+    if code in ("drift", "change") and (spell := rater.drift or rater.change):
+        size = abs(spell.shift)
         return say(
-            "raters.drift_up" if rater.drift.shift > 0 else "raters.drift_down",
-            when=period_name(rater.drift, say),
-            count=rater.drift.n,
+            f"raters.{code}_up" if spell.shift > 0 else f"raters.{code}_down",
+            when=period_name(spell, say),
+            count=spell.n,
             size=size,
             points=size * found.standard_deviation,
         )
@@ -146,6 +154,8 @@ def standings(found: Monitoring, say: Wording) -> Section:
     def result(rater: RaterFigures) -> str:
         if rater.findings:
             return say.text([say(f"raters.{code}") for code in rater.findings])
+        if rater.unexplained:
+            return say("raters.unexplained")
         return say("raters.in_line" if rater.severity_interval else "raters.alone")
 
     raters = shown(found)

@@ -28,7 +28,7 @@ def thresholds(audit: Audit, say: Wording) -> Section:
         low, high = verdict.ALLOWED[figure]
         return f"±{high:.2f}" if low == -high else f"≥ {low:.2f}" if low > 0 else f"≤ {high:.2f}"
 
-    checks = [check for check in audit.checks if check.group is None]
+    checks = [check for check in audit.checks if check.group is None and check.rule != "regression"]
     return Section(
         say("audit.against_thresholds"),
         [*_figure_header(say), say("audit.threshold"), say("audit.result")],

@@ -10,6 +10,7 @@ from clsi.wfst.transducer import Wfst
 
 _log = logging.getLogger(__name__)
 LOCAL_LM = Path("clsi.lm")
+_FEWEST_BIGRAMS = 100_000  # some 250,000 characters of text; with fewer, far more slips are missed
 _STARTER_NAME = "starter-2.lm"  # a new number whenever the text, the way of building it or the format changes
 
 
@@ -18,10 +19,18 @@ def save_lm(wfst: Wfst, path: Path) -> None:
 
 
 def choose_lm(path: Path | None) -> Path | None:
-    """The LM to use: the one named, else ./clsi.lm, else the starter model (None). Says which."""
-    path = path or (LOCAL_LM if LOCAL_LM.exists() else None)
+    """The LM to use: the one named, else a ./clsi.lm that can serve, else the starter (None). Says which."""
+    if not path and LOCAL_LM.exists():
+        path = LOCAL_LM if can_serve(open_lm(LOCAL_LM), LOCAL_LM) else None
     _log.info(Message("lm.chosen", path=path) if path else Message("lm.starter_chosen"))
     return path
+
+
+def can_serve(wfst: Wfst, path: Path) -> bool:
+    """Whether it is large enough to be picked by default. If it is not, says so."""
+    if (bigrams := wfst.ngram_counts[1]) < _FEWEST_BIGRAMS:
+        _log.warning(Message("lm.too_small", path=path, count=bigrams, fewest=_FEWEST_BIGRAMS))
+    return bigrams >= _FEWEST_BIGRAMS
 
 
 def open_lm(path: Path | str | None) -> Wfst:

@@ -101,7 +101,7 @@ def test_a_favoured_group_fails_and_a_small_one_is_not_judged(figures, evaluate)
     assert found["verdict"] == "fails"
     text = evaluate("score,machine,g", rows, "--group-column", "g").stdout
     assert "The machine overrates the group (blank) by 0.28 standard deviations." in text
-    assert "Too small to judge: one group of g, with" in text
+    assert "under 30 essays, are these groups of g: tiny (5)." in text
 
 
 def test_metric_narrows_the_text(evaluate):

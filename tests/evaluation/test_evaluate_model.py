@@ -40,7 +40,7 @@ def test_the_stored_cross_validation_is_audited_by_the_tables_other_columns(clsi
     assert f"QWK for score: {found['qwk']:.3f}" in fitted.stdout
     assert (found["n"], set(found["dsm_unrounded"]), found["human_human_qwk"]) == (60, {"东", "西"}, 1)
     assert found["length_bias"]["difference_interval"]["low"] > 0
-    assert "title, school, rater2" in clsi("evaluate", "--group-column", "姓名", status=1).stderr
+    assert ": school, rater2" in clsi("evaluate", "--group-column", "姓名", status=1).stderr
 
 
 def test_a_table_is_scored_and_training_essays_are_counted(clsi, fit, rows):

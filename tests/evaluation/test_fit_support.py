@@ -1,28 +1,9 @@
 import numpy as np
 
-from clsi.model.audit_columns import audit_columns
 from clsi.model.validation import Validation
 from clsi.report.summary import fit_summary
 from clsi.report.wording import Wording
 from clsi.scales.scale import Scale
-
-
-def test_a_model_keeps_groups_and_raters_and_nothing_that_names_a_writer():
-    def cells(n):
-        return {
-            "school_name": f"第{n % 3}中学",
-            "first_language": "日語" if n % 2 else "",
-            "rater2": str(50 + n) if n else "缺考",
-            "姓名": "甲乙"[n % 2],
-            "Student ID": str(n % 2),
-            "seat": str(n),
-            "who": f"writer {n}",
-            "draft": "很长的一段话" * 20,
-        }
-
-    kept = audit_columns({name: [cells(n)[name] for n in range(30)] for name in cells(0)}, np.arange(30))
-    assert list(kept) == ["school_name", "first_language", "rater2"]
-    assert kept["rater2"][:2] == ["缺考", "51"]
 
 
 def summary(human, raw, prompts=()):

@@ -126,7 +126,7 @@ def test_the_audit_reads_plainly(clsi):
     text = clsi("evaluate", *options).stdout
     assert "always giving 4 does as well or better" in text
     assert "\n✕ QWK " in text and "is under 0.70." in text
-    assert "10 groups under 30 essays" in text and "tiny" not in text
+    assert "10 groups under 30 essays" in text and text.count("tiny3") == 1
     assert "different marks to 10 of the 100 essays" in text
     middle = json.loads(clsi("evaluate", *options, "--format", "json").stdout)["middle_score"]
     assert (middle["score"], middle["fairness_coefficient"], middle["exact_agreement"]) == (4, 1, 0.33)

@@ -15,11 +15,11 @@ WHO, DAY = np.repeat(np.arange(8), 300), np.tile(np.arange(300) // 30, 8)
 ODD, LATE = WHO == 0, DAY >= 5
 
 
-def session(seed=0, shift=0, strength=0, variety=1, spread=1, noise=0.4, prompts=None, unit=1):
+def session(seed=0, shift=0, strength=0, variety=1, spread=1, noise=0.4, prompts=None, unit=1, insight=0.6):
     random = np.random.default_rng(seed)
     truth = strength + variety * random.normal(size=len(WHO))
     human = shift + spread * (truth + noise * random.normal(size=len(WHO)))
-    raw = 0.6 * truth + 0.55 * random.normal(size=len(WHO))
+    raw = insight * truth + 0.55 * random.normal(size=len(WHO))
     marking = Marking(list(map(str, WHO)), Times(DAY + 1.0, dated=False))
     return monitor(marking, unit * human, unit * raw, prompts, 30)
 
@@ -64,6 +64,25 @@ def test_raters_are_not_blamed_for_their_essays(essays):
     runs = [session(seed, **essays) for seed in range(20)]
     assert sum(bool(named(found)) for found in runs) <= 3
     assert sum(bool(found.together.drift) for found in runs) <= 3
+
+
+@pytest.mark.parametrize(("strength", "doubt"), [(0.6 * ODD * LATE, "change"), (0.6 * ODD, "higher")])
+def test_a_weak_machine_accuses_nobody_of_what_the_essays_may_explain(strength, doubt):
+    raters = [session(seed, strength=strength, insight=0.15).raters["0"] for seed in range(40)]
+    assert sum(bool(rater.findings) for rater in raters) <= 2
+    assert sum(doubt in rater.unexplained for rater in raters) >= 2
+
+
+def test_a_change_is_told_with_both_causes(clsi):
+    table = Path(__file__).parents[1] / "fixtures/cases/no_drift.csv"
+    options = table, "--predicted-column", "machine", "--rater-id-column", "rater", "--time-column", "time"
+    raters = json.loads(clsi("evaluate", *options, "--format", "json").stdout)["rater_monitoring"]["raters"]
+    assert not any(rater["findings"] or rater["drift"] for rater in raters.values())
+    assert [name for name, rater in raters.items() if rater["change"]] == ["甲"]
+    said = clsi("evaluate", *options, "--report", "a.html", "--lang", "en").stdout
+    for text in said, Path("a.html").read_text("utf-8"):
+        assert "Either the marking was more lenient, or those essays were stronger." in text
+    assert "drifts" not in said and "✕ 甲" not in said
 
 
 def test_the_figures_are_the_true_ones():
