@@ -19,6 +19,7 @@ from clsi.text.terminal import one_line
 @click.argument("inputs", metavar="[INPUT...]", type=options.INPUT, nargs=-1)
 @option("--book", type=options.FILE, default="clsi.book", show_default=True, help="mark.help_book")
 @option("--roster", type=options.FILE, metavar="TABLE", help="mark.help_roster")
+@option("--class", "class_name", metavar="NAME", help="mark.help_class")
 @options.range_option
 @option("--prompt", metavar="TEXT", default="", help="mark.help_prompt")
 @option(
@@ -33,6 +34,7 @@ def command(
     inputs: tuple[Path, ...],
     book: Path,
     roster: Path | None,
+    class_name: str | None,
     limits: tuple[float, float] | None,
     prompt: str,
     writers: str,
@@ -57,4 +59,5 @@ def command(
         open_lm(lm)
     delivered = read_named(inputs, roster, columns, encoding)
     particulars = particulars_today(prompt.strip(), limits, writers)
-    serve_book(book, delivered, particulars, lm, port, asked_language(sys.argv[1:]), ready)
+    name = one_line(class_name or "").strip() or None
+    serve_book(book, delivered, particulars, name, lm, port, asked_language(sys.argv[1:]), ready)

@@ -16,6 +16,11 @@ class TrackRecord(NamedTuple):
     close: int  # essays within the scale's `bias` of her mark
 
     @property
+    def is_good(self) -> bool:
+        """A short record is neither good nor poor."""
+        return self.essays >= _FEWEST_TO_JUDGE and not self.is_poor
+
+    @property
     def is_poor(self) -> bool:
         return self.essays >= _FEWEST_TO_JUDGE and round(self.gap, 1) >= round(self.plain_gap, 1)
 

@@ -1,7 +1,8 @@
-"""A teacher's word on the feedback: her own edits, and what a rejection applies to."""
+"""A teacher's word on the feedback: her own findings, what a rejection applies to, and what stays put."""
 
-from collections.abc import Iterable
-from itertools import pairwise
+import re
+from collections.abc import Collection
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -22,11 +23,37 @@ class OwnEdit(NamedTuple):
     suggested: str | None
     type: str  # if empty, `narrowed` gives a fix one; with no fix, this is a note and claims no error
     note: str
+    role: str = CORRECTION
 
-    def as_finding(self, key: int | None = None) -> Finding:
-        kind = Message(f"edit_types.{self.type}") if self.type else Message("marking.teachers_note")
-        message = Message("common.plain", text=self.note) if self.note else kind
-        return Finding(*self[:4], 1.0, message, TEACHER, CORRECTION if self.type else NOTE, key=key)
+    def as_finding(self, key: str | None = None) -> Finding:
+        role = NOTE if self.role == CORRECTION and not self.type else self.role
+        kind = f"edit_types.{self.type}" if self.type else f"marking.teachers_{role}"
+        message = Message("common.plain", text=self.note) if self.note else Message(kind)
+        return Finding(*self[:4], 1.0, message, TEACHER, role, key=key)
+
+
+def own_finding_at(text: str, found: str, own: OwnEdit) -> OwnEdit:
+    """She made it on the words `found`. If the text has since been put right, it follows them."""
+    if own.end > len(text) or text[own.start : own.end] != found or own.end - own.start != len(found):
+        places = [one.start() for one in re.finditer(re.escape(found), text)] if found else []
+        if len(places) != 1:
+            raise ClsiError(Message("marking.words_gone", words=found))
+        own = own._replace(start=places[0], end=places[0] + len(found))
+    return narrowed(text, own) if own.role == CORRECTION else own._replace(suggested=None, type="")
+
+
+def as_left(found: Finding, shown: Collection[int] | None) -> Finding:
+    """A finder's finding in a finished essay, where the page had `shown` those with these keys.
+
+    They stand whatever happens in other essays. One that came later is only offered, and later praise is not.
+    """
+    if shown is None or found.decision not in (None, "silenced"):
+        return found
+    if found.key in shown:
+        return replace(found, decision="accepted" if found.role == PRAISE else None)
+    if found.role == PRAISE:
+        return replace(found, decision=found.decision or "withheld")
+    return replace(found, tentative=True)
 
 
 def narrowed(text: str, own: OwnEdit) -> OwnEdit:
@@ -62,14 +89,6 @@ def _are_confused(written: str, meant: str) -> bool:
     """以 for 已 is a wrong character. 慌 for 急 is another word."""
     cost, _ = shipped_alike().look_up(*(code_points(simplify(char, False)) for char in (written, meant)))
     return bool(np.isfinite(cost).all())
-
-
-def in_order(text: str, edits: Iterable[OwnEdit]) -> list[OwnEdit]:
-    """Narrowed, and refused if two overlap."""
-    ordered = sorted((narrowed(text, own) for own in edits), key=lambda own: own[:2])
-    if any(later.start < earlier.end or later[:2] == earlier[:2] for earlier, later in pairwise(ordered)):
-        raise ClsiError(Message("marking.overlap"))
-    return ordered
 
 
 def signature(text: str, found: Finding) -> list[str | None]:

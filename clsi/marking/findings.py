@@ -16,10 +16,11 @@ class Finding(Edit):
     """Its author is its `source`. Of praise, `type` is the kind. A note claims no error, and has no type."""
 
     role: str = CORRECTION
-    decision: str | None = None  # accepted, rejected, replaced, or silenced by a rejection in another essay
+    # accepted, rejected or replaced; silenced by a rejection in another essay; withheld from a finished one
+    decision: str | None = None
     tentative: bool = False  # it reaches the pupil only if she accepts it
     starred: bool = False  # of praise: she will show it to the class
-    key: int | None = None  # by which the markbook knows it
+    key: int | str | None = None  # by which the markbook knows it
 
     @classmethod
     def of_edit(cls, edit: Edit, tentative: bool = False) -> Self:

@@ -97,26 +97,24 @@ class Script(Edited):
 
     @cached_property
     def edits(self) -> list[Finding]:
-        """Of two that overlap the pupil gets one: first her own, then one that she accepted."""
-        standing = self._standing(CORRECTION)
-        if not any(one.is_confirmed for one in standing):
-            return standing
-        kept: list[Finding] = []
-        for one in sorted(standing, key=lambda one: (not one.is_hers, not one.is_confirmed)):
-            if not any(map(one.overlaps, kept)):
-                kept.append(one)
-        return in_order(kept)
+        return standing_edits(self.findings)
 
     @property
     def notes(self) -> list[Finding]:
-        return self._standing(NOTE)
+        """With any correction of hers that overlaps another of hers, since the text can show only one fix."""
+        under = [one for one in self._standing(CORRECTION) if one.is_hers and one not in self.edits]
+        return in_order([*self._standing(NOTE), *under])
 
     @cached_property
     def praise(self) -> list[Finding]:
-        """Unless she has confirmed it, none is in a sentence with an error, or in a copied passage."""
+        """Unless she has confirmed it, none is in a copied passage, or in a sentence with an error.
+
+        A correction that she adds takes no praise away.
+        """
         if not (standing := self._standing(PRAISE)):
             return []
-        spans, faulty = self.assessment.spans, self.prose.faulty(self.edits)
+        found = standing_edits([one for one in self.findings if not one.is_hers])
+        spans, faulty = self.assessment.spans, self.prose.faulty(found)
         copied = [span for code in _COPYING for span in spans.get(code, [])]
 
         def is_earned(one: Finding) -> bool:
@@ -142,6 +140,18 @@ class Script(Edited):
 
     def _standing(self, role: str) -> list[Finding]:
         return in_order([one for one in self.findings if one.role == role and one.stands])
+
+
+def standing_edits(findings: Sequence[Finding]) -> list[Finding]:
+    """Of two corrections that overlap the pupil gets one: first her own, then one that she accepted."""
+    standing = in_order([one for one in findings if one.role == CORRECTION and one.stands])
+    if not any(one.is_confirmed for one in standing):
+        return standing
+    kept: list[Finding] = []
+    for one in sorted(standing, key=lambda one: (not one.is_hers, not one.is_confirmed)):
+        if not any(map(one.overlaps, kept)):
+            kept.append(one)
+    return in_order(kept)
 
 
 def in_order(findings: Sequence[Finding]) -> list[Finding]:

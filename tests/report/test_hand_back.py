@@ -145,7 +145,7 @@ def test_the_teacher_has_the_last_word_and_a_machines_score_says_that_it_is_one(
     assert own.paragraphs[0].text.split() == ["1", "得分", "0", "/", "60"]
     assert comments_on_words(own) == [("雨点", "雨点 → 雨滴\n换个词")]
     assert "评语\n重写。" in all_text(own)
-    assert not own.element.xpath("//w:u")
+    assert own.element.xpath("//w:u")  # her correction takes no praise away
     assert first(WANG).paragraphs[0].text == "01 王子涵"
 
 

@@ -1,40 +1,73 @@
 """Essays: whose they are, and their order of marking."""
 
+import hashlib
 from sqlite3 import Row
+from typing import Any
 
 from clsi.files.essays.essay import Essay
 from clsi.files.tables.pupils import Pupil
-from clsi.web.book.file import Db, revise, row, value
+from clsi.marking.script import Script
+from clsi.web.book.file import Db, Gone, revise, row, value
 from clsi.web.book.pupils import ROSTER_ORDER, tidy
 from clsi.web.book.suggestions import forget_suggestions
 from clsi.web.book.texts import read_message, storable, stored_message
 
 _ESSAYS = """
     SELECT essay.*, pupil.number AS pupil_number, pupil.name AS pupil_name, pupil.status,
-        title, marking.version, mark, taken, comment, score, suggestion.low, suggestion.high, flags, reasons
+        assignment.title, assignment.class, marking.version, mark, taken, comment, draft,
+        score, suggestion.low, suggestion.high, flags, reasons,
+        (SELECT value FROM work WHERE work.essay = essay.id AND field = 'opened') AS opened,
+        (SELECT value FROM work WHERE work.essay = essay.id AND field = 'finished') AS finished
     FROM essay JOIN assignment ON assignment.id = essay.assignment LEFT JOIN pupil ON pupil.id = essay.pupil
         LEFT JOIN marking ON marking.essay = essay.id LEFT JOIN suggestion ON suggestion.essay = essay.id
 """
 _READABLE = "FROM essay INDEXED BY essay_in_order WHERE essay.assignment = ? AND problem IS NULL"
+_AHEAD = 20
 _UNMARKED = "(SELECT mark FROM marking WHERE marking.essay = essay.id) IS NULL"
 
 
 def add_essay(db: Db, assignment: int, essay: Essay, mark: float | None) -> int:
     """It comes last in the order of marking."""
-    rank = (value(db, f"SELECT max(rank) {_READABLE}", assignment) or 0) + 1
-    texts = map(storable, (essay.id, *(essay.pupil or ("", "")), essay.text))
-    prompt, problem = essay.prompt and storable(essay.prompt), essay.problem and stored_message(essay.problem)
-    added = db.execute(
-        "INSERT INTO essay (assignment, rank, length, prompt, problem, source, number, name, text)"
-        " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        [assignment, rank, sum(map(len, essay.text.split())), prompt, problem, *texts],
-    ).lastrowid
+    script, (number, name) = Script(essay), essay.pupil or ("", "")
+    texts = {"source": essay.id, "number": number, "name": name, "text": essay.text}
+    texts |= {key: text for key, text in (("prompt", essay.prompt), ("own_title", script.title)) if text}
+    cells = {key: storable(text) for key, text in texts.items()} | {
+        "assignment": assignment,
+        "rank": _last_rank(db, assignment) + 1,
+        "length": script.length,
+        "problem": essay.problem and stored_message(essay.problem),
+        "digest": digest_of(essay),
+        "is_ordinal": essay.id_is_ordinal,
+    }
+    insert = f"INSERT INTO essay ({', '.join(cells)}) VALUES ({', '.join('?' * len(cells))})"
+    added = db.execute(insert, list(cells.values())).lastrowid
     if not essay.problem:
         db.execute(
             "INSERT INTO marking (essay, assignment, mark) VALUES (?, ?, ?)", [added, assignment, mark]
         )
     revise(db)
     return added or 0
+
+
+def _last_rank(db: Db, assignment: int) -> int:
+    return value(db, f"SELECT max(rank) {_READABLE}", assignment) or 0
+
+
+def digest_of(essay: Essay) -> str:
+    """Equal for the same pictures, or the same words however they are laid out. Empty for neither."""
+    handed_in = b"".join([*essay.pictures, *(page.jpeg for page in essay.pages)])
+    handed_in = handed_in or storable("".join(essay.text.split())).encode()
+    return hashlib.sha256(handed_in).hexdigest() if handed_in else ""
+
+
+def digest(essay: Row) -> str:
+    return essay["digest"] or digest_of(Essay("", essay["text"]))
+
+
+def readable_essay(db: Db, essay_id: int) -> Row:
+    if (essay := one_essay(db, essay_id))["problem"]:
+        raise Gone
+    return essay
 
 
 def one_essay(db: Db, essay_id: int) -> Row:
@@ -47,8 +80,9 @@ def essays_of(db: Db, assignment: int) -> list[Row]:
     return db.execute(query, [assignment]).fetchall()
 
 
-def texts_of(db: Db, assignment: int) -> set[str]:
-    return {one[0] for one in db.execute("SELECT text FROM essay WHERE assignment = ?", [assignment])}
+def digests_of(db: Db, assignment: int) -> set[str]:
+    query = "SELECT digest, iif(digest IS NULL, text, '') AS text FROM essay WHERE assignment = ?"
+    return set(map(digest, db.execute(query, [assignment]))) - {""}
 
 
 def unclaimed(db: Db, class_id: int) -> list[Row]:
@@ -94,12 +128,25 @@ def as_essay(essay: Row) -> Essay:
     given = Pupil(essay["number"], essay["name"])
     problem = read_message(essay["problem"]) if essay["problem"] else None
     prompt, pupil = essay["prompt"] or essay["title"], given if any(given) else None
-    return Essay(essay["source"], essay["text"], prompt, problem=problem, pupil=pupil)
+    cells = {"title": essay["own_title"]} if essay["own_title"] else {}
+    return Essay(essay["source"], essay["text"], prompt, cells, "", problem, bool(essay["is_ordinal"]), pupil)
 
 
 def give_to(db: Db, essay_id: int, pupil_id: int | None) -> None:
     db.execute("UPDATE essay SET pupil = ? WHERE id = ?", [pupil_id, essay_id])
     revise(db)
+
+
+def move_essay(db: Db, essay_id: int, assignment: int) -> None:
+    """With all her work on it. In another class it is nobody's."""
+    db.execute(
+        "UPDATE essay SET assignment = ?1, rank = ?2, pupil = (SELECT pupil.id FROM pupil JOIN assignment"
+        " USING (class) WHERE pupil.id = essay.pupil AND assignment.id = ?1) WHERE id = ?3",
+        [assignment, _last_rank(db, assignment) + 1, essay_id],
+    )
+    update = "UPDATE marking SET assignment = ?, foreseen = NULL, average = NULL WHERE essay = ?"
+    db.execute(update, [assignment, essay_id])
+    forget_suggestions(db)
 
 
 def delete_essay(db: Db, essay_id: int) -> None:
@@ -117,16 +164,22 @@ def first_to_mark(db: Db, assignment: int) -> int | None:
     return value(db, f"SELECT id {_READABLE} AND {_UNMARKED} ORDER BY rank, id LIMIT 1", assignment)
 
 
-def neighbours(db: Db, essay: Row) -> dict[str, int | None]:
-    """In the order of marking: the one before, the one after, and the next that has no mark."""
+def neighbours(db: Db, essay: Row) -> dict[str, Any]:
+    """In the order of marking: the one before, the one after, and the next few that have no mark.
 
-    def first(condition: str, order: str = "rank, id") -> int | None:
-        query = f"SELECT id {_READABLE} AND {condition} ORDER BY {order} LIMIT 1"
-        return value(db, query, essay["assignment"], essay["rank"], essay["id"])
+    With those come their `versions`, by which the page can tell whether its own latest marks are in.
+    """
+
+    def first(condition: str, order: str = "rank, id", most: int = 1) -> list[Row]:
+        version = "(SELECT version FROM marking WHERE marking.essay = essay.id)"
+        query = f"SELECT id, {version} {_READABLE} AND {condition} ORDER BY {order} LIMIT {most}"
+        return db.execute(query, [essay["assignment"], essay["rank"], essay["id"]]).fetchall()
 
     before, after = "(rank, id) < (?, ?)", "(rank, id) > (?, ?)"
+    unmarked = [one for way in (after, before) for one in first(f"{way} AND {_UNMARKED}", most=_AHEAD)]
     return {
-        "previous": first(before, "rank DESC, id DESC"),
-        "next": first(after),
-        "unmarked": first(f"{after} AND {_UNMARKED}") or first(f"{before} AND {_UNMARKED}"),
+        "previous": next((one[0] for one in first(before, "rank DESC, id DESC")), None),
+        "next": next((one[0] for one in first(after)), None),
+        "unmarked": [one[0] for one in unmarked],
+        "versions": dict(map(tuple, unmarked)),
     }

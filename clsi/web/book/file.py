@@ -13,7 +13,7 @@ from clsi.storage.atomic import atomic_write, require_not_read_only
 
 APPLICATION_ID = int.from_bytes(b"clsi")
 # Each makes its format from the one before. A new book runs them all.
-MIGRATIONS = [Path(__file__).with_name("format-1.sql")]
+MIGRATIONS = [Path(__file__).with_name(f"format-{number}.sql") for number in (1, 2)]
 
 _PATIENCE = 5  # seconds to wait for another writer
 _CAUSES = ("BUSY", "FULL", "READONLY", "CANTOPEN", "IOERR", "CORRUPT", "NOTADB")
@@ -84,6 +84,8 @@ class Book:
             db.execute("PRAGMA secure_delete = ON")
             db.execute("BEGIN IMMEDIATE")
             yield db
+            if db.total_changes:
+                db.execute("UPDATE book SET changes = changes + 1")
             db.execute("COMMIT")
 
     @contextmanager
@@ -133,3 +135,16 @@ def chosen_language(db: Db) -> str | None:
 
 def choose_language(db: Db, lang: str) -> None:
     db.execute("UPDATE book SET language = ?", [lang])
+
+
+def changes(db: Db) -> int:
+    """It rises with every write."""
+    return value(db, "SELECT changes FROM book")
+
+
+def setting(db: Db, name: str) -> Any:
+    return value(db, "SELECT value FROM setting WHERE name = ?", name)
+
+
+def keep_setting(db: Db, name: str, kept: str | float | None) -> None:
+    db.execute("INSERT OR REPLACE INTO setting VALUES (?, ?)", [name, kept])

@@ -7,7 +7,7 @@ from sqlite3 import Row
 from clsi.errors import ClsiError
 from clsi.files.tables.pupils import Pupil
 from clsi.messages import Message
-from clsi.web.book.file import Conflict, Db, revise, row, value
+from clsi.web.book.file import Db, revise, row, value
 from clsi.web.book.suggestions import forget_suggestions
 
 ROSTER_ORDER = (
@@ -26,16 +26,24 @@ def one_class(db: Db, class_id: int) -> Row:
 
 
 def class_named(db: Db, name: str) -> int:
+    """It is made if need be."""
     db.execute("INSERT OR IGNORE INTO class (name) VALUES (?)", [name])
+    return class_called(db, name) or 0
+
+
+def class_called(db: Db, name: str) -> int | None:
     return value(db, "SELECT id FROM class WHERE name = ?", name)
 
 
-def rename_class(db: Db, class_id: int, was: str, name: str) -> None:
-    if one_class(db, class_id)["name"] != was:
-        raise Conflict
+def rename_class(db: Db, class_id: int, name: str) -> None:
     if value(db, "SELECT id FROM class WHERE name = ? AND id != ?", name, class_id):
         raise ClsiError(Message("book.class_exists", name=name))
     db.execute("UPDATE class SET name = ? WHERE id = ?", [name, class_id])
+
+
+def delete_class(db: Db, class_id: int) -> None:
+    db.execute("DELETE FROM class WHERE id = ?", [class_id])
+    forget_suggestions(db)
 
 
 def set_roster_digest(db: Db, class_id: int, digest: str) -> None:
@@ -51,8 +59,9 @@ def roster_of(db: Db, class_id: int) -> dict[Pupil, int]:
 
 
 def choice_of(db: Db, class_id: int) -> dict[Pupil, int]:
-    """Those to whom an essay can be given."""
-    return roster_of(db, class_id) or {as_pupil(one): one["id"] for one in pupils_of(db, class_id)}
+    """Those to whom an essay can be given: anyone who is or was on the roster, or with no roster, anyone."""
+    known = pupils_of(db, class_id)
+    return {as_pupil(one): one["id"] for one in [p for p in known if p["status"] != "unlisted"] or known}
 
 
 def one_pupil(db: Db, pupil_id: int) -> Row:
@@ -79,13 +88,32 @@ def enrol(db: Db, class_id: int, pupil: Pupil) -> int:
     return pupil_id
 
 
-def set_roster(db: Db, class_id: int, roster: Sequence[Pupil]) -> None:
-    """A pupil whose name is nobody else's may get a new number. Those who have left keep their essays."""
+def add_pupil(db: Db, class_id: int, pupil: Pupil) -> int:
+    """If the class has no roster, those who are known from their essays become one."""
     known = pupils_of(db, class_id)
-    before, now = Counter(one["name"] for one in known), Counter(pupil.name for pupil in roster)
-    for number, name in roster:
-        if name and before[name] == now[name] == 1:
-            db.execute("UPDATE pupil SET number = ? WHERE class = ? AND name = ?", [number, class_id, name])
+    if pupil in roster_of(db, class_id):
+        raise ClsiError(Message("book.pupil_exists", name=pupil.label))
+    if all(one["status"] == "unlisted" for one in known):
+        set_roster(db, class_id, list(map(as_pupil, known)))
+    return enrol(db, class_id, pupil)
+
+
+def unlist(db: Db, pupil_id: int) -> None:
+    """One who has left the class keeps their essays."""
+    db.execute("UPDATE pupil SET status = 'former', place = NULL WHERE id = ?", [pupil_id])
+
+
+def renumbered(known: Sequence[Pupil], roster: Sequence[Pupil]) -> dict[Pupil, Pupil]:
+    """A pupil whose name is nobody else's, before or now, may get a new number."""
+    before, now = Counter(one.name for one in known), Counter(one.name for one in roster)
+    new = {one.name: one for one in roster if one.name and before[one.name] == now[one.name] == 1}
+    return {one: new[one.name] for one in known if new.get(one.name, one) != one}
+
+
+def set_roster(db: Db, class_id: int, roster: Sequence[Pupil]) -> None:
+    """Those who have left keep their essays."""
+    for number, name in renumbered(list(map(as_pupil, pupils_of(db, class_id))), roster).values():
+        db.execute("UPDATE pupil SET number = ? WHERE class = ? AND name = ?", [number, class_id, name])
     db.execute(
         "UPDATE pupil SET status = 'former', place = NULL WHERE class = ? AND status = 'listed'", [class_id]
     )
@@ -93,14 +121,24 @@ def set_roster(db: Db, class_id: int, roster: Sequence[Pupil]) -> None:
         enrol(db, class_id, pupil)
 
 
-def rename_pupil(db: Db, pupil_id: int, was: str, pupil: Pupil) -> None:
+def rename_pupil(db: Db, pupil_id: int, pupil: Pupil) -> None:
     found = one_pupil(db, pupil_id)
-    if as_pupil(found).label != was:
-        raise Conflict
     if any(as_pupil(one) == pupil and one["id"] != pupil_id for one in pupils_of(db, found["class"])):
         raise ClsiError(Message("book.pupil_exists", name=pupil.label))
     db.execute("UPDATE pupil SET number = ?, name = ? WHERE id = ?", [*pupil, pupil_id])
     revise(db)
+
+
+def merge_pupils(db: Db, gone: int, kept: int) -> None:
+    """Two names in one class for the same pupil."""
+    one, other = one_pupil(db, gone), one_pupil(db, kept)
+    db.execute("UPDATE essay SET pupil = ? WHERE pupil = ?", [kept, gone])
+    db.execute(
+        "INSERT OR IGNORE INTO enrolment SELECT assignment, ? FROM enrolment WHERE pupil = ?", [kept, gone]
+    )
+    if one["status"] == "listed" != other["status"]:
+        db.execute("UPDATE pupil SET status = 'listed', place = ? WHERE id = ?", [one["place"], kept])
+    delete_pupil(db, gone)
 
 
 def delete_pupil(db: Db, pupil_id: int) -> None:
@@ -110,10 +148,9 @@ def delete_pupil(db: Db, pupil_id: int) -> None:
 
 
 def tidy(db: Db) -> None:
-    """Nobody is kept who has neither a place on a roster nor an essay, and no class that has nothing."""
-    db.execute(
-        "DELETE FROM pupil WHERE status != 'listed' AND id NOT IN (SELECT pupil FROM essay WHERE pupil)"
-    )
+    """Nobody is kept who is on no roster and in no assignment, and no class that has nothing."""
+    used = "SELECT pupil FROM essay WHERE pupil UNION SELECT pupil FROM enrolment"
+    db.execute(f"DELETE FROM pupil WHERE status != 'listed' AND id NOT IN ({used})")
     db.execute(
         "DELETE FROM class WHERE id NOT IN (SELECT class FROM pupil UNION SELECT class FROM assignment)"
     )

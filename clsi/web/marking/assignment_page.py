@@ -6,20 +6,16 @@ from sqlite3 import Row
 from typing import Any
 
 import numpy as np
-from flask import Blueprint, redirect, request, url_for
+from flask import Blueprint, redirect, url_for
 from flask.typing import ResponseReturnValue
 
-from clsi.errors import ClsiError
 from clsi.files.rosters.matching import match_essays
-from clsi.messages import Message
 from clsi.report.classroom import spread
 from clsi.scales.scale import Scale
-from clsi.web.book import assignments, essays, findings, pupils, suggestions
-from clsi.web.book.file import Conflict, Db
-from clsi.web.marking import forms, intake
+from clsi.web.book import assignments, essays, findings, pupils, work
+from clsi.web.book.file import Db
 from clsi.web.marking.site import page, site
-from clsi.web.marking.standing import FEWEST_MARKS, Standing, standing
-from clsi.web.marking.uploads import gathering_notices, uploaded
+from clsi.web.marking.standing import FEWEST_MARKS, standing
 
 MOST_SHOWN = 50  # of each kind of thing to put right; the others follow as these are dealt with
 
@@ -31,20 +27,22 @@ def show(assignment: int) -> str:
     with site().book.reading() as db:
         state, rows = standing(db, assignment), essays.essays_of(db, assignment)
         errors, loose_ends = findings.error_counts(db, assignment), _loose_ends(db, state.task, rows)
+        dismissed, classes = work.kept_in(db, assignment, "dismissed"), pupils.classes(db)
     readable = [one for one in rows if not one["problem"]]
     marks = np.array([one["mark"] for one in readable if one["mark"] is not None])
     return page(
         "assignment.html",
         **loose_ends,
         state=state,
-        stamp=_stamp(state),
+        classes=classes,
         essays=readable,
         errors=errors,
-        doubtful=[one for one in readable if suggestions.flags_of(one) or state.is_far_apart(one)],
+        doubts={one["id"]: state.doubts(one, dismissed.get(one["id"], [])) for one in readable},
+        dismissed=dismissed,
+        unopened=sum(not one["opened"] and one["comment"] is None for one in readable),
         spread=_spread(marks, state.scale) if state.scale and len(marks) else [],
         notices=site().notices.get(assignment, []),
         label=essays.label,
-        flags_of=suggestions.flags_of,
         most=MOST_SHOWN,
         fewest=FEWEST_MARKS,
     )
@@ -56,33 +54,22 @@ def _spread(marks: np.ndarray, scale: Scale) -> list[tuple[str, int]]:
 
 
 def _loose_ends(db: Db, task: Row, rows: list[Row]) -> dict[str, Any]:
-    roster = pupils.roster_of(db, task["class"])
-    readable = [one for one in rows if not one["problem"]]
-    unmatched = [one for one in readable if roster and one["status"] in (None, "unlisted")]
-    counts = Counter((one["pupil"], one["prompt"]) for one in readable)
-    repeated = [
-        one for one in readable if one["status"] == "listed" and counts[one["pupil"], one["prompt"]] > 1
-    ]
-    handed_in = {one["pupil"] for one in rows}
-    ambiguous = match_essays(list(map(essays.as_essay, unmatched[:MOST_SHOWN])), list(roster)).ambiguous
+    roster, choice = pupils.roster_of(db, task["class"]), pupils.choice_of(db, task["class"])
+    readable, enrolled = [one for one in rows if not one["problem"]], assignments.enrolled(db, task["id"])
+    unmatched = [one for one in readable if choice and one["pupil"] not in choice.values()]
+    counts = Counter((one["pupil"], one["prompt"]) for one in readable if one["pupil"] in choice.values())
+    ambiguous = match_essays(list(map(essays.as_essay, unmatched[:MOST_SHOWN])), list(choice)).ambiguous
+    clashes, members = work.kept_in(db, task["id"], "clash/*"), {one["id"] for one in enrolled}
     return {
-        "roster": roster,
+        "roster": choice,
+        "has_roster": bool(roster),
         "unread": [(one, essays.as_essay(one).problem) for one in rows if one["problem"]],
         "unmatched": [(one, ambiguous.get(index, [])) for index, one in enumerate(unmatched)],
-        "repeated": repeated,
-        "absent": [pupil for pupil, pupil_id in roster.items() if pupil_id not in handed_in],
+        "repeated": [one for one in readable if counts[one["pupil"], one["prompt"]] > 1],
+        "clashing": [one for one in readable if one["id"] in clashes],
+        "absent": {pupils.as_pupil(one): one["id"] for one in enrolled if not one["handed_in"]},
+        "unenrolled": {pupil: number for pupil, number in roster.items() if number not in members},
     }
-
-
-def _stamp(state: Standing) -> str:
-    """It changes when the page would."""
-    return str([*state.tally, *(state.fit or ()), state.checking, state.fitting, bool(state.failure)])
-
-
-@routes.get("/assignments/<id:assignment>/stamp")
-def stamp(assignment: int) -> ResponseReturnValue:
-    with site().book.reading() as db:
-        return {"stamp": _stamp(standing(db, assignment))}
 
 
 @routes.get("/assignments/<id:assignment>/start")
@@ -92,26 +79,6 @@ def start(assignment: int) -> ResponseReturnValue:
     return redirect(
         url_for("essay.show", essay_id=essay) if essay else url_for(".show", assignment=assignment)
     )
-
-
-@routes.post("/assignments/<id:assignment>")
-def change(assignment: int) -> ResponseReturnValue:
-    particulars = forms.particulars()._replace(title=forms.line("title", required=True))
-    with site().book.writing() as db:
-        assignments.change_assignment(db, assignment, forms.whole_number("version"), particulars)
-    return {}
-
-
-@routes.post("/assignments/<id:assignment>/files")
-def add_files(assignment: int) -> ResponseReturnValue:
-    with gathering_notices() as notices:
-        delivery = uploaded()
-    if not delivery.essays and not delivery.roster:
-        raise ClsiError(Message("mark.no_essays"))
-    with site().book.writing() as db:
-        notices += intake.take_in(db, assignment, delivery)
-    site().notices[assignment] = notices
-    return {}
 
 
 @routes.post("/assignments/<id:assignment>/retry")
@@ -124,49 +91,3 @@ def retry(assignment: int) -> ResponseReturnValue:
 def dismiss(assignment: int) -> ResponseReturnValue:
     site().notices.pop(assignment, None)
     return {}
-
-
-@routes.post("/assignments/<id:assignment>/delete")
-def delete(assignment: int) -> ResponseReturnValue:
-    with site().book.erasing() as db:
-        assignments.delete_assignment(db, assignment)
-    site().notices.pop(assignment, None)
-    return {"go": url_for("home.show")}
-
-
-@routes.post("/essays/<id:essay_id>/replacement")
-def replace_unread(essay_id: int) -> ResponseReturnValue:
-    """A file that could not be read gives way to another, or to its text."""
-    text, files = request.form.get("text", ""), uploaded().essays
-    with site().book.writing() as db:
-        unread = essays.one_essay(db, essay_id)
-        if not unread["problem"]:
-            raise Conflict
-        intake.replace_unread(db, unread, text, files)
-    return {}
-
-
-@routes.post("/essays/<id:essay_id>/pupil")
-def choose_pupil(essay_id: int) -> ResponseReturnValue:
-    """One of the class, or with none chosen, a new one."""
-    with site().book.writing() as db:
-        essay = essays.one_essay(db, essay_id)
-        class_id = assignments.one_assignment(db, essay["assignment"])["class"]
-        if (essay["pupil"] or 0) != forms.whole_number("was"):
-            raise Conflict
-        if forms.line("pupil"):
-            pupil = forms.one_of(forms.whole_number("pupil"), pupils.choice_of(db, class_id).values())
-        else:
-            add = pupils.enrol if pupils.roster_of(db, class_id) else pupils.pupil_called
-            pupil = add(db, class_id, forms.pupil())
-        essays.give_to(db, essay_id, pupil)
-        pupils.tidy(db)
-    return {}
-
-
-@routes.post("/essays/<id:essay_id>/delete")
-def delete_essay(essay_id: int) -> ResponseReturnValue:
-    with site().book.erasing() as db:
-        assignment = essays.one_essay(db, essay_id)["assignment"]
-        essays.delete_essay(db, essay_id)
-    return {"go": url_for(".show", assignment=assignment)}

@@ -18,7 +18,7 @@ from clsi.marking.script import Script
 from clsi.messages import Message
 from clsi.web.book import assignments, essays, findings, pupils
 from clsi.web.book.file import Db
-from clsi.web.marking.script import script_of
+from clsi.web.book.scripts import handed_back
 from clsi.web.marking.site import site, wording
 from clsi.web.marking.standing import scale_of
 
@@ -34,14 +34,17 @@ def word_files(assignment: int) -> Response:
         task, rows = assignments.one_assignment(db, assignment), essays.essays_of(db, assignment)
     if not (readable := [one for one in rows if not one["problem"]]):
         raise ClsiError(Message("mark.no_essays"))
-    if not all(one["checked"] for one in readable) and assignment not in site().background.failures:
+    if (
+        not all(one["checked"] or one["finished"] for one in readable)
+        and assignment not in site().background.failures
+    ):
         raise ClsiError(Message("mark.still_checking"))
     with zipfile.ZipFile(packed, "w") as archive:
         for name, content in hand_back_files(
             list(map(_script, readable)), scale_of(task), lang, task["high"]
         ):
             archive.writestr(name, content)
-    return _attachment(packed.getvalue(), task, "word_files", "zip")
+    return attachment(packed.getvalue(), task, "mark.word_files", "zip")
 
 
 @routes.get("/marks.xlsx")
@@ -51,30 +54,31 @@ def mark_sheet(assignment: int) -> Response:
         lines, errors = list(_lines(db, task)), findings.error_counts(db, assignment)
     with tempfile.TemporaryDirectory() as folder:
         write_records((_record(*line, errors) for line in lines), "xlsx", path := Path(folder, "marks.xlsx"))
-        return _attachment(path.read_bytes(), task, "mark_sheet", "xlsx")
+        return attachment(path.read_bytes(), task, "mark.mark_sheet", "xlsx")
 
 
 @routes.get("/clsi.model")
 def model(assignment: int) -> Response:
-    content = io.BytesIO(site().background.model_file(assignment))
-    return send_file(content, "application/octet-stream", True, "clsi.model")
+    with site().book.reading() as db:
+        task = assignments.one_assignment(db, assignment)
+    return attachment(site().background.model_file(assignment), task, "mark.model", "model")
 
 
 def _script(essay: Row) -> Script:
     """Each in a transaction of its own: a long one would hold up her saves."""
     with site().book.reading() as db:
-        return script_of(db, essay)
+        return handed_back(db, essays.one_essay(db, essay["id"]))
 
 
 def _lines(db: Db, task: Row) -> Iterator[tuple[Pupil, Row | None]]:
-    """Everyone on the roster in its order, with or without an essay, and then the other essays."""
+    """Everyone who is enrolled, in roster order, with or without an essay, and then the other essays."""
     by_pupil: dict[int | None, list[Row]] = {}
     for essay in essays.essays_of(db, task["id"]):
         by_pupil.setdefault(essay["pupil"], []).append(essay)
-    for pupil, pupil_id in pupils.roster_of(db, task["class"]).items():
-        if pupil_id not in by_pupil:
-            yield pupil, None
-        yield from ((pupil, essay) for essay in by_pupil.pop(pupil_id, []))
+    for one in assignments.enrolled(db, task["id"]):
+        if not one["handed_in"]:
+            yield pupils.as_pupil(one), None
+        yield from ((pupils.as_pupil(one), essay) for essay in by_pupil.pop(one["id"], []))
     for others in by_pupil.values():
         yield from ((essays.writer(essay) or Pupil("", essay["source"]), essay) for essay in others)
 
@@ -99,6 +103,9 @@ def _record(pupil: Pupil, essay: Row | None, errors: dict[int, dict[str, int]]) 
     return {say(f"mark.{key}"): cell for key, cell in record.items()}
 
 
-def _attachment(content: bytes, task: Row, kind: str, suffix: str) -> Response:
-    name = re.sub(r'[\\/:*?"<>|\s]+', " ", f"{task['title'][:50]} {wording()(f'mark.{kind}')}")
-    return send_file(io.BytesIO(content), as_attachment=True, download_name=f"{name}.{suffix}")
+def attachment(content: bytes, task: Row, kind: str, suffix: str) -> Response:
+    """Its name gives the class, the assignment and the message `kind`."""
+    name = re.sub(
+        r'[\\/:*?"<>|\s]+', " ", f"{task['class_name'][:20]} {task['title'][:40]} {wording()(kind)}"
+    )
+    return send_file(io.BytesIO(content), "application/octet-stream", True, f"{name.strip('. ')}.{suffix}")

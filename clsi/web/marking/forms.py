@@ -1,49 +1,76 @@
-"""What the pages send, checked."""
+"""What the pages' forms send, checked."""
 
 import math
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from datetime import date
+from pathlib import PureWindowsPath
 from typing import Any, TypeVar
 
-from flask import abort, request
+from flask import request
+from pydantic import BaseModel, ValidationError
 
 from clsi.errors import ClsiError
 from clsi.feedback import WRITERS
-from clsi.feedback.results import TYPES
 from clsi.files.cells import shorten
 from clsi.files.tables.mark_cells import parse_marks
 from clsi.files.tables.pupils import Pupil
-from clsi.marking.decisions import OwnEdit, in_order
 from clsi.messages import Message
 from clsi.text.terminal import one_line
 from clsi.web.book.assignments import Particulars
-from clsi.web.book.texts import storable
-from clsi.web.book.work import DECISIONS, Work
+from clsi.web.book.file import Conflict
+from clsi.web.book.texts import as_stored, storable
+from clsi.web.marking.reading import File
+from clsi.web.marking.uploads import MAX_FILES, MAX_MEGABYTES
 
 T = TypeVar("T")
+Model = TypeVar("Model", bound=BaseModel)
 
 LONGEST_LINE = 200
-LONGEST_COMMENT = 5_000
-LARGEST_ID = 2**63 - 1
+
+
+class AskFirst(ClsiError):
+    """The page asks her, and on her yes sends the form again."""
+
+
+def ask(question: Message) -> None:
+    """It returns only if she has said yes."""
+    if not request.form.get("sure"):
+        raise AskFirst(question)
 
 
 def line(name: str, required: bool = False) -> str:
-    text = one_line(_text(request.form.get(name, ""), LONGEST_LINE)).strip()
+    if len(text := one_line(storable(request.form.get(name, ""))).strip()) > LONGEST_LINE:
+        raise ClsiError(Message("mark.too_long", most=LONGEST_LINE))
     if required and not text:
         raise ClsiError(Message("mark.needs", field=Message(f"mark.{name}")))
     return text
 
 
 def whole_number(name: str) -> int:
-    return _parsed(_id, request.form.get(name))
+    """An id or a version, which the page itself fills in."""
+    text = request.form.get(name, "")
+    if not (text.isascii() and text.isdigit() and len(text) < 19):
+        raise ClsiError(Message("mark.bad_request" if text else "mark.choose_one"))
+    return int(text)
+
+
+def unchanged(shown: object) -> None:
+    """The form's `was` must be what the book has now."""
+    if request.form.get("was") != str(shown):
+        raise Conflict
 
 
 def particulars() -> Particulars:
     low, high = number(line("low") or "0"), number(line("high", required=True))
     if not low < high:
         raise ClsiError(Message("mark.bad_range"))
-    day = _parsed(date.fromisoformat, line("day") or date.today().isoformat()).isoformat()
-    return Particulars(line("title"), day, low, high, one_of(line("writers") or WRITERS[0], WRITERS))
+    try:
+        day = date.fromisoformat(line("day")) if line("day") else date.today()
+    except ValueError as error:
+        raise ClsiError(Message("mark.not_a_date", text=shorten(line("day")))) from error
+    return Particulars(
+        line("title"), day.isoformat(), low, high, one_of(line("writers") or WRITERS[0], WRITERS)
+    )
 
 
 def pupil() -> Pupil:
@@ -63,46 +90,27 @@ def number(typed: str) -> float:
 
 
 def one_of(value: Any, choices: Collection[T]) -> T:
-    return value if value in choices else abort(400)
+    if value not in choices:
+        raise ClsiError(Message("mark.bad_request"))
+    return value
 
 
-def work(text: str) -> tuple[int, Work]:
-    """The version that it replaces, and the teacher's work on `text`."""
-
-    def correction(start: int, end: int, suggested: str | None, type: str, note: str) -> OwnEdit:
-        if not _id(start) <= _id(end) <= len(text):
-            raise ValueError
-        fix = None if suggested is None else _text(suggested, LONGEST_COMMENT)
-        return OwnEdit(int(start), int(end), fix, one_of(type, ("", *TYPES)), _text(note, LONGEST_COMMENT))
-
-    def read(sent: Any) -> tuple[int, Work]:
-        mark = "" if sent["mark"] is None else _text(str(sent["mark"]), LONGEST_LINE).strip()
-        return _id(sent["version"]), Work(
-            number(mark) if mark else None,
-            bool(sent["taken"]),
-            None if sent["comment"] is None else _text(sent["comment"], LONGEST_COMMENT),
-            {_id(finding): one_of(word, DECISIONS) for finding, word in sent["decisions"].items()},
-            in_order(text, [correction(**own) for own in sent["corrections"]]),
-        )
-
-    return _parsed(read, request.get_json())
+def files() -> list[File]:
+    chosen = [
+        (field, one) for field in ("roster", "essays") for one in request.files.getlist(field) if one.filename
+    ]
+    if len(chosen) > MAX_FILES:
+        raise ClsiError(Message("mark.too_large", megabytes=MAX_MEGABYTES, files=MAX_FILES))
+    return [File(_label(one.filename or ""), one.read(), field == "roster") for field, one in chosen]
 
 
-def _id(value: Any) -> int:
-    if not 0 <= int(value) <= LARGEST_ID:
-        raise ValueError
-    return int(value)
+def _label(path: str) -> str:
+    return one_line(PureWindowsPath(path).name)[-LONGEST_LINE:].strip(". ") or "_"
 
 
-def _text(text: str, longest: int) -> str:
-    if len(text) > longest:
-        raise ClsiError(Message("mark.too_long", most=longest))
-    return storable(text)
-
-
-def _parsed(parse: Callable[[Any], T], sent: Any) -> T:
-    """No page of ours sends what fails here."""
+def sent(shape: type[Model]) -> Model:
+    """A JSON body."""
     try:
-        return parse(sent)
-    except (AttributeError, KeyError, OverflowError, TypeError, ValueError):
-        abort(400)
+        return shape.model_validate_json(as_stored(request.get_json()))
+    except ValidationError as error:
+        raise ClsiError(Message("mark.bad_request")) from error

@@ -1,17 +1,15 @@
-"""The first page: the assignments, and the form for a new one."""
+"""The first page: each class's assignments, and the form for a new one."""
 
 from datetime import date
 
-from flask import Blueprint, Response, url_for
+from flask import Blueprint, Response, g, render_template
 from flask.typing import ResponseReturnValue
 
-from clsi.errors import ClsiError
-from clsi.messages import LANGUAGES, Message
+from clsi.messages import LANGUAGES
 from clsi.web.book import assignments, pupils
 from clsi.web.book.file import choose_language
-from clsi.web.marking import forms, intake
+from clsi.web.marking import forms
 from clsi.web.marking.site import page, site
-from clsi.web.marking.uploads import gathering_notices, uploaded
 
 routes = Blueprint("home", __name__)
 
@@ -24,22 +22,14 @@ def show() -> str:
     task = site().defaults._asdict() | {"day": date.today().isoformat()}
     if latest and task["high"] is None:
         task |= {name: latest[0][name] for name in ("low", "high", "writers")}
-    return page("home.html", assignments=rows, classes=classes, task=task)
+    return page(
+        "home.html", assignments=rows, classes=classes, task=task, uploads=dict(site().uploads.waiting)
+    )
 
 
-@routes.post("/assignments")
-def create() -> ResponseReturnValue:
-    particulars, class_name = forms.particulars(), forms.line("class")
-    with gathering_notices() as notices:
-        delivery = uploaded()
-    if not delivery.essays:
-        raise ClsiError(Message("mark.no_essays"))
-    with site().book.writing() as db:
-        assignment = intake.new_assignment(db, delivery, particulars, class_name)
-        notices += intake.take_in(db, assignment, delivery)
-    site().notices[assignment] = notices
-    site().background.catch_up(assignment)
-    return {"go": url_for("assignment.show", assignment=assignment)}
+@routes.get("/stamp")
+def stamp() -> ResponseReturnValue:
+    return {"stamp": g.stamp}
 
 
 @routes.post("/language")
@@ -48,14 +38,16 @@ def language() -> ResponseReturnValue:
     with site().book.writing() as db:
         choose_language(db, lang)
     site().lang = lang
-    return {}
+    return {"go": ""}
 
 
 @routes.get("/report.css")
 def style() -> Response:
-    return Response("".join(map(page, ("style.css", "class.css", "text.css"))), mimetype="text/css")
+    return Response(
+        "".join(map(render_template, ("style.css", "class.css", "text.css"))), mimetype="text/css"
+    )
 
 
 @routes.get("/sort.js")
 def sorting() -> Response:
-    return Response(page("sort.js"), mimetype="text/javascript")
+    return Response(render_template("sort.js"), mimetype="text/javascript")

@@ -1,8 +1,8 @@
-"""Essays and rosters on their way into the book."""
+"""Essays and rosters on their way into the book: what would become of them, and then taking them in."""
 
 import math
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
@@ -11,10 +11,11 @@ from sqlite3 import Row
 from typing import NamedTuple
 
 from clsi.errors import ClsiError
-from clsi.files.essays.essay import MAX_ESSAY_LENGTH, Essay
+from clsi.files.essays.essay import Essay
 from clsi.files.essays.teachers_mark import own_mark
 from clsi.files.notices import listed
 from clsi.files.rosters.matching import match_essays
+from clsi.files.rosters.reading import without_strays
 from clsi.files.tables.mark_cells import LARGEST_MARK, parse_marks
 from clsi.files.tables.pupils import Pupil
 from clsi.marking.script import Script
@@ -23,108 +24,16 @@ from clsi.web.book import assignments, essays, pupils
 from clsi.web.book.assignments import Particulars
 from clsi.web.book.file import Db
 from clsi.web.book.texts import storable
-
-MAX_ESSAYS = 5_000  # in an assignment
-
-
-class Delivery(NamedTuple):
-    essays: Sequence[Essay]
-    roster: Sequence[Pupil]
-    roster_name: str = ""
-    mark_column: str | None = None
+from clsi.web.marking.reading import MAX_ESSAYS, Delivery
 
 
-def new_assignment(db: Db, delivery: Delivery, particulars: Particulars, class_name: str = "") -> int:
-    title = particulars.title or _common_title(delivery.essays)
-    untitled = Message("mark.untitled", day=particulars.day)
-    class_id = pupils.class_named(db, class_name) if class_name else likely_class(db, delivery)
-    return assignments.add_assignment(db, class_id, particulars._replace(title=storable(title or untitled)))
+class Pairing(NamedTuple):
+    """Whom an essay will go to."""
 
-
-def _common_title(handed_in: Sequence[Essay]) -> str | None:
-    titles = Counter(essay.prompt or Script(essay).title for essay in handed_in)
-    return next((title for title, count in titles.items() if 2 * count > len(handed_in)), None)
-
-
-def likely_class(db: Db, delivery: Delivery) -> int:
-    """The one that has most of the roster's pupils, or without a roster, most of the essays' writers."""
-    rosters = {one["id"]: list(pupils.roster_of(db, one["id"])) for one in pupils.classes(db)}
-    if not delivery.roster and rosters:
-        sample = delivery.essays[:100]
-        return max(rosters, key=lambda one: len(match_essays(sample, rosters[one]).matched))
-    if delivery.roster:
-        shared = {one: _in_common(known, delivery.roster) for one, known in rosters.items()}
-        if shared and 2 * max(shared.values()) > len(delivery.roster):
-            return max(shared, key=shared.__getitem__)
-        if len(rosters) == 1 and not any(rosters.values()):
-            return next(iter(rosters))
-    name = stem = storable(delivery.roster_name) or str(Message("mark.my_class"))
-    taken, number = {one["name"] for one in pupils.classes(db)}, 1
-    while name in taken:
-        name = f"{stem} ({(number := number + 1)})"
-    return pupils.class_named(db, name)
-
-
-def _in_common(known: Sequence[Pupil], roster: Sequence[Pupil]) -> int:
-    return len({one.name or one.number for one in known} & {one.name or one.number for one in roster})
-
-
-def take_roster(db: Db, class_id: int, roster: Sequence[Pupil]) -> None:
-    """Essays that are not yet anybody's on the roster are matched again."""
-    known = list(pupils.roster_of(db, class_id))
-    if known and not _in_common(known, roster) and essays.any_listed(db, class_id):
-        raise ClsiError(Message("mark.other_roster", name=pupils.one_class(db, class_id)["name"]))
-    pupils.set_roster(db, class_id, roster)
-    _match(db, class_id, essays.unclaimed(db, class_id))
-    pupils.tidy(db)
-
-
-def take_in(db: Db, assignment: int, delivery: Delivery) -> list[Message]:
-    """What the teacher should be told. An essay that is there already is not added again."""
-    task = assignments.one_assignment(db, assignment)
-    if delivery.roster:
-        take_roster(db, task["class"], delivery.roster)
-    held = {_identity(essays.as_essay(one)) for one in essays.essays_of(db, assignment)}
-    mended = {(name, "") for name, _ in held}
-    fresh = [
-        essay for essay in delivery.essays if _identity(essay) not in (mended if essay.problem else held)
-    ]
-    if len(held) + len(fresh) > MAX_ESSAYS:
-        raise ClsiError(Message("mark.too_many_essays", most=MAX_ESSAYS))
-    one_prompt = len({essay.prompt for essay in delivery.essays if not essay.problem}) == 1
-    added, marked, unusable = [], 0, []
-    for essay in fresh:
-        try:
-            mark = _given_mark(essay, task, delivery.mark_column)
-        except ClsiError:
-            mark = None
-            unusable.append(essay.label)
-        marked += mark is not None
-        kept = replace(essay, prompt=None) if one_prompt else essay
-        added.append(essays.add_essay(db, assignment, kept, mark))
-    rows = [essays.one_essay(db, one) for one in added]
-    _match(db, task["class"], rows)
-    if not pupils.roster_of(db, task["class"]):
-        for one, pupil in zip(rows, _own_pupils(fresh), strict=True):
-            essays.give_to(db, one["id"], pupil and pupils.pupil_called(db, task["class"], pupil))
-    counts = {"already_there": len(delivery.essays) - len(fresh), "marks_read": marked}
-    notices = [Message(f"mark.{key}", count=count) for key, count in counts.items() if count]
-    return notices + ([Message("mark.marks_unread", essays=listed(unusable))] if unusable else [])
-
-
-def replace_unread(db: Db, unread: Row, text: str, files: Sequence[Essay]) -> None:
-    """One essay keeps the name, and so the pupil, of the file that it replaces."""
-    if not files and not text.strip():
-        raise ClsiError(Message("mark.no_essays"))
-    if len(text) > MAX_ESSAY_LENGTH:
-        raise ClsiError(Message("mark.too_long", most=MAX_ESSAY_LENGTH))
-    if len(files) == 1 and files[0].problem:
-        raise ClsiError(files[0].problem)
-    if len(files) <= 1:
-        text = files[0].text if files else text.replace("\r\n", "\n")
-        files = [replace(essays.as_essay(unread), text=text, problem=None)]
-    take_in(db, unread["assignment"], Delivery(files, []))
-    essays.delete_essay(db, unread["id"])
+    essay: Essay
+    pupil: Pupil | None
+    candidates: Sequence[Pupil] = ()  # where it could be by several
+    is_wanted: bool = True  # not if it is in the assignment already, or earlier in the upload
 
 
 def particulars_today(title: str, limits: tuple[float, float] | None, writers: str) -> Particulars:
@@ -134,8 +43,125 @@ def particulars_today(title: str, limits: tuple[float, float] | None, writers: s
     return Particulars(storable(title), date.today().isoformat(), low, high, writers)
 
 
-def _identity(essay: Essay) -> tuple[str, str]:
-    return storable(PurePosixPath(essay.label).name), storable(essay.text)
+def titled(particulars: Particulars, handed_in: Sequence[Essay]) -> Particulars:
+    """If she gave no title, it is the one that most of the essays have."""
+    titles = Counter(essay.prompt or Script(essay).title for essay in handed_in)
+    common = next((title for title, count in titles.items() if 2 * count > len(handed_in)), None)
+    title = particulars.title or common or Message("mark.untitled", day=particulars.day)
+    return particulars._replace(title=storable(title))
+
+
+def earlier_assignments(db: Db, handed_in: Sequence[Essay]) -> list[tuple[Row, int]]:
+    """Those that these essays seem to be, or to be part of, with how many they have. The latest first."""
+    digests, found = set(map(essays.digest_of, handed_in)) - {""}, []
+    for task in reversed(assignments.all_assignments(db)):
+        held = essays.digests_of(db, task["id"])
+        if 2 * len(digests & held) > min(len(digests), len(held)):
+            found.append((task, len(digests & held)))
+    return found
+
+
+def roster_for(db: Db, class_id: int | None, delivery: Delivery) -> list[Pupil]:
+    """Those to whom its essays can go. It is empty if the class has never had a roster."""
+    has_one = class_id and any(one["status"] != "unlisted" for one in pupils.pupils_of(db, class_id))
+    return list(delivery.roster or (pupils.choice_of(db, class_id) if class_id and has_one else ()))
+
+
+def pairings(db: Db, class_id: int | None, assignment: int | None, delivery: Delivery) -> list[Pairing]:
+    """With no roster, a pupil whom the class does not know yet is named after the row or the file."""
+    roster = roster_for(db, class_id, delivery)
+    known = roster or (list(pupils.choice_of(db, class_id)) if class_id else [])
+    handed_in = without_strays(delivery.essays, roster)
+    matching = match_essays(handed_in, known)
+    named = [None] * len(handed_in) if roster else _own_pupils(handed_in)
+    held = _Held(essays.essays_of(db, assignment) if assignment else [], known)
+    found = []
+    for index, essay in enumerate(handed_in):
+        candidates = matching.ambiguous.get(index, [])
+        pupil = None if candidates else matching.matched.get(index) or named[index]
+        found.append(Pairing(essay, pupil, candidates, held.add(essay, pupil)))
+    return found
+
+
+class _Held:
+    """The same words are the same essay, unless another pupil handed them in: she must see that copy."""
+
+    def __init__(self, rows: Sequence[Row], known: Sequence[Pupil]) -> None:
+        writers = {writer for one in rows if (writer := essays.writer(one))}
+        now = pupils.renumbered(list(writers), known)
+        self._signs: dict[str, set[object]] = defaultdict(set)  # by digest: its files' names, and its writers
+        for one in rows:
+            writer = essays.writer(one)
+            signs = {_file_name(essays.as_essay(one)), writer and now.get(writer, writer)} - {None}
+            self._signs[essays.digest(one)] |= signs
+            self._signs["any"] |= {_file_name(essays.as_essay(one))}
+
+    def add(self, essay: Essay, pupil: Pupil | None) -> bool:
+        """Whether it is new. A file that cannot be read is not, if one of its name was dealt with."""
+        name, digest = _file_name(essay), essays.digest_of(essay)
+        signs = self._signs["any" if essay.problem and not digest else digest]
+        is_new = name not in signs and (bool(essay.problem) or pupil not in signs)
+        if not essay.problem:
+            signs |= {_file_name(essay), pupil} - {None}
+        return is_new
+
+
+def _file_name(essay: Essay) -> str:
+    """Without its kind, or the mark that a second download leaves on it."""
+    name = storable(essay.label if essay.pupil else essay.id)
+    return re.sub(r"(?: ?[(（]\d+[)）]| - 副本| - Copy)*\.\w{2,5}$", "", re.sub(r"^.*?\.zip/", "", name))
+
+
+def take_roster(db: Db, class_id: int, roster: Sequence[Pupil]) -> None:
+    """Essays that are not yet anybody's on the roster are matched again."""
+    if is_foreign(db, class_id, roster):
+        raise ClsiError(Message("mark.other_roster", name=pupils.one_class(db, class_id)["name"]))
+    pupils.set_roster(db, class_id, roster)
+    match(db, class_id, essays.unclaimed(db, class_id))
+
+
+def is_foreign(db: Db, class_id: int, roster: Sequence[Pupil]) -> bool:
+    """Whether it is the roster of another class than this one, which is in use."""
+    known = {one.name or one.number for one in pupils.roster_of(db, class_id)}
+    shared = known & {one.name or one.number for one in roster}
+    return bool(roster and known and not shared and essays.any_listed(db, class_id))
+
+
+def match(db: Db, class_id: int, rows: Sequence[Row]) -> None:
+    """Give essays that are in the book to their writers, where their names leave no doubt."""
+    read = [replace(essays.as_essay(one), place=str(one["id"])) for one in rows]
+    for pairing in pairings(db, class_id, None, Delivery(read, [])):
+        if pairing.pupil:
+            essays.give_to(db, int(pairing.essay.place), pupils.pupil_called(db, class_id, pairing.pupil))
+
+
+def take_in(
+    db: Db, assignment: int, delivery: Delivery, paired: Sequence[Pairing] | None = None
+) -> list[str]:
+    """It gives what the teacher should be told. `paired` is `pairings`, as she has put them right."""
+    task = assignments.one_assignment(db, assignment)
+    paired = pairings(db, task["class"], assignment, delivery) if paired is None else paired
+    if delivery.roster:
+        take_roster(db, task["class"], delivery.roster)
+        assignments.enrol_class(db, assignment)
+    fresh = [one for one in paired if one.is_wanted]
+    if assignments.tally(db, assignment)["essays"] + len(fresh) > MAX_ESSAYS:
+        raise ClsiError(Message("mark.too_many_essays", most=MAX_ESSAYS))
+    one_prompt = len({essay.prompt for essay in delivery.essays if not essay.problem}) == 1
+    marked, unusable = 0, []
+    for essay, pupil, *_ in fresh:
+        try:
+            mark = _given_mark(essay, task, delivery.mark_column)
+        except ClsiError:
+            mark = None
+            unusable.append(essay.label)
+        marked += mark is not None
+        added = essays.add_essay(db, assignment, replace(essay, prompt=None) if one_prompt else essay, mark)
+        essays.give_to(db, added, pupil and pupils.pupil_called(db, task["class"], pupil))
+    pupils.tidy(db)
+    counts = {"already_there": len(paired) - len(fresh), "marks_read": marked}
+    notices = [Message(f"mark.{key}", count=count) for key, count in counts.items() if count]
+    return [*notices, *([Message("mark.marks_unread", essays=listed(unusable))] if unusable else [])]
 
 
 def _given_mark(essay: Essay, task: Row, column: str | None) -> float | None:
@@ -150,22 +176,16 @@ def _given_mark(essay: Essay, task: Row, column: str | None) -> float | None:
     return float(mark)
 
 
-def _match(db: Db, class_id: int, rows: list[Row]) -> None:
-    roster = pupils.roster_of(db, class_id)
-    if roster:
-        for index, pupil in match_essays(list(map(essays.as_essay, rows)), list(roster)).matched.items():
-            essays.give_to(db, rows[index]["id"], roster[pupil])
-
-
 def _own_pupils(handed_in: Sequence[Essay]) -> list[Pupil | None]:
-    """With no roster, a pupil is named after the row or the file, or its folder if files share a name."""
+    """Named after the row or the file, or its folder if files share a name."""
     stems = Counter(PurePosixPath(essay.id).stem for essay in handed_in)
 
     def writer(essay: Essay) -> Pupil | None:
         if essay.pupil or essay.id_is_ordinal or not essay.id or re.search(r"#\d+$", essay.id):
-            return essay.pupil
+            return essay.pupil and Pupil(*map(storable, essay.pupil))
         path = PurePosixPath(storable(essay.id))
-        name = essay.id if essay.cells else path.parent.name if stems[path.stem] > 1 else path.stem
+        is_row = essay.cells and not re.fullmatch(r"\.[A-Za-z]\w{1,4}", path.suffix)
+        name = essay.id if is_row else (stems[path.stem] > 1 and path.parent.name) or path.stem
         number = re.sub(r"\D.*", "", name)
         return Pupil(number, name[len(number) :].strip(" +-_.、")) if name else None
 

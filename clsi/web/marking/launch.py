@@ -1,47 +1,56 @@
 """Starting the pages, with whatever the command line named."""
 
-import logging
 import secrets
 from collections.abc import Callable
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
+from wsgiref.types import WSGIApplication
 
+from clsi.errors import ClsiError
 from clsi.messages import language
+from clsi.web.book import mending
 from clsi.web.book.assignments import Particulars
-from clsi.web.book.file import Book, chosen_language
+from clsi.web.book.file import Book, chosen_language, keep_setting, setting
 from clsi.web.marking.app import MAX_BODY, marking_app
 from clsi.web.marking.background import Background
-from clsi.web.marking.intake import Delivery
 from clsi.web.marking.named_files import take_named
+from clsi.web.marking.reading import Delivery
 from clsi.web.marking.site import Site
 from clsi.web.server import Server
 
 
 def serve_book(
     path: Path,
-    delivered: tuple[Delivery, list[str]],
+    delivery: Delivery,
     particulars: Particulars,
+    class_name: str | None,
     lm: Path | None,
     port: int,
     lang: str | None,
     ready: Callable[[str], object],
 ) -> None:
     """Until Ctrl-C. `ready` is given the address to open."""
-    book, key, (delivery, notices) = Book.open(path), secrets.token_urlsafe(24), delivered
+    book, key = Book.open(path), secrets.token_urlsafe(24)
+    mending.erase(book, mending.KEPT_DAYS)
     with book.reading() as db:
         lang = lang or chosen_language(db) or language()
     with closing(Background(book, lm)) as background:
-        site = Site(
-            book, background, lang, particulars._replace(title="") if delivery.essays else particulars
-        )
-        server = Server(marking_app(site, key), port=port, max_body=MAX_BODY)
-        address = f"{server.address}/{key}/"
-        with book.writing() as db:
-            assignment, told = take_named(db, delivery, particulars)
-        if assignment:
-            for notice in told or ():
-                logging.getLogger(__name__).info(notice)
-            site.notices[assignment] = [] if told is None else [*notices, *told]
-            background.catch_up(assignment)
-            address += f"assignments/{assignment}"
+        defaults = particulars._replace(title="") if delivery.essays else particulars
+        site = Site(book, background, lang, defaults)
+        server = _listen(book, marking_app(site, key), port)
+        site.stop = server.stop
+        address = f"{server.address}/{key}/{take_named(site, delivery, particulars, class_name)}"
         server.run(lambda: ready(address))
+
+
+def _listen(book: Book, app: WSGIApplication, port: int) -> Server:
+    """On the last port if it is free, since a browser keeps unsent edits for one port alone."""
+    with book.reading() as db:
+        last = setting(db, "port")
+    if last and not port:
+        with suppress(ClsiError):
+            return Server(app, port=last, max_body=MAX_BODY)
+    server = Server(app, port=port, max_body=MAX_BODY)
+    with book.writing() as db:
+        keep_setting(db, "port", server.port)
+    return server

@@ -1,7 +1,7 @@
 """Essays and a roster that the command line names.
 
 To start again, she may well run the same command. That makes no second assignment, and undoes nothing that
-she has since put right or deleted on the page.
+she has since put right or deleted on the page. Files go straight in only if there is nothing to ask.
 """
 
 import hashlib
@@ -15,64 +15,112 @@ from clsi.files.essays.reading import read_essays
 from clsi.files.rosters.reading import read_roster
 from clsi.files.tables.columns import Columns
 from clsi.messages import Message
-from clsi.web.book import assignments, essays, pupils
+from clsi.web.book import assignments, pupils
 from clsi.web.book.assignments import Particulars
 from clsi.web.book.file import Db
+from clsi.web.book.mending import mending
 from clsi.web.book.texts import storable
 from clsi.web.marking import intake
-from clsi.web.marking.intake import Delivery
-from clsi.web.marking.uploads import gathering_notices
+from clsi.web.marking.reading import MAX_ESSAYS, Delivery, gathering_notices
+from clsi.web.marking.site import Site
+from clsi.web.marking.uploads import Upload
 
 _log = logging.getLogger(__name__)
 
 
 def read_named(
     inputs: Sequence[Path], roster: Path | None, columns: Columns, encoding: str | None
-) -> tuple[Delivery, list[str]]:
+) -> Delivery:
     with gathering_notices() as notices:
-        found = list(islice(read_essays(inputs, columns, encoding), intake.MAX_ESSAYS + 1))
+        found = list(islice(read_essays(inputs, columns, encoding, others=True), MAX_ESSAYS + 1))
         listed = read_roster(roster, encoding).pupils if roster else []
     column = columns.scores[0] if columns.scores else None
-    return Delivery(found, listed, roster.stem if roster else "", column), notices
+    return Delivery(found, listed, roster.stem if roster else "", column, notices)
 
 
-def take_named(db: Db, delivery: Delivery, given: Particulars) -> tuple[int | None, list[Message] | None]:
-    """The assignment, if there are essays, and what to tell of them, if they are new."""
-    if not delivery.essays:
+def take_named(site: Site, delivery: Delivery, given: Particulars, class_name: str | None) -> str:
+    """It gives the path of the page to open."""
+    if not delivery.essays and not delivery.roster:
+        return ""
+    with mending(site.book) as mend:
+        db, mend.what = mend.db, Message("mending.named")
+        assignment = _earlier(db, delivery, given.title, class_name)
+        name = assignments.one_assignment(db, assignment)["class_name"] if assignment else class_name
+        name = name or _only_class(db, delivery)
+        if not name or not _is_settled(db, name, delivery):
+            upload = Upload(given if delivery.essays else None, assignment, name, delivery=delivery)
+            return f"uploads/{site.uploads.add(upload)}"
+        class_id = pupils.class_named(db, storable(name))
+        if delivery.roster and not pupils.roster_of(db, class_id):
+            intake.take_roster(db, class_id, delivery.roster)
+            if assignment:
+                assignments.enrol_class(db, assignment)
         if delivery.roster:
-            _take_roster(db, intake.likely_class(db, delivery), delivery)
-        return None, None
-    digest = _digest([(essay.label, essay.text) for essay in delivery.essays])
-    assignment = _earlier(db, delivery, given.title, digest) or intake.new_assignment(db, delivery, given)
+            pupils.set_roster_digest(db, class_id, digest_of_roster(delivery))
+        if not delivery.essays:
+            return ""
+        assignment = assignment or assignments.add_assignment(
+            db, class_id, intake.titled(given, delivery.essays)
+        )
+        site.notices[assignment] = _take_essays(db, assignment, delivery, given)
+    site.background.catch_up(assignment)
+    return f"assignments/{assignment}"
+
+
+def _take_essays(db: Db, assignment: int, delivery: Delivery, given: Particulars) -> list[str]:
     task = assignments.one_assignment(db, assignment)
     if given.high is not None and task["high"] is None:
         new = given._replace(title=task["title"], day=task["day"], writers=task["writers"])
         assignments.change_assignment(db, assignment, task["version"], new)
     elif given.high is not None and (given.low, given.high) != (task["low"], task["high"]):
         _log.warning(Message("mark.range_kept", low=task["low"], high=task["high"]))
-    if delivery.roster:
-        _take_roster(db, task["class"], delivery)
-    if task["digest"] == digest:
-        return assignment, None
-    assignments.set_essays_digest(db, assignment, digest)
-    return assignment, intake.take_in(db, assignment, delivery._replace(roster=[]))
+    if task["digest"] == digest_of_essays(delivery):
+        return []
+    assignments.set_essays_digest(db, assignment, digest_of_essays(delivery))
+    told = intake.take_in(db, assignment, delivery._replace(roster=[]))
+    for notice in told:
+        _log.info(notice)
+    return [*delivery.notices, *told]
 
 
-def _earlier(db: Db, delivery: Delivery, title: str, digest: str) -> int | None:
+def _earlier(db: Db, delivery: Delivery, title: str, class_name: str | None) -> int | None:
     """The one that has most of these essays, unless she names another title and never changed its own."""
-    texts = {storable(essay.text) for essay in delivery.essays} - {""}
-    for task in reversed(assignments.all_assignments(db)):
-        if title in ("", task["title"]) or task["version"]:
-            held = essays.texts_of(db, task["id"]) - {""}
-            if task["digest"] == digest or 2 * len(texts & held) > min(len(texts), len(held)):
-                return task["id"]
+    digest = digest_of_essays(delivery)
+    same = [task for task in reversed(assignments.all_assignments(db)) if task["digest"] == digest]
+    for task in same or [task for task, _ in intake.earlier_assignments(db, delivery.essays)]:
+        if (title in ("", task["title"]) or task["version"]) and class_name in (None, task["class_name"]):
+            return task["id"]
     return None
 
 
-def _take_roster(db: Db, class_id: int, delivery: Delivery) -> None:
-    if pupils.one_class(db, class_id)["digest"] != (digest := _digest(delivery.roster)):
-        intake.take_roster(db, class_id, delivery.roster)
-        pupils.set_roster_digest(db, class_id, digest)
+def _only_class(db: Db, delivery: Delivery) -> str | None:
+    """The first class of a new book, or the one whose very roster she names."""
+    if not (classes := pupils.classes(db)):
+        return delivery.roster_name or Message("mark.my_class")
+    names = [one["name"] for one in classes if delivery.roster and _has_roster(db, one["id"], delivery)]
+    is_named = any(one.name for one in delivery.roster)  # two classes may well have the same numbers
+    return names[0] if len(names) == 1 and is_named else None
+
+
+def _has_roster(db: Db, class_id: int, delivery: Delivery) -> bool:
+    is_same_file = pupils.one_class(db, class_id)["digest"] == digest_of_roster(delivery)
+    return is_same_file or set(pupils.roster_of(db, class_id)) == set(delivery.roster)
+
+
+def _is_settled(db: Db, name: str, delivery: Delivery) -> bool:
+    """A roster that would change the class's own is shown to her first."""
+    class_id = pupils.class_called(db, name)
+    if not (class_id and delivery.roster and pupils.roster_of(db, class_id)):
+        return True
+    return _has_roster(db, class_id, delivery)
+
+
+def digest_of_essays(delivery: Delivery) -> str:
+    return _digest([(essay.label, essay.text) for essay in delivery.essays])
+
+
+def digest_of_roster(delivery: Delivery) -> str:
+    return _digest(delivery.roster)
 
 
 def _digest(values: object) -> str:

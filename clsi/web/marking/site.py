@@ -1,6 +1,7 @@
 """What all the pages share."""
 
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -8,8 +9,9 @@ from flask import current_app, g, render_template
 
 from clsi.report.wording import Wording
 from clsi.web.book.assignments import Particulars
-from clsi.web.book.file import Book
+from clsi.web.book.file import Book, changes
 from clsi.web.marking.background import Background
+from clsi.web.marking.uploads import Uploads
 
 
 @dataclass
@@ -18,7 +20,15 @@ class Site:
     background: Background
     lang: str
     defaults: Particulars  # of a new assignment
+    uploads: Uploads = field(default_factory=Uploads)
     notices: dict[int, list[str]] = field(default_factory=lambda: defaultdict(list))  # by assignment
+    stop: Callable[[], None] = lambda: None  # the server
+
+    def stamp(self) -> str:
+        """It changes whenever a page might."""
+        with self.book.reading() as db:
+            in_memory = self.lang, list(self.background.failures), self.uploads.states(), id(self)
+            return f"{changes(db)}-{hash(str(in_memory)):x}"
 
 
 def site() -> Site:

@@ -1,5 +1,6 @@
 """Where an assignment stands: how far the marking is, and what the machine has to offer."""
 
+from collections.abc import Collection
 from sqlite3 import Row
 from typing import NamedTuple
 
@@ -9,7 +10,7 @@ from clsi.scales.scale import Scale
 from clsi.web.book import assignments, findings, suggestions, work
 from clsi.web.book.file import Db
 from clsi.web.book.texts import read_message
-from clsi.web.marking.site import site
+from clsi.web.marking.site import site, wording
 
 FEWEST_MARKS = 10  # `FEWEST_ESSAYS`, whose module is too slow to import here
 
@@ -29,7 +30,15 @@ class Standing(NamedTuple):
         """From the cross-validation, which serves until there is a track record."""
         return read_message(self.fit["reliability"]) if self.fit and self.fit["reliability"] else None
 
-    def is_far_apart(self, essay: Row) -> bool:
+    def doubts(self, essay: Row, dismissed: Collection[str]) -> dict[str, str]:
+        """Why it is worth another look, by code. A dismissal holds until there is a new kind of doubt."""
+        doubts = {flag.code: flag.to(wording().lang) for flag in suggestions.flags_of(essay)}
+        if self._is_far_apart(essay):
+            gap = wording()("mark.far_apart", mark=essay["mark"], score=essay["score"])
+            doubts = {f"far_apart {essay['mark']:g}": gap} | doubts
+        return {code: text for code, text in doubts.items() if code not in dismissed}
+
+    def _is_far_apart(self, essay: Row) -> bool:
         estimate = suggestions.estimate_of(essay)
         if not (estimate and self.scale) or essay["mark"] is None or essay["taken"]:
             return False

@@ -1,92 +1,130 @@
-"""Files from the page. They are read in memory, and a name is only ever a label."""
+"""Uploads that are being read, or wait for her word.
+
+Each is read in a child process, so that no file can take the server down. If the child dies or hangs, the
+file that it was reading is set down as unreadable, and a new child reads the others.
+"""
 
 import logging
+import multiprocessing
+import secrets
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
-from itertools import islice
-from pathlib import Path
-
-from flask import request
-from werkzeug.datastructures import FileStorage
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from multiprocessing.connection import Connection
+from typing import Any
 
 from clsi.errors import ClsiError
-from clsi.files.essays.essay import Essay
-from clsi.files.essays.reading import is_table, source_essays
-from clsi.files.rosters.reading import roster_from
-from clsi.files.source import Source, Unreadable
-from clsi.files.tables.columns import Columns, usual_columns
-from clsi.files.tables.pupils import pupil_columns
-from clsi.files.tables.reading import table_from
-from clsi.files.tables.text_column import find_text_column
 from clsi.messages import Message
-from clsi.text.terminal import one_line
-from clsi.web.marking.intake import MAX_ESSAYS, Delivery
+from clsi.processes import follow_parent
+from clsi.web.book.assignments import Particulars
+from clsi.web.book.file import Gone
+from clsi.web.marking.reading import Delivery, File, Step, read_files
 
 MAX_MEGABYTES = 200  # in one upload
 MAX_FILES = 1_000
+MOST_WAITING = 10  # uploads; the oldest then gives way
+PATIENCE = 300  # seconds that one step of reading may take
 
-_LONGEST_NAME = 200
-
-
-def uploaded() -> Delivery:
-    """A file of essays that cannot be read stands in the list with its problem. A bad roster is refused."""
-    files = [file for file in request.files.getlist("essays") if file.filename]
-    if len(files) > MAX_FILES:
-        raise ClsiError(Message("mark.too_large", megabytes=MAX_MEGABYTES, files=MAX_FILES))
-    sources = list(map(_source, files))
-    if chosen := request.files.get("roster"):
-        roster: Source | None = _source(chosen)
-    else:
-        roster = next(filter(_is_only_a_roster, sources), None)
-    found = (essay for source in sources if source is not roster for essay in _essays(source))
-    essays = list(islice(found, MAX_ESSAYS + 1))
-    if roster is None:
-        return Delivery(essays, [])
-    return Delivery(essays, roster_from(table_from(roster)).pupils, roster.path.stem)
+Reader = Callable[[Sequence[File], Callable[[Step], object]], Delivery]
 
 
-def _is_only_a_roster(source: Source) -> bool:
-    """She may drop the roster in with the essays: a table of pupils with no column of essays."""
-    if not is_table(source, Columns()):
-        return False
+@dataclass
+class Upload:
+    """Where it is to go is an `assignment`, or a class and the `particulars` of a new one."""
+
+    particulars: Particulars | None = None
+    assignment: int | None = None
+    class_name: str | None = None  # None until she has said
+    is_asked: bool = True  # whether the page asks where it is to go
+    step: Step | None = None
+    delivery: Delivery | None = None
+    failure: str | None = None
+    is_dropped: bool = False
+    is_read: threading.Event = field(default_factory=threading.Event)
+
+
+class Uploads:
+    def __init__(self, reader: Reader = read_files) -> None:
+        self.reader = reader
+        self.waiting: dict[str, Upload] = {}  # by a name that is never used twice
+        self._turns = threading.Semaphore(2)  # children at once
+
+    def add(self, upload: Upload, files: Sequence[File] = ()) -> str:
+        for name in list(self.waiting)[: -MOST_WAITING + 1]:
+            self.drop(name)
+        self.waiting[name := secrets.token_hex(8)] = upload
+        if not upload.delivery:
+            threading.Thread(target=self.read, args=[upload, files], daemon=True).start()
+        return name
+
+    def get(self, name: str) -> Upload:
+        if upload := self.waiting.get(name):
+            return upload
+        raise Gone(Message("upload.gone"))
+
+    def drop(self, name: str) -> None:
+        if upload := self.waiting.pop(name, None):
+            upload.is_dropped = True
+
+    def states(self) -> list[Any]:
+        waiting = list(self.waiting.items())
+        return [(name, one.step, one.class_name, bool(one.delivery), one.failure) for name, one in waiting]
+
+    def read(self, upload: Upload, files: Sequence[File]) -> None:
+        """It leaves a `delivery` or a `failure`."""
+        try:
+            with self._turns:
+                upload.delivery = self._read(upload, list(files))
+        except Exception as error:  # the page must not wait for ever
+            is_ours = isinstance(error, ClsiError)
+            upload.failure = error.args[0] if is_ours else Message("mark.fault", cause=repr(error))
+        upload.is_read.set()
+
+    def _read(self, upload: Upload, files: list[File]) -> Delivery:
+        while True:
+            upload.step = None
+            outcome, step = self._in_child(upload, files), upload.step
+            if isinstance(outcome, Delivery):
+                return outcome
+            if isinstance(outcome, ClsiError):
+                raise outcome
+            if upload.is_dropped or not step or step.file is None or files[step.file].is_fatal:
+                raise ClsiError(outcome or Message("mark.worker_lost"))
+            files[step.file] = files[step.file]._replace(is_fatal=True, content=b"")
+
+    def _in_child(self, upload: Upload, files: list[File]) -> Delivery | ClsiError | Message | None:
+        """A message is a fault of clsi's own. None is a child that died or hung."""
+        context = multiprocessing.get_context("spawn")
+        ours, theirs = context.Pipe()
+        child = context.Process(target=_child, args=[self.reader, theirs])
+        child.start()
+        theirs.close()
+        try:
+            ours.send(files)
+            waited = 0
+            while waited < PATIENCE and not upload.is_dropped:
+                if not ours.poll(1):
+                    waited += 1
+                elif isinstance(news := ours.recv(), Step):
+                    upload.step, waited = news, 0
+                else:
+                    return news
+        except (EOFError, OSError):
+            pass
+        finally:
+            child.kill()
+            child.join()
+            ours.close()
+        return None
+
+
+def _child(reader: Reader, pipe: Connection) -> None:
+    follow_parent()
+    logging.getLogger("clsi").setLevel(logging.INFO)
+    logging.getLogger("clsi").addHandler(logging.NullHandler())
     try:
-        table = table_from(source)
-    except ClsiError:
-        return False  # reading it for essays reports this
-    try:
-        find_text_column(table, None)
-    except ClsiError:
-        return bool(pupil_columns(table)) and not usual_columns(table, "text")
-    return False
-
-
-def _source(file: FileStorage) -> Source:
-    name, content = (file.filename or "").replace("\\", "/").rpartition("/")[2], file.read()
-    return Source(Path(one_line(name)[-_LONGEST_NAME:].strip(". ") or "_"), unpack=lambda: content)
-
-
-def _essays(source: Source) -> Iterator[Essay]:
-    try:
-        yield from source_essays(source)
+        pipe.send(reader(pipe.recv(), pipe.send))
     except ClsiError as error:
-        cause = error.problem if isinstance(error, Unreadable) else error.args[0]
-        yield Essay(source.path.name, "", problem=Message("common.plain", text=cause))
-
-
-@contextmanager
-def gathering_notices() -> Iterator[list[str]]:
-    """What the readers log on this thread, which a teacher at the page would otherwise never see."""
-    notices: list[str] = []
-    thread, logger = threading.get_ident(), logging.getLogger("clsi.files")
-
-    class _Gatherer(logging.Handler):
-        def emit(self, record: logging.LogRecord) -> None:
-            if record.thread == thread:
-                notices.append(record.msg)
-
-    logger.addHandler(handler := _Gatherer())
-    try:
-        yield notices
-    finally:
-        logger.removeHandler(handler)
+        pipe.send(ClsiError(error.args[0]))
+    except Exception as error:
+        pipe.send(Message("mark.fault", cause=repr(error)))

@@ -3,9 +3,11 @@ import io
 import os
 import subprocess
 import sys
+import uuid
 from pathlib import Path
 
 import docx
+import lxml.html
 import psutil
 import pytest
 
@@ -14,6 +16,7 @@ from clsi.web.marking import learning
 from clsi.web.marking.app import marking_app
 from clsi.web.marking.intake import particulars_today
 from clsi.web.marking.site import Site
+from clsi.web.marking.uploads import Uploads
 
 ROOT = Path(__file__).parents[3]
 NAMES = "王子涵 李思远 张雨桐 刘浩然 陈欣怡 杨一帆 黄诗琪 赵天佑 吴佳宁 周明轩 徐若曦 孙博文"
@@ -51,12 +54,24 @@ def roster(sheet, names):
     return sheet(["学号", "姓名"], [(f"{number:02}", name) for number, name in enumerate(names, 1)])
 
 
+class AtOnce(Uploads):
+    """With no child process."""
+
+    def add(self, upload, files=()):
+        name = super().add(upload, files)
+        assert upload.delivery or upload.is_read.wait(60)
+        return name
+
+    def _in_child(self, upload, files):
+        return self.reader(files, lambda step: None)
+
+
 class Teacher:
     """The application in this process. The machine works only when `think` is called."""
 
     def __init__(self, path):
         self.book, self.failures = Book.open(path), {}
-        self.site = Site(self.book, self, "en", particulars_today("", None, "native"))
+        self.site = Site(self.book, self, "en", particulars_today("", None, "native"), AtOnce())
         self.client = marking_app(self.site, "key").test_client()
 
     def catch_up(self, assignment):
@@ -78,23 +93,53 @@ class Teacher:
             form["essays"] = [(io.BytesIO(content), name) for name, content in essays.items()]
         if roster:
             form["roster"] = io.BytesIO(roster), "七（1）班.csv"
-        response = self.client.post(f"/key{path}", data=form)
+        response = self.client.post(f"/key{path}", data=form, headers={"Accept": "application/json"})
         assert response.status_code == status, response.text
         return response.json
 
+    def upload(self, path, texts=None, **form):
+        """It gives the path of the page that shows how they were read."""
+        texts = {name: one if isinstance(one, bytes) else one.encode() for name, one in (texts or {}).items()}
+        return self.post(path, essays=texts, **form)["go"].removeprefix("/key")
+
+    def accept(self, upload, status=200, **choices):
+        page = lxml.html.fromstring(self.get(upload).text)
+        assert page.get_element_by_id("plan").forms, page.text_content()
+        return self.post(upload, status, **dict(page.get_element_by_id("plan").forms[0].fields) | choices)
+
     def create(self, texts, status=200, **form):
-        essays = {name: text if isinstance(text, bytes) else text.encode() for name, text in texts.items()}
-        return self.post("/assignments", status, essays, **{"title": "一件难忘的事", "high": "6"} | form)
+        """A new assignment, with each essay going to whom the page offers."""
+        form = {"title": "一件难忘的事", "high": "6", "class": "七（1）班"} | form
+        return self.accept(self.upload("/assignments", texts, **form), status)
+
+    def add(self, texts=None, assignment=1, **form):
+        return self.accept(self.upload(f"/assignments/{assignment}/files", texts, **form))
 
     def view(self, essay):
         return self.get(f"/essays/{essay}/view").json
 
-    def save(self, essay, status=200, **changes):
+    def send(self, essay, values, versions=None, name=None):
+        """One edit. It gives the receipt."""
+        versions = self.view(essay)["versions"] if versions is None else versions
+        changes = [{"field": key, "value": one, "version": versions.get(key)} for key, one in values.items()]
+        edit = {"id": name or str(uuid.uuid4()), "essay": essay, "changes": changes}
+        response = self.client.post("/key/edits", json={"edits": [edit]})
+        assert response.status_code == 200, response.text
+        return response.json["receipts"][0]
+
+    def save(self, essay, fields=(), taken=False, **values):
+        """As the desk does it: the essay is opened, and a mark finishes it. It gives the new view."""
         view = self.view(essay)
-        work = view["work"] | {"version": view["version"]} | changes
-        response = self.client.put(f"/key/essays/{essay}/view", json=work)
-        assert response.status_code == status, response.text
-        return response.json
+        if values.get("mark") is not None:
+            values["mark"] = {"points": values["mark"], "taken": taken}
+            values |= {} if "finished" in view["work"] else {"finished": view["shown"]}
+        receipt = self.send(essay, {"opened": True} | dict(fields) | values)
+        assert "refusal" not in receipt, receipt
+        return self.view(essay)
+
+    def undo(self, status=200):
+        """The latest mend."""
+        return self.post(f"/changes/{self.sql('SELECT max(id) FROM mend')[0][0]}/undo", status)
 
     def sql(self, query, *values):
         with self.book.reading() as db:

@@ -17,6 +17,14 @@ from clsi.web.book.texts import read_message, stored_message
 
 FIXTURE = Path(__file__).parents[2] / "fixtures" / "format-1.book"
 SCHEMA = "SELECT sql FROM sqlite_master ORDER BY name"
+WHOLE = [
+    "SELECT id, class, number, name, status, place FROM pupil",
+    "SELECT id, class, title, day, low, high, writers FROM assignment",
+    "SELECT id, assignment, pupil, rank, source, problem, text FROM essay",
+    "SELECT essay, mark, taken, foreseen, average, comment FROM marking ORDER BY essay",
+    "SELECT id, essay, start, stop, type, decision, suggested, message FROM finding",
+    "SELECT essay, start, stop, suggested, type, note FROM correction ORDER BY essay, start",
+]
 
 
 @pytest.fixture
@@ -29,7 +37,8 @@ def test_format_1_opens_with_all_its_work(old, teacher_of, teacher):
     earlier = teacher_of(old)
     assert earlier.sql(SCHEMA) == teacher.sql(SCHEMA)
     view = earlier.view(2)
-    assert (view["label"], view["work"]["mark"], view["work"]["comment"]) == ("02 李思远", 2.5, "注意分段。")
+    assert (view["label"], view["work"]["comment"]) == ("02 李思远", "注意分段。")
+    assert view["work"]["mark"] == {"points": 2.5, "taken": False}
     assert re.findall(r'data-state="(\w+)"', view["parts"]["remarks"]) == [
         "own",
         "accepted",
@@ -37,7 +46,10 @@ def test_format_1_opens_with_all_its_work(old, teacher_of, teacher):
         "replaced",
         "open",
     ]
-    assert earlier.view(12)["work"]["taken"] is True
+    assert earlier.view(12)["work"]["mark"]["taken"] is True
+    with closing(sqlite3.connect(FIXTURE.as_uri() + "?immutable=1", uri=True)) as before:
+        for query in WHOLE:
+            assert earlier.sql(query.replace("correction", "own_finding")) == before.execute(query).fetchall()
     page = earlier.get("/assignments/1").text
     assert all(words in page for words in ("Could not be read", "Not handed in", "On 1 essay"))
     for path in ("/", "/classes/1", "/pupils/2", "/assignments/1/marks.xlsx", "/assignments/1/hand-back.zip"):
@@ -78,20 +90,22 @@ def test_another_file_is_refused_and_left_alone(tmp_path, clsi):
 
 def test_a_full_disk_is_told_and_changes_nothing(old):
     book = Book.open(old)
+    before = old.read_bytes()
     with pytest.raises(file.BookFailure, match="is full"), book.writing() as db:
         db.execute("PRAGMA max_page_count = 1")
         db.execute("UPDATE marking SET mark = 0, comment = zeroblob(100000)")
-    assert old.read_bytes() == FIXTURE.read_bytes()
+    assert old.read_bytes() == before
 
 
-def test_what_is_deleted_is_nowhere_in_the_file(old, teacher_of):
+def test_what_is_deleted_and_erased_is_nowhere_in_the_file(old, teacher_of):
     earlier, traces = teacher_of(old), [words.encode() for words in ("李思远", "骑滑板车", "注意分段")]
     assert all(trace in old.read_bytes() for trace in traces)
     earlier.post("/pupils/2/delete")
+    earlier.post("/changes/erase")
     assert not any(trace in old.read_bytes() for trace in traces)
     earlier.post("/assignments/1/delete")
+    earlier.post("/changes/erase")
     assert "风筝".encode() not in old.read_bytes() and "一件难忘的事".encode() not in old.read_bytes()
-    assert [path.name for path in old.parent.iterdir()] == ["old.book"]
 
 
 def test_a_message_outlives_its_catalogue_entry():

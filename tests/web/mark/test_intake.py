@@ -6,24 +6,13 @@ TEXT = "那天下午，我写完了作业，就和弟弟去河边玩。"
 WHOSE = "SELECT pupil.number, pupil.name FROM essay LEFT JOIN pupil ON pupil.id = pupil ORDER BY essay.id"
 
 
-def test_two_classes_with_the_same_numbers_stay_apart(teacher, roster, sheet):
-    other = sheet(["学号", "姓名"], [["01", "林小满"], ["02", "何清"]])
-    teacher.create({"01.txt": TEXT}, roster=roster)
-    teacher.create({"01.txt": TEXT}, roster=other)
-    teacher.create({"01王子涵.txt": TEXT})
-    teacher.create({"02.txt": TEXT}, roster=other)
-    assert teacher.sql("SELECT class FROM assignment") == [(1,), (2,), (1,), (2,)]
-    assert teacher.sql(WHOSE) == [("01", "王子涵"), ("01", "林小满"), ("01", "王子涵"), ("02", "何清")]
-    assert "another class" in teacher.post("/assignments/1/files", 400, roster=other)["error"]
-
-
 def test_a_roster_that_comes_later_claims_the_essays(teacher, roster, names):
     teacher.create({"王子涵的作文.txt": TEXT, "陌生人.txt": TEXT})
-    teacher.post("/assignments/1/files", roster=roster)
+    teacher.add(roster=roster)
     assert teacher.sql(WHOSE) == [("01", "王子涵"), ("", "陌生人")]
     assert "Matches nobody" in teacher.get("/assignments/1").text
     teacher.post("/essays/2/pupil", 409, was=0, number="17", name="新同学")
-    teacher.post("/essays/2/pupil", was=2, number="17", name="新同学")
+    teacher.post("/essays/2/pupil", was=2, number="17", name="新同学", sure=1)
     assert "Matches nobody" not in teacher.get("/assignments/1").text
     assert teacher.sql("SELECT name FROM pupil ORDER BY place") == [(name,) for name in [*names, "新同学"]]
 
@@ -31,14 +20,14 @@ def test_a_roster_that_comes_later_claims_the_essays(teacher, roster, names):
 def test_without_a_roster_essays_can_still_be_brought_together(teacher):
     teacher.create({"王子涵.txt": TEXT, "草稿.txt": TEXT, "新建.txt": TEXT})
     teacher.post("/essays/2/pupil", was=2, pupil=1)
-    teacher.post("/essays/3/pupil", was=3, name="何清")
+    teacher.post("/essays/3/pupil", was=3, name="何清", sure=1)
     assert teacher.sql(WHOSE) == [("", "王子涵"), ("", "王子涵"), ("", "何清")]
-    assert "To put right" not in teacher.get("/assignments/1").text
+    assert teacher.get("/assignments/1").text.count("has more than one essay") == 2
 
 
 def test_a_new_roster_keeps_the_essays_of_those_renumbered_or_gone(teacher, roster, sheet):
     teacher.create({"01.txt": TEXT, "02.txt": TEXT}, roster=roster)
-    teacher.post("/assignments/1/files", roster=sheet(["学号", "姓名"], [["01", "何清"], ["07", "王子涵"]]))
+    teacher.add(roster=sheet(["学号", "姓名"], [["01", "何清"], ["07", "王子涵"]]))
     assert teacher.sql(WHOSE) == [("07", "王子涵"), ("02", "李思远")]
     assert teacher.sql("SELECT name, status FROM pupil ORDER BY place") == [
         ("李思远", "former"),
@@ -49,7 +38,7 @@ def test_a_new_roster_keeps_the_essays_of_those_renumbered_or_gone(teacher, rost
 
 def test_a_second_essay_is_pointed_out_and_the_same_one_is_not_added(teacher, roster):
     teacher.create({"01.txt": TEXT}, roster=roster)
-    teacher.post("/assignments/1/files", essays={"01.txt": TEXT.encode(), "王子涵.txt": "重写了。".encode()})
+    teacher.add({"01.txt": TEXT.encode(), "王子涵.txt": "重写了。".encode()})
     page = teacher.get("/assignments/1").text
     assert "1 essay was here already" in page and page.count("has more than one essay") == 2
     teacher.post("/essays/1/delete")

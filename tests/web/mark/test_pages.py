@@ -1,6 +1,7 @@
 """Requests, good and bad, without a browser."""
 
 import io
+import mimetypes
 import re
 import zipfile
 
@@ -11,14 +12,14 @@ import pytest
 from clsi.marking.decisions import OwnEdit, narrowed, signature
 from clsi.marking.findings import Finding
 from clsi.messages import Message
-from clsi.web.marking import intake
+from clsi.web.marking import essay_page, intake
 
 TEXT = "那天下午，我以经写完了作业，就和弟弟去河边玩。妈妈说，我们因该早点回家。"
-HTML = {"Accept": "text/html"}
 
 
-def own(start, end, suggested, note=""):
-    return {"start": start, "end": end, "suggested": suggested, "type": "", "note": note}
+def own(start, end, suggested, note="", role="correction"):
+    finding = {"role": role, "start": start, "end": end, "found": TEXT[start:end], "suggested": suggested}
+    return {f"own/{role}-{start}-{end}": finding | {"note": note}}
 
 
 @pytest.mark.parametrize(
@@ -27,7 +28,7 @@ def own(start, end, suggested, note=""):
         ("/", {}),
         ("/ke/", {}),
         ("/keys/", {}),
-        ("/static/forms.js", {}),
+        ("/static/page.js", {}),
         ("/key/", {"Host": "school.example"}),
         ("/key/", {"Origin": "http://school.example"}),
         ("/key/", {"Origin": "null"}),
@@ -49,9 +50,20 @@ def test_every_page_keeps_the_users_text_as_text(teacher, sheet, lang):
     }
     teacher.create(essays, title=tag, roster=sheet(["学号", "姓名"], [[1, tag]]), **{"class": tag})
     teacher.think()
-    view = teacher.save(1, mark=3, comment=tag, corrections=[own(0, 1, tag, tag)])
+    view = teacher.save(1, own(0, 1, tag, tag), mark=3, comment=tag)
+    teacher.client.post("/key/phrases", json={"text": tag, "kept": True})
+    upload = teacher.upload("/assignments", essays, high="6", **{"class": tag})
     assert tag not in "".join(view["parts"].values())
-    for path in ("/", "/assignments/1", "/essays/1", "/classes/1", "/pupils/1"):
+    for path in (
+        "/",
+        "/assignments/1",
+        "/essays/1",
+        "/classes/1",
+        "/pupils/1",
+        "/essays/1/mend",
+        "/changes",
+        upload,
+    ):
         page = teacher.get(path)
         assert tag not in page.text and "&lt;img src=x&gt;" in page.text
         assert f'<html lang="{lang}' in page.text and not re.search(
@@ -71,41 +83,61 @@ def test_an_upload_neither_writes_nor_reads_a_path(teacher, tmp_path, monkeypatc
 
 
 def test_what_is_refused_leaves_nothing_behind(teacher, monkeypatch):
-    assert "not a number" in teacher.create({"a.txt": TEXT}, 400, high="优")["error"]
-    assert "above the lowest" in teacher.create({"a.txt": TEXT}, 400, high="0")["error"]
-    assert "no essays" in teacher.create({}, 400)["error"]
-    assert "七（1）班.csv" in teacher.create({"a.txt": TEXT}, 400, roster=b"x,y\n1,2\n")["error"]
+    def refusal(status=400, **form):
+        return teacher.post("/assignments", status, **{"essays": {"a.txt": TEXT.encode()}} | form)["error"]
+
+    assert "not a number" in refusal(high="优")
+    assert "above the lowest" in refusal(high="0")
+    assert "not a date" in refusal(high="6", day="昨天")
+    assert "longer than 200" in refusal(high="6", title="长" * 201)
+    assert "Choose the files" in refusal(high="6", essays={})
+    bad_roster = teacher.upload("/assignments", {"a.txt": TEXT}, high="6", roster=b"x,y\n1,2\n")
+    assert re.search('role="alert">[^<]*七（1）班.csv', teacher.get(bad_roster).text)
     monkeypatch.setattr(intake, "MAX_ESSAYS", 1)
     assert "up to 1 essays" in teacher.create({"a.txt": TEXT, "b.txt": TEXT}, 400)["error"]
     teacher.client.application.config["MAX_CONTENT_LENGTH"] = 100
-    assert "200 MB" in teacher.create({"a.txt": TEXT}, 413)["error"]
+    assert "200 MB" in refusal(413, high="6")
     assert teacher.sql("SELECT * FROM class") == teacher.sql("SELECT * FROM essay") == []
 
 
 @pytest.mark.parametrize(
-    ("changes", "status"),
+    ("values", "cause"),
     [
-        ({"mark": "7"}, 400),
-        ({"mark": "nan"}, 400),
-        ({"mark": "优"}, 400),
-        ({"comment": 5}, 400),
-        ({"comment": "长" * 5001}, 400),
-        ({"decisions": {"1": "liked"}}, 400),
-        ({"corrections": [own(0, 999, "")]}, 400),
-        ({"corrections": [own(0, 3, ""), own(2, 4, "")]}, 400),
-        ({"version": 1, "mark": 3}, 409),
+        ({"mark": {"points": 7}}, "not between 0 and 6"),
+        ({"mark": {"points": "nan"}}, "not understood"),
+        ({"mark": "优"}, "not understood"),
+        ({"comment": 5}, "not understood"),
+        ({"comment": "长" * 5001}, "longer than 5,000"),
+        ({"decision/1": "liked"}, "not understood"),
+        ({"decision/1": "accepted"}, "withdrawn"),
+        ({"colour": "red"}, "not understood"),
+        ({"own/a": {"role": "note", "start": 0, "end": 2, "found": "明天"}}, "no longer has the words"),
     ],
 )
-def test_bad_work_is_refused(teacher, changes, status):
+def test_an_edit_with_a_bad_part_is_refused_whole(teacher, values, cause):
     teacher.create({"a.txt": TEXT})
-    assert teacher.save(1, status, **changes)["error"]
-    assert teacher.view(1)["version"] == 0
+    assert cause in teacher.send(1, {"opened": True} | values)["refusal"]
+    assert (teacher.view(1)["version"], teacher.view(1)["work"]) == (0, {})
+
+
+def test_a_fault_of_our_own_is_not_passed_off_as_a_bad_request(teacher, monkeypatch):
+    teacher.create({"a.txt": TEXT})
+    monkeypatch.setattr(essay_page, "take_edit", lambda db, edit: {}["missing"])
+    answer = teacher.client.post("/key/edits", json={"edits": [{"id": "a", "essay": 1, "changes": []}]})
+    assert (answer.status_code, "fault of its own: KeyError" in answer.json["error"]) == (500, True)
+
+
+def test_scripts_are_scripts_whatever_the_system_calls_them(teacher, monkeypatch):
+    monkeypatch.setattr(mimetypes, "guess_type", lambda name: ("text/plain", None))
+    for name, kind in (("page.js", "text/javascript"), ("pages.css", "text/css")):
+        with teacher.get(f"/static/{name}") as answer:
+            assert answer.mimetype == kind
 
 
 def test_a_page_that_is_gone_says_so(teacher):
     for path in ("/essays/1", "/assignments/1", "/pupils/1", "/classes/" + "9" * 30):
-        page = teacher.client.get(f"/key{path}", headers=HTML)
-        assert (page.status_code, "may have been deleted" in page.text) == (404, True)
+        page = teacher.get(path, 404)
+        assert (page.mimetype, "may have been deleted" in page.text) == ("text/html", True)
 
 
 def test_settings_from_an_old_page_or_that_strand_a_mark_are_refused(teacher):
@@ -121,11 +153,11 @@ def test_a_rejection_holds_in_later_assignments_until_it_is_undone(teacher):
     teacher.create({"a.txt": TEXT})
     teacher.think()
     ((finding,),) = teacher.sql("SELECT id FROM finding WHERE suggested = '已'")
-    teacher.save(1, decisions={finding: "rejected"})
+    teacher.save(1, {f"decision/{finding}": "rejected"})
     teacher.create({"a.txt": "雨以经停了，我们因该出发了。"})
     teacher.think(2)
     assert re.findall("<rt>(.)", teacher.view(2)["parts"]["manuscript"]) == ["应"]
-    teacher.save(1, decisions={})
+    teacher.save(1, {f"decision/{finding}": None})
     assert re.findall("<rt>(.)", teacher.view(2)["parts"]["manuscript"]) == ["已", "应"]
 
 
@@ -155,7 +187,7 @@ def test_a_note_is_handed_back_but_is_no_error(teacher):
     teacher.create({"a.txt": "那天下午，我写完了作业，就和弟弟去河边玩。"})
     teacher.think()
     before = teacher.view(1)["draft"]
-    view = teacher.save(1, mark=5, corrections=[own(0, 4, None, "开头交代了时间")])
+    view = teacher.save(1, own(0, 4, None, "开头交代了时间", "note"), mark=5)
     assert view["draft"] == before and "noted" in view["parts"]["manuscript"]
     assert re.findall(r"%\"><b>([\d.]+)</b></i>", teacher.get("/pupils/1").text) == ["83", "0"]
 
@@ -167,9 +199,7 @@ def test_the_files_have_her_edits_and_no_mark_that_she_did_not_give(teacher, ros
     assert "being checked" in teacher.get("/assignments/1/hand-back.zip", 400).text
     teacher.think()
     ((finding,),) = teacher.sql("SELECT id FROM finding WHERE suggested = '已' AND essay = 1")
-    teacher.save(
-        1, mark=4, comment="=1+1", decisions={finding: "rejected"}, corrections=[own(0, 1, "这", "近指")]
-    )
+    teacher.save(1, own(0, 1, "这", "近指") | {f"decision/{finding}": "rejected"}, mark=4, comment="=1+1")
     with zipfile.ZipFile(io.BytesIO(teacher.get("/assignments/1/hand-back.zip").data)) as archive:
         assert archive.namelist()[:3] == ["01 王子涵.docx", "02 李思远.docx", "无名.docx"]
         notes = [note.text for note in docx.Document(archive.open("02 李思远.docx")).comments]
@@ -190,7 +220,7 @@ def test_the_term_adds_up_marks_as_shares_and_only_the_errors_that_stand(teacher
         teacher.create({"01王子涵.txt": TEXT, "02李思远.txt": TEXT}, high=high, title=f"第{number}次")
         teacher.think(number)
         teacher.save(2 * number - 1, mark=mark)
-    teacher.save(3, corrections=[own(0, 1, "这"), own(TEXT.index("以"), TEXT.index("写"), "早")])
+    teacher.save(3, own(0, 1, "这") | own(TEXT.index("以"), TEXT.index("写"), "早"))
     for path in ("/pupils/1", "/classes/1"):
         dots = re.findall(r"%\"><b>([\d.]+)</b></i>", teacher.get(path).text)
         assert dots == ["50", "80", f"{2000 / len(TEXT):.1f}", f"{3000 / len(TEXT):.1f}"]

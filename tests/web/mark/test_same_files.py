@@ -34,6 +34,8 @@ def test_the_command_and_the_page_hand_back_the_same_word_files(clsi, teacher, c
     by_command = {path.name: contents(path.read_bytes()) for path in (tmp_path / "back").iterdir()}
     teacher.create({"class.csv": class_sheet.read_bytes()})
     teacher.think()
+    for essay in range(1, 9):
+        teacher.save(essay)  # or its drafted comment stays in the book
     with zipfile.ZipFile(io.BytesIO(teacher.get("/assignments/1/hand-back.zip").data)) as archive:
         by_page = {name: contents(archive.read(name)) for name in archive.namelist()}
     assert by_page == by_command

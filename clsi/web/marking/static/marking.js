@@ -1,223 +1,98 @@
-// The marking page: what each key and button does, and drawing the essay in hand.
-import { correct, selectedSpan } from "./correction.js";
-import { Desk } from "./desk.js";
-import { listenToKeys } from "./keys.js";
-import { currentLine, keepingFocus, step } from "./remarks.js";
-import { watch } from "./server.js";
-import { Field } from "./typing.js";
+// The marking page: drawing the essay in hand, and moving between essays. Each import adds a part of the desk.
+import { act, define } from "./actions.js";
+import "./clashes.js";
+import { commentField } from "./comment.js";
+import { desk } from "./desk.js";
+import { markField } from "./mark.js";
+import { isStuck, outbox, pending, send } from "./outbox.js";
+import "./phrases.js";
+import { drawRemarks } from "./remarks.js";
+import { address, ask, renewed, watch } from "./server.js";
+import { $, say, showTrouble } from "./words.js";
 
-const COMMENT_PAUSE = 600, REFRESH_PAUSE = 1000, AHEAD_PAUSE = 50; // milliseconds
-const LINE = 80; // pixels
-const $ = (id) => document.getElementById(id);
-const button = (action) => document.querySelector(`[data-action=${action}]`);
-const drawn = {}; // each part's HTML, and the essay's address
-let moving = false;
+const REFRESH_PAUSE = 1000, FIRST_PAUSE = 50; // milliseconds
+const control = (action) => document.querySelector(`#bar [data-action=${action}]`);
+const drawn = {}; // each part's HTML
+const opened = new Set(); // the essays whose drafts this tab has shown
+let lastDone = "", undone = null; // "saved" or "undone"; and the id of the latest undo
 
-const desk = new Desk(JSON.parse($("desk").dataset.view), show);
-const mark = new Field($("mark"), (text) => change((work) => Object.assign(work, { mark: text, taken: false })));
-const comment = new Field($("comment"), (text) => change((work) => (work.comment = text), "comment"), COMMENT_PAUSE);
-const isUnsaved = () => desk.queue.length > 0 || mark.isTouched || comment.isTouched;
+const refresh = () => desk.refresh().then(() => showTrouble(""), (error) => showTrouble(error.message));
 
-function show(status) {
-  const { view, queue, history: { undo } } = desk, isNew = drawn.address !== view.address;
-  keepingFocus(() => {
-    for (const [id, html] of Object.entries(view.parts)) {
-      if (drawn[id] !== html) $(id).innerHTML = drawn[id] = html;
-    }
-  });
-  if (!queue.length) {
-    mark.show(String(view.work.mark ?? ""));
-    comment.show(view.work.comment ?? view.draft);
+function drawStatus() {
+  const isTyping = markField.isTouched || commentField.isTouched, isSaving = pending().some((edit) => edit.about);
+  const state = isStuck() ? "unsaved" : isSaving ? "saving" : isTyping ? "" : lastDone;
+  $("status").dataset.state = state;
+  $("status").textContent = state && say(state);
+}
+
+desk.onDraw((view, isNew) => {
+  for (const [id, html] of Object.entries(view.parts)) {
+    const isBehind = isNew && id === "progress" && id in drawn; // in a view that was fetched ahead
+    if (drawn[id] !== html && !isBehind) $(id).innerHTML = drawn[id] = html;
   }
+  drawRemarks(view, isNew);
   $("label").textContent = view.label;
-  $("is-draft").hidden = view.work.comment !== null || !view.draft;
-  button("redraft").hidden = view.work.comment === null;
-  button("undo").disabled = !undo.length;
-  button("mine").hidden = !isUnsaved();
-  for (const way of ["previous", "next"]) button(way).disabled = !view.neighbours[way];
-  $("conflict").hidden = !desk.outdated;
-  $("failure").hidden = !desk.failure;
-  $("failure").querySelector("span").textContent = desk.failure;
-  if (status !== undefined) showStatus(["saved", "undone"].includes(status) && isUnsaved() ? "" : status);
-  if (isNew) {
-    drawn.address = view.address;
-    $("paper").scrollTop = $("remarks").scrollTop = 0;
-    actions.mark();
-    setTimeout(() => { // once the essay is drawn
-      history.replaceState(null, "", drawn.address);
-      reporting(desk.askAhead());
-    }, AHEAD_PAUSE);
-  }
-}
-
-function showStatus(status) {
-  $("status").dataset.state = status;
-  $("status").textContent = $("status").dataset[status] ?? "";
-}
-
-function showTrouble(text) {
-  $("trouble").textContent = text;
-  $("trouble").hidden = !text;
-}
-
-const reporting = (promise) => promise.then(() => showTrouble(""), (error) => showTrouble(error.message));
-
-async function change(alter, kind = null) {
-  const refusal = await desk.change(alter, { kind });
-  $("refusal").textContent = refusal;
-  return refusal;
-}
-
-// Whether all that she has typed is now in the book.
-async function settle() {
-  mark.commit();
-  comment.commit();
-  await desk.save();
-  await new Promise((resume) => setTimeout(resume)); // a refusal has now reached its field
-  return !isUnsaved();
-}
-
-// Nothing can be typed meanwhile: it would land in the wrong essay.
-async function leave(go) {
-  moving = $("mark").readOnly = $("comment").readOnly = true;
-  try {
-    if (isUnsaved() ? await settle() : true) await go();
-  } finally {
-    moving = $("mark").readOnly = $("comment").readOnly = false;
-  }
-}
-
-function move(way) {
-  return leave(async () => {
-    const address = await desk.neighbour(way);
-    if (address) await desk.open(address);
-    else if (way === "unmarked") location.assign($("overview").href);
-  });
-}
-
-function decide(line, decision) {
-  if (!line) return;
-  const { key, state, start, end } = line.dataset;
-  if (state !== "own") change((work) => (work.decisions[key] = decision));
-  else if (decision === "rejected") change((work) => dropCorrection(work, start, end));
-  line.focus();
-  step(1);
-}
-
-function dropCorrection(work, start, end) {
-  work.corrections = work.corrections.filter((own) => own.start !== Number(start) || own.end !== Number(end));
-}
-
-// With a line, the correction takes its place.
-function openCorrection(edit, line = null) {
-  const { key, state, start, end } = line?.dataset ?? {};
-  correct(desk.view.text, edit, (own) => desk.change((work) => {
-    if (state === "own") dropCorrection(work, start, end);
-    else if (line) work.decisions[key] = "replaced";
-    work.corrections.push(own);
-  }));
-}
-
-function forgetTyping() {
-  mark.abandon();
-  comment.abandon();
+  for (const way of ["undo", "redo"]) control(way).disabled = !desk.history[way].length;
+  for (const way of ["previous", "next"]) control(way).disabled = !desk.neighbour(way);
+  if (view.draft && !opened.has(view.id)) opened.add(view.id) && desk.note({ opened: true });
+  drawStatus();
+  if (!isNew) return;
+  $("paper").scrollTop = $("remarks").scrollTop = document.documentElement.scrollTop = 0;
   $("refusal").textContent = "";
-}
-
-const actions = {
-  accept: (line) => decide(line, "accepted"),
-  restore: (line) => decide(line, "accepted"),
-  reject: (line) => decide(line, "rejected"),
-  remove: (line) => decide(line, "rejected"),
-  change(line) {
-    if (!line) return;
-    const { key, state, start, end, suggested } = line.dataset;
-    const edit = state === "own" ? desk.view.work.corrections[key] : { start: Number(start), end: Number(end), suggested };
-    openCorrection(edit, line.dataset.edit ? line : null);
-  },
-  add: () => openCorrection(selectedSpan($("manuscript"))),
-  down: () => step(1) || $("paper").scrollBy(0, LINE),
-  up: () => step(-1) || actions.mark(),
-  pageDown: () => $("paper").scrollBy(0, 0.8 * $("paper").clientHeight),
-  pageUp: () => $("paper").scrollBy(0, -0.8 * $("paper").clientHeight),
-  mark() {
-    $("mark").focus();
+  getSelection().removeAllRanges();
+  if (matchMedia("(any-pointer: fine)").matches || !navigator.maxTouchPoints) { // a phone's keyboard would cover the essay
+    $("mark").focus({ preventScroll: true });
     $("mark").select();
-  },
-  comment: () => $("comment").focus(),
-  redraft() {
-    comment.abandon();
-    change((work) => (work.comment = null));
-  },
-  async take() {
-    const { suggestion } = desk.view;
-    if (suggestion === null) return;
-    mark.abandon();
-    await change((work) => work.mark === suggestion || Object.assign(work, { mark: suggestion, taken: true }));
-    show();
-    actions.mark();
-  },
-  onward: () => move("unmarked"),
-  previous: () => move("previous"),
-  next: () => move("next"),
-  undo() {
-    if (!mark.isTouched) return leave(() => desk.travel("undo"));
-    forgetTyping();
-    show("");
-  },
-  redo: () => leave(() => desk.travel("redo")),
-  retry: () => desk.save(),
-  mine() {
-    mark.commit();
-    comment.commit();
-    return desk.resolve(true);
-  },
-  theirs() {
-    forgetTyping();
-    return desk.resolve(false);
-  },
-  discard: () => actions.theirs(),
-  reassign: () => leave(() => {
-    const [choice, deletion] = $("owner").querySelectorAll("form");
-    choice.action = `${desk.view.address}/pupil`;
-    deletion.action = `${desk.view.address}/delete`;
-    choice.elements.was.value = desk.view.pupil;
-    $("owner").showModal();
-  }),
-  keys: () => $("keys").showModal(),
-  close: () => document.querySelector("dialog[open]").close(),
-};
-
-async function act(action, line = currentLine()) {
-  if (moving) return;
-  try {
-    await actions[action](line);
-  } catch (error) {
-    showTrouble(error.message);
   }
+  history.replaceState(null, "", address(`/essays/${view.id}`));
+  setTimeout(refresh, FIRST_PAUSE);
+});
+
+async function leaveFor(to) {
+  if (!desk.leave()) return false;
+  await send();
+  await ask(address("/stamp"), "json"); // with the server away, the browser would show a page of its own
+  location.assign(renewed(to));
+  return false;
 }
 
-listenToKeys(act);
-// A button takes neither the focus nor the selection in the essay, since it is about to act on them.
-document.addEventListener("mousedown", (event) => event.target.closest("[data-action]") && event.preventDefault());
-document.addEventListener("click", (event) => {
-  const chosen = event.target.closest("[data-action]");
-  if (chosen) act(chosen.dataset.action, chosen.closest("li"));
-});
-$("desk").addEventListener("input", () => {
-  button("mine").hidden = false;
-  if (!desk.queue.length) showStatus("");
-});
-$("overview").addEventListener("click", (event) => {
-  if (!isUnsaved()) return;
-  event.preventDefault();
-  leave(() => location.assign($("overview").href));
-});
-addEventListener("beforeunload", (event) => {
-  if (!isUnsaved()) return;
-  settle();
-  event.preventDefault();
-});
+const move = (way) => desk.neighbour(way) !== null && desk.open(desk.neighbour(way));
 
-show("");
-watch(() => reporting(desk.refresh().then(() => desk.askAhead())), REFRESH_PAUSE);
+async function travel(direction) {
+  const isTyping = markField.isTouched;
+  markField.abandon();
+  $("refusal").textContent = "";
+  if (commentField.isTouched && !commentField.commit()) commentField.abandon();
+  else if (!isTyping && (await desk.travel(direction)) && direction === "undo") undone = pending().at(-1)?.id;
+  desk.draw();
+}
+
+define("onward", [], () => desk.commit() && (desk.neighbour("unmarked") ? move("unmarked") : leaveFor($("overview").href)));
+define("previous", ["P"], () => move("previous"));
+define("next", ["N"], () => move("next"));
+define("undo", ["U"], () => travel("undo"));
+define("redo", ["Y"], () => travel("redo"));
+define("mend", [], () => leaveFor(address(`/essays/${desk.view.id}/mend`)));
+define("overview", [], () => leaveFor($("overview").href));
+define("dismiss", ["D"], () => desk.view.doubts.length && desk.change({ dismissed: desk.view.doubts }));
+define("pageDown", ["PageDown"], () => $("paper").scrollBy(0, 0.8 * $("paper").clientHeight));
+define("pageUp", ["PageUp"], () => $("paper").scrollBy(0, -0.8 * $("paper").clientHeight));
+define("keys", ["?"], () => $("keys").showModal());
+define("close", [], () => document.querySelector("dialog[open]").close());
+
+$("overview").addEventListener("click", (event) => {
+  event.preventDefault();
+  act("overview");
+});
+$("desk").addEventListener("input", drawStatus);
+outbox.addEventListener("saved", ({ detail }) => {
+  if (!detail.about) return;
+  lastDone = detail.id === undone ? "undone" : "saved";
+  if (detail.essay === desk.view.id && !pending().length) refresh();
+});
+outbox.addEventListener("change", () => desk.draw());
+document.addEventListener("visibilitychange", () => document.hidden && desk.commit());
+addEventListener("beforeunload", (event) => desk.leave() || event.preventDefault());
+
+desk.draw(true);
+watch(refresh, REFRESH_PAUSE);

@@ -1,52 +1,55 @@
-// A text field that is saved as it is typed in, but never in the middle of an input method's word.
+// A text field for one field of her work. What she is typing is never overwritten, and it is saved against the
+// version that she began from, so that another tab's text is not overwritten either.
+import { desk } from "./desk.js";
 
 // Safari ends a composition before the key that ends it arrives, and marks that key with 229.
 export const isComposing = (event) => event.isComposing || event.keyCode === 229;
 
-export class Field {
+export class TypedField {
+  isTouched = false;
+  isComposing = false;
   #timer = null;
-  #composing = false;
-  #saves = 0; // under way
-  #touched = false; // since the last save began
+  #version = null;
 
-  // `save` takes the text, and gives a promise of a refusal or null. With no `pause`, it waits for `commit`.
-  constructor(element, save, pause = null) {
-    Object.assign(this, { element, save });
-    const typed = () => {
-      this.#touched = true;
-      clearTimeout(this.#timer);
-      if (pause && !this.#composing) this.#timer = setTimeout(() => this.commit(), pause);
-    };
-    element.addEventListener("input", typed);
-    element.addEventListener("compositionstart", () => (this.#composing = true));
+  // `shown()` gives the text for the work as it stands. `save(text, versions)` makes the change, or gives false.
+  // With no `pause` in milliseconds, it is saved when she leaves it.
+  constructor(element, field, { shown, save, pause = null }) {
+    Object.assign(this, { element, field, shown, save, pause });
+    element.addEventListener("input", () => this.touch());
+    element.addEventListener("compositionstart", () => (this.isComposing = true));
     element.addEventListener("compositionend", () => {
-      this.#composing = false;
-      typed();
+      this.isComposing = false;
+      this.touch();
     });
-    element.addEventListener("blur", () => this.commit());
+    element.addEventListener("blur", () => document.hasFocus() && this.commit());
+    desk.onLeave(() => this.commit());
+    desk.onDraw(() => this.#draw());
   }
 
-  get isTouched() {
-    return this.#touched || this.#composing;
+  touch() {
+    this.isTouched = true;
+    clearTimeout(this.#timer);
+    if (this.pause && !this.isComposing) this.#timer = setTimeout(() => this.commit(), this.pause);
   }
 
   // Text that is refused stays in the field, to be put right.
-  async commit() {
+  commit() {
     clearTimeout(this.#timer);
-    if (!this.#touched || this.#composing) return;
-    this.#touched = false;
-    this.#saves++;
-    const refusal = await this.save(this.element.value);
-    if (!--this.#saves && refusal) this.#touched = true;
-  }
-
-  // What is being typed is never overwritten.
-  show(text) {
-    if (!this.isTouched && !this.#saves && this.element.value !== text) this.element.value = text;
+    if (!this.isTouched) return true;
+    this.isTouched = false;
+    this.isTouched = this.save(this.element.value, { [this.field]: this.#version }) === false;
+    return !this.isTouched;
   }
 
   abandon() {
     clearTimeout(this.#timer);
-    this.#touched = false;
+    this.isTouched = false;
+    this.#draw();
+  }
+
+  #draw() {
+    if (this.isTouched || this.isComposing) return;
+    this.#version = desk.version(this.field);
+    if (this.element.value !== this.shown()) this.element.value = this.shown();
   }
 }

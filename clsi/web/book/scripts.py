@@ -1,0 +1,45 @@
+"""An essay in the book, as a script: what the page shows, and what is handed back."""
+
+import json
+from dataclasses import replace
+from sqlite3 import Row
+
+from clsi.marking.comments import drafted
+from clsi.marking.script import Script
+from clsi.messages import Message
+from clsi.web.book import essays, findings, suggestions
+from clsi.web.book.file import Db
+from clsi.web.book.texts import read_message, stored_message
+
+
+def script_of(db: Db, essay: Row) -> Script:
+    """A finished essay has the draft that she left it with. Any other has a new one."""
+    script = _undrafted(db, essay)
+    return replace(script, draft=read_message(essay["draft"])) if essay["draft"] else drafted(script)
+
+
+def handed_back(db: Db, essay: Row) -> Script:
+    """A draft that she has never had before her does not go out."""
+    script = script_of(db, essay)
+    return script if essay["opened"] else replace(script, draft=None)
+
+
+def keep_draft(db: Db, essay_id: int) -> None:
+    """When she finishes an essay, and when she then changes its findings herself."""
+    essay, draft = essays.one_essay(db, essay_id), None
+    if essay["finished"]:
+        new = drafted(_undrafted(db, essay)).draft if json.loads(essay["finished"])["drafted"] else None
+        draft = stored_message(new or Message("common.plain", text=""))
+    db.execute("UPDATE marking SET draft = ? WHERE essay = ?", [draft, essay_id])
+
+
+def _undrafted(db: Db, essay: Row) -> Script:
+    return Script(
+        replace(essays.as_essay(essay), pupil=essays.writer(essay)),
+        suggestions.flagged(essay["flags"]),
+        essay["mark"],
+        findings.findings_of(db, essay["id"]),
+        bool(essay["checked"]),
+        vocabulary=json.loads(essay["vocabulary"] or "null"),
+        own_comment=essay["comment"],
+    )
