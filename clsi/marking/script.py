@@ -77,9 +77,7 @@ class Script(Edited):
     @property
     def final(self) -> float | None:
         """A person's mark stands."""
-        if self.is_marked or not self.estimate:
-            return self.mark if self.is_marked else None
-        return self.grading.less_deductions(self.estimate.score) if self.grading else self.estimate.score
+        return self.mark if self.is_marked else self.estimate.score if self.estimate else None
 
     @property
     def band(self) -> str | None:

@@ -166,7 +166,8 @@ def test_a_model_of_whole_marks_deducts_nothing_again(clsi, marked, rubric_file,
     (record,) = json.loads(clsi("score", "new.csv", "--rubric", rubric_file, "--format", "json").stdout)
     points = sum(one["points"] for one in record["deductions"])
     assert points > 0 and record["deducted"] is not has_total
-    assert record["final"] == (record["score"] if has_total else record["score"] - points)
+    (plain,) = json.loads(clsi("score", "new.csv", "--format", "json").stdout)
+    assert record["final"] == record["score"] == plain["score"] - (0 if has_total else points)
     assert record["band"] == read_rubric(str(rubric_file)).band_of(record["final"])
     assert list(record["traits"])[1:] == ["内容", "表达"]
     (row,) = csv.DictReader(

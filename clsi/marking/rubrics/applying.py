@@ -11,6 +11,7 @@ from clsi.marking.rubrics.rubric import Rubric
 from clsi.marking.rubrics.trait_columns import SUM, trait_marks
 from clsi.marking.script import Script
 from clsi.messages import Message
+from clsi.scales.results import Assessment, Estimate, Influence, Note
 from clsi.scales.scale import Scale
 
 
@@ -34,7 +35,21 @@ def graded(scripts: Iterable[Script], rubric: Rubric, scales: Mapping[str, Scale
         script = by_traits(script, rubric, {} if grades else trait_marks(script.essay, rubric))
         assert script.grading
         taken_off = script.grading.taken_off if script.is_marked else SUM in scales
-        yield replace(script, grading=script.grading._replace(taken_off=taken_off, grades=grades))
+        assessment = (
+            _less_deductions(script.assessment, script.grading) if SUM in scales else script.assessment
+        )
+        grading = script.grading._replace(taken_off=taken_off, grades=grades)
+        yield replace(script, assessment=assessment, grading=grading)
+
+
+def _less_deductions(assessment: Assessment, grading: Grading) -> Assessment:
+    """For a model that learned the sum of the traits. Each deduction is a reason too."""
+    if not assessment.estimates:
+        return assessment
+    lower = Estimate(*map(grading.less_deductions, assessment.estimates[SUM]))
+    reasons = [Influence(Note.of(one.code, one.text), -one.points) for one in grading.standing]
+    influences = assessment.influences + reasons * (assessment.start is not None)
+    return replace(assessment, estimates=assessment.estimates | {SUM: lower}, influences=influences)
 
 
 def require_same_scale(rubric: Rubric, scales: Mapping[str, Scale]) -> None:

@@ -38,5 +38,5 @@ class Grading(NamedTuple):
         return self.grades[round(mark) - 1] if self.grades and mark else self.rubric.band_of(mark)
 
     def less_deductions(self, points: float) -> float:
-        lost = sum(one.points for one in self.standing) if self.taken_off else 0
+        lost = sum(one.points for one in self.standing)
         return max(round(float(points - lost), 6), 0.0)
