@@ -42,6 +42,7 @@ def _thresholds(
 @option("--arpa", type=options.FILE, metavar="OUT", help="help.arpa")
 @option("--verify", is_flag=True, help="help.verify")
 @option("--test", type=options.FILE, help="help.test")
+@options.force_option
 @options.encoding_option
 @options.jobs_option
 def command(

@@ -65,6 +65,7 @@ def command(
 ) -> None:
     from clsi.feedback.checker import Checker
     from clsi.feedback.spelling.guards import read_protected
+    from clsi.files.essays.set_aside import telling_set_aside
     from clsi.files.rosters.reading import read_class
     from clsi.marking import pipeline
     from clsi.marking.script import Script
@@ -88,7 +89,7 @@ def command(
     words = read_protected(protect) if protect else []
     table = read_confusions(confusions) if confusions else None
     checker = Checker(open_lm(lm), table, min_confidence, words, rule, jobs, writers, encoder)
-    scripts: Iterable[Script] = map(Script, roll.essays)
+    scripts: Iterable[Script] = map(Script, telling_set_aside(roll.essays))
     if report or hand_back:
         scripts = pipeline.flagged(checker.wfst, list(scripts))
     scripts = pipeline.checked(checker, progress(scripts, Message("check.checking")))
@@ -96,7 +97,9 @@ def command(
     if hand_back:
         from clsi.marking.own_marks import with_own_marks
 
-        scripts, scale = with_own_marks(list(scripts), next(iter(columns.scores), None))
+        scripts, scale = with_own_marks(
+            list(scripts), next(iter(columns.scores), None), rubric.full if rubric else None
+        )
     if rubric:
         from clsi.marking.rubrics.applying import graded
 

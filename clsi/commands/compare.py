@@ -87,7 +87,14 @@ def command(
 
     inputs = [*input_files([table], columns, encoding), *lms, references, settings["confusions"]]
     check_outputs([(output, kinds.results(format)), (plot, kinds.PLOT)], inputs)
-    marked = read_marked(table, columns, encoding, settings["grades"], keep_unmarked=for_answers)
+    marked = read_marked(
+        table,
+        columns,
+        encoding,
+        settings["grades"],
+        keep_unmarked=for_answers,
+        keep_strays=bool(settings["limits"]),
+    )
     answers = read_references(references, encoding) if references else None
     comparison = trials.run(
         trials.variants_of(methods, sweep, lms, settings), marked, answers, fold_column, folds, bias

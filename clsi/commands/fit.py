@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 @option(
     "--method", type=click.Choice(METHODS), default=Settings.method, show_default=True, help="help.method"
 )
+@options.force_option
 @options.lm_option
 @method_options
 @spread_option(Settings.spread)
@@ -78,7 +79,11 @@ def command(
     read = []
     for table in sheets:
         table, own = score_columns(table, rubric, columns) if rubric else (table, columns)
-        read.append(read_marked(table, own, encoding, grades, method.for_answers, raters))
+        read.append(
+            read_marked(
+                table, own, encoding, grades, method.for_answers, raters, bool(settings["limits"] or rubric)
+            )
+        )
     marked = under_rubric(joined(read, grades), rubric) if rubric else joined(read, grades)
     model = fit_table(
         settings | {"lm": lm}, marked, read_references(references, encoding) if references else None

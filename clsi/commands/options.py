@@ -11,6 +11,7 @@ import click
 
 from clsi.commands.translation import option
 from clsi.errors import ClsiError
+from clsi.files.outputs.receipts import forcing
 from clsi.files.outputs.records import FORMATS, choose_format
 from clsi.files.tables.columns import Columns
 from clsi.messages import Message
@@ -64,6 +65,11 @@ def _check_range(
     return ends
 
 
+def _force(context: click.Context, parameter: click.Parameter, force: bool) -> None:
+    context.with_resource(forcing(force))
+
+
+force_option = option("--force", is_flag=True, expose_value=False, callback=_force, help="output.help_force")
 range_option = option(
     "--range", "limits", type=float, nargs=2, metavar="LOW HIGH", callback=_check_range, help="help.range"
 )
@@ -128,6 +134,7 @@ def output_options(command: Command) -> Command:
         help="help.format",
     )
     @option("-o", "--output", type=FILE, help="help.output")
+    @force_option
     @functools.wraps(command)
     def with_output(*arguments: Any, format: str | None, output: Path | None, **options: Any) -> Any:
         output = None if str(output) == "-" else output

@@ -57,7 +57,7 @@ def command(
     sheet = read_table(table, encoding)
     if output:
         inputs = [*input_files([table], columns, encoding), references, lm]
-        check_outputs([(output, kinds.results(format, sheet))], inputs)
+        check_outputs([(output, kinds.results(format))], inputs)
     score_column = find_column(sheet, "score", next(iter(columns.scores), None), required=False)
     model_answers = read_references(references, encoding) if references else {}
     picked = pick_by_prompt(

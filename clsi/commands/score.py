@@ -69,6 +69,7 @@ def command(
     inputs = inputs or (Path("-"),)
 
     from clsi.files.documents.reading import read_text
+    from clsi.files.essays.set_aside import telling_set_aside
     from clsi.files.rosters.reading import read_class
     from clsi.marking.scoring import scored
     from clsi.marking.script import Script
@@ -91,8 +92,16 @@ def command(
 
         roll = check_hand_back(hand_back, roll, inputs)
     mark_column, passages = next(iter(columns.scores), None), [read_text(stock)] if stock else []
+    essays = roll.essays if fitted.method.for_answers else telling_set_aside(roll.essays)
     scripts: Iterable[Script] = scored(
-        fitted, roll.essays, prompt, explain or bool(report), jobs, mark_column, passages
+        fitted,
+        essays,
+        prompt,
+        explain or bool(report),
+        jobs,
+        mark_column,
+        passages,
+        rubric.full if rubric else None,
     )
     referrals = None
     if first_rater:

@@ -3,10 +3,13 @@
 import re
 import unicodedata
 
+from clsi.messages import data_language
+from clsi.messages.catalogue import table
+
 _LONGEST_HEADING = 60
 _TO_SIMPLIFIED = str.maketrans(
-    "學號編題內數績總評級準證稱檔標參寫範優絕無請試棄違紀記錄計輸貼處這麼語圖過傳頻見匯統實應體組眾時間開來寶兒員",
-    "学号编题内数绩总评级准证称档标参写范优绝无请试弃违纪记录计输贴处这么语图过传频见汇统实应体组众时间开来宝儿员",
+    "學號編題內數績總評級準證稱檔標參寫範優絕無請試棄違紀記錄計輸貼處這麼語圖過傳頻見匯統實應體組眾時間開來寶兒員類",
+    "学号编题内数绩总评级准证称档标参写范优绝无请试弃违纪记录计输贴处这么语图过传频见汇统实应体组众时间开来宝儿员类",
 )
 _ASIDE = re.compile(r"[(\[【].*[)\]】]")
 _NUMBERING = re.compile(r"^\*?(?:第[\d一二三四五六七八九十]+题|[q题]?\d+(?=[.、:_)]|[^\x00-\x7f]))")
@@ -87,6 +90,11 @@ HEADINGS = {
 }
 TITLE_HEADINGS = frozenset({"title", "essaytitle", "标题", "作文标题", "文章标题", "篇名"})
 _KNOWN = TITLE_HEADINGS.union(*(tier for tiers in HEADINGS.values() for tier in tiers))
+
+
+def heading(key: str, lang: str | None = None) -> str:
+    """A result's key as a column's heading. In English, which programs read, it is the key itself."""
+    return table(lang or data_language(), "headings").get(key, key)
 
 
 def fold(word: str) -> str:

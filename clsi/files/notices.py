@@ -9,13 +9,12 @@ import numpy as np
 
 from clsi.errors import ClsiError
 from clsi.files.cells import shorten
+from clsi.files.tables.mark_limits import usual_span
 from clsi.messages import Message
 
 logger = logging.getLogger(__name__)
 
 _MOST_LISTED = 20
-_OUTLIER_GAP = 1.5  # times the span of the other marks
-_MOST_OUTLIERS = 0.1  # of the marks, at each end
 
 
 class LeftOut(NamedTuple):
@@ -73,23 +72,10 @@ def warn_of_outliers(name: str, values: np.ndarray, places: Sequence[str]) -> No
     marks = np.sort(values[~np.isnan(values)])
     if len(marks) <= 5:
         return
-    low, high = _usual_span(marks)
+    low, high = usual_span(marks)
     for outlier in np.unique(marks[(marks < low) | (marks > high)])[:_MOST_LISTED]:
         where = listed_places([places[row] for row in np.flatnonzero(values == outlier).tolist()])
         logger.warning(Message("marks.stray", place=where, column=name, mark=outlier, low=low, high=high))
-
-
-def _usual_span(marks: np.ndarray) -> tuple[float, float]:
-    """From the middle of the sorted marks outwards, as far as there is no great gap."""
-    spare = max(1, int(_MOST_OUTLIERS * len(marks)))
-    low, high = marks[spare], marks[-1 - spare]
-    below, above = np.unique(marks[marks < low]).tolist(), np.unique(marks[marks > high])[::-1].tolist()
-    while below or above:
-        down, up = low - below[-1] if below else np.inf, above[-1] - high if above else np.inf
-        if min(down, up) > _OUTLIER_GAP * (high - low) > 0:
-            break
-        low, high = (below.pop(), high) if down <= up else (low, above.pop())
-    return low, high
 
 
 def outside_range(

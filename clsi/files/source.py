@@ -2,7 +2,6 @@
 
 import gzip
 import io
-import logging
 import math
 import re
 import sys
@@ -14,9 +13,8 @@ from pathlib import Path
 from typing import IO, Any, cast
 
 from clsi.errors import ClsiError
+from clsi.files.common_words import usualness
 from clsi.messages import Message, cause_of
-
-logger = logging.getLogger(__name__)
 
 ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp950", "big5hkscs"]
 SAMPLE_BYTES = 1 << 20
@@ -102,11 +100,8 @@ class Source:
     def encoding(self) -> str:
         if self.named_encoding:
             return self.named_encoding
-        best, *rivals = _likely_encodings(self.head) or [""]
-        if not best:
+        if not (best := _likeliest_encoding(self.head)):
             raise self.unreadable("unknown_encoding")
-        if rivals:
-            logger.warning(Message("files.two_encodings", name=self.name, encoding=best))
         return best
 
     @contextmanager
@@ -128,8 +123,8 @@ class Source:
             raise ClsiError(Message("files.no_encoding", encoding=self.encoding)) from error
 
 
-def _likely_encodings(content: bytes) -> list[str]:
-    """The encoding that reads `content` best, and then any that reads it differently but as well."""
+def _likeliest_encoding(content: bytes) -> str | None:
+    """A few characters may fit GBK and Big5 alike. Then the reading with the more usual ones wins."""
     from charset_normalizer import from_bytes
 
     # With no threshold, an essay is not refused for its emoji or its runs of punctuation.
@@ -137,6 +132,8 @@ def _likely_encodings(content: bytes) -> list[str]:
         from_bytes(content, cp_isolation=ENCODINGS, threshold=math.inf, preemptive_behaviour=False)
     )
     if any(reading.encoding == "utf_8" for reading in readings):
-        return ["utf_8"]
-    tied = [reading.encoding for reading in readings if not readings[0] < reading]
-    return [name for name in tied if name != "big5hkscs" or "cp950" not in tied]  # two dialects of Big5
+        return "utf_8"
+    tied = [reading for reading in readings if not readings[0] < reading]
+    if len(tied) > 1:
+        tied.sort(key=lambda reading: -usualness(str(reading)[:200].replace("\0", "")))
+    return tied[0].encoding if tied else None

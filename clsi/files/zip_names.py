@@ -4,7 +4,6 @@ Windows writes them in its code page and macOS in UTF-8, and neither says so.
 A name is too short for a general detector, which takes 张伟 for Big5.
 """
 
-import math
 import re
 import struct
 import zlib
@@ -13,9 +12,8 @@ from collections.abc import Sequence
 from contextlib import suppress
 from zipfile import ZipInfo
 
-from clsi.files.common_words import character_counts
+from clsi.files.common_words import usualness
 from clsi.files.documents.bylines import is_name
-from clsi.text.traditional import simplify
 
 _NAMED_IN_UTF_8 = 0x800
 _UNICODE_PATH = 0x7075  # APPNOTE 4.6.9
@@ -23,7 +21,6 @@ _ACCENTED = "[a-zA-Z][À-ɏ\u0300-\u036f]|[À-ɏ][a-z]"
 _CODE_PAGES = {"gbk": ["gb18030"], "big5": ["cp950", "big5hkscs"]}
 _LIKE_THE_REST = 5  # added to a log likelihood: most zips have one encoding
 _LIKE_A_NAME = 8
-_MARKS = "《》（）、，：·—“”「」\u3000"
 _GARBLED = -30  # the log likelihood of a name that cannot be read
 
 
@@ -83,7 +80,4 @@ def _readings(name: bytes) -> dict[str, tuple[float, str]]:
 
 
 def _likelihood(name: str) -> float:
-    counts = character_counts()
-    usual = [counts["的" if char in _MARKS else char] for char in simplify(name, False) if not char.isascii()]
-    is_a_pupils = any(map(is_name, re.findall("[^\x00-\x7f]+", name)))
-    return sum(math.log(min(count, 300) + 0.01) for count in usual) + _LIKE_A_NAME * is_a_pupils
+    return usualness(name) + _LIKE_A_NAME * any(map(is_name, re.findall(r"[^ -~]+", name)))

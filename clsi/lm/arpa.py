@@ -12,6 +12,7 @@ from pathlib import Path
 import numpy as np
 
 from clsi.errors import ClsiError
+from clsi.files.outputs.receipts import output_file
 from clsi.files.source import Source
 from clsi.lm.ngrams import (
     MAX_WORDS,
@@ -26,7 +27,6 @@ from clsi.lm.ngrams import (
 )
 from clsi.messages import Message
 from clsi.progress import progress
-from clsi.storage.atomic import atomic_write
 
 _log = logging.getLogger(__name__)
 _IMPOSSIBLE = -99.0  # the format's stand-in for log 0
@@ -158,7 +158,7 @@ def _with_contexts(unigrams: Ngrams, bigrams: Ngrams, trigrams: Ngrams) -> Ngram
 def write_arpa(model: NgramModel, path: Path) -> None:
     compress = path.suffix.lower() == ".gz"
     with (
-        atomic_write(path) as raw,
+        output_file(path) as raw,
         gzip.GzipFile("", "wb", 6, raw, 0) if compress else nullcontext(raw) as file,
     ):
         for block in progress(

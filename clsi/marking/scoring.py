@@ -1,19 +1,18 @@
 """The pipeline's first step where there is a model: scoring a stream of essays."""
 
-import functools
 import logging
 import math
 import pickle
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import chain, islice
 
 from clsi.errors import ClsiError
-from clsi.files.cells import shorten
 from clsi.files.essays.essay import Essay, given_id
-from clsi.files.essays.teachers_mark import own_mark
-from clsi.files.tables.mark_cells import parse_marks
-from clsi.marking.script import Script
+from clsi.files.essays.teachers_mark import MarkReader
+from clsi.files.tables.mark_limits import possible_limits
+from clsi.marking.script import REFUSED_MARK, Script
 from clsi.messages import Message
 from clsi.model.assessing import assess
 from clsi.model.model import Model
@@ -32,11 +31,13 @@ def scored(
     jobs: int,
     mark_column: str | None = None,
     stock: Sequence[str] = (),
+    full_mark: float | None = None,
 ) -> Iterator[Script]:
     """No result is final until the last essay is read, since that may be a copy of the first."""
     names: list[str] = []
     labels: list[str] = []
     prompts: set[str | None] = set()
+    reader = _mark_reader(model, mark_column, full_mark)
     with scratch_space(), tempfile.SpooledTemporaryFile(_IN_MEMORY) as waiting:
 
         def texts() -> Iterator[tuple[str, str | None]]:
@@ -58,7 +59,8 @@ def scored(
             if essay.problem:
                 _log.warning(Message("scores.unread", place=essay.place, cause=essay.problem))
                 assessment = Assessment({}, [flag("unreadable", cause=essay.problem)])
-            yield Script(essay, in_whole_text(assessment, essay), _mark(model, essay, mark_column))
+            script = Script(essay, in_whole_text(assessment, essay), is_answer=model.method.for_answers)
+            yield _with_mark(script, reader, model)
 
 
 def in_whole_text(assessment: Assessment, essay: Essay) -> Assessment:
@@ -70,20 +72,26 @@ def in_whole_text(assessment: Assessment, essay: Essay) -> Assessment:
     return assessment
 
 
-def _mark(model: Model, essay: Essay, column: str | None) -> float | None:
+def _mark_reader(model: Model, column: str | None, full_mark: float | None) -> MarkReader:
+    """Unless the model was given its range, that is only the marks that it happened to see."""
     trait, scale = next(iter(model.scales.items()))
-    if (cell := own_mark(essay.cells, column, trait, scale.grades)) is None:
-        return None
+    limits, is_known = (scale.low, scale.high), bool(model.settings.limits or scale.grades)
+    if full_mark and not scale.grades:
+        limits, is_known = (0, full_mark), True
+    return MarkReader(limits if is_known else possible_limits(*limits), scale.grades, column, trait)
+
+
+def _with_mark(script: Script, reader: MarkReader, model: Model) -> Script:
     try:
-        return _parsed(cell, scale.grades)
-    except ClsiError:
-        _log.warning(Message("own_marks.unread", place=essay.place, cell=shorten(cell)))
-        return math.nan
-
-
-@functools.lru_cache(1024)
-def _parsed(cell: str, grades: tuple[str, ...]) -> float:
-    (value,), found = parse_marks([cell], grades or None)
-    if found != grades and not math.isnan(value):
-        raise ClsiError(cell)
-    return float(value)
+        return replace(script, mark=reader(script.essay))
+    except ClsiError as error:
+        refusal = flag(REFUSED_MARK, why=error.args[0], scale=next(iter(model.scales.values())).describe())
+        _log.warning(
+            Message(
+                "common.labelled",
+                label=script.essay.place,
+                text=Message("common.translated", en=refusal.en, zh=refusal.zh),
+            )
+        )
+        assessment = replace(script.assessment, flags=[*script.flags, refusal])
+        return replace(script, assessment=assessment, mark=math.nan)

@@ -17,6 +17,8 @@ from clsi.marking.rubrics.grading import Grading
 from clsi.messages import Message
 from clsi.scales.results import Assessment, Estimate, Note
 
+REFUSED_MARK = "refused_mark"  # a flag: her cell cannot be a mark, and the machine's is not what she meant
+
 _COPYING = ("copy_of_training", "copy_in_batch", "shared_passage")
 
 
@@ -28,6 +30,7 @@ class Script(Edited):
     assessment: Assessment = field(default_factory=lambda: Assessment({}))  # with spans in the whole text
     mark: float | None = None  # the teacher's: NaN where she gave none, and None where there is no column
     findings: Sequence[Finding] = ()  # in any order; they may overlap
+    is_answer: bool = False  # a short answer is scored whole, with nothing set aside
     checked: bool = False
     awkward: Sequence[AwkwardSpan] = ()
     vocabulary: Vocabulary | None = None
@@ -77,7 +80,10 @@ class Script(Edited):
     @property
     def final(self) -> float | None:
         """A person's mark stands."""
-        return self.mark if self.is_marked else self.estimate.score if self.estimate else None
+        if self.is_marked:
+            return self.mark
+        is_refused = any(flag.code == REFUSED_MARK for flag in self.flags)
+        return self.estimate.score if self.estimate and not is_refused else None
 
     @property
     def band(self) -> str | None:

@@ -10,6 +10,7 @@ from typing import Any
 import click
 
 from clsi.feedback.results import Edit, errors_by_type
+from clsi.files.essays.set_aside import set_aside_record
 from clsi.files.outputs.records import with_cells, write_records, write_text
 from clsi.marking.findings import Finding
 from clsi.marking.script import Script
@@ -58,7 +59,7 @@ def as_json(script: Script) -> dict[str, Any]:
     }
     if script.vocabulary is not None:
         record |= {"vocabulary": script.vocabulary, "errors_by_type": errors_by_type(script.edits)}
-    return record | deduction_records(script)
+    return record | deduction_records(script) | set_aside_record(script.essay)
 
 
 def _row(script: Script) -> dict[str, Any]:

@@ -7,8 +7,8 @@ from typing import Any
 import jinja2
 
 from clsi import __version__
+from clsi.files.outputs.receipts import output_file
 from clsi.report.wording import Wording
-from clsi.storage.atomic import atomic_write
 from clsi.text.terminal import printable
 
 
@@ -34,6 +34,6 @@ def _css_string(text: str) -> str:
 def write_page(path: Path, template: str, say: Wording, **values: Any) -> None:
     templates = environment().overlay(cache_size=400)
     templates.globals = templates.globals | {"say": say}  # for imported macros too
-    with atomic_write(path) as file:
+    with output_file(path) as file:
         for part in templates.get_template(template).generate(values):
             file.write(printable(part).encode("utf-8", "replace"))

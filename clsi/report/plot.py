@@ -9,9 +9,9 @@ from matplotlib import font_manager, rc_context
 from matplotlib.figure import Figure
 
 from clsi.evaluation.compare import Comparison
+from clsi.files.outputs.receipts import output_file
 from clsi.messages import Message
 from clsi.report.wording import Wording
-from clsi.storage.atomic import atomic_write
 
 # matplotlib's own font has no Chinese. These come with Windows, macOS and Linux.
 _CHINESE_FONTS = (
@@ -50,7 +50,7 @@ def write_plot(path: Path, comparison: Comparison) -> None:
         logging.getLogger(__name__).warning(Message("compare.no_font"))
         say = Wording("en")
     with (
-        atomic_write(path) as file,
+        output_file(path) as file,
         rc_context({"font.family": ["DejaVu Sans", *fonts]}),
         warnings.catch_warnings(),
     ):

@@ -5,7 +5,9 @@ from itertools import repeat
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from clsi.files.outputs.records import heading, with_cells, write_records, write_text
+from clsi.files.essays.set_aside import set_aside_record
+from clsi.files.headings import heading
+from clsi.files.outputs.records import with_cells, write_records, write_text
 from clsi.marking.script import Script
 from clsi.messages import data_language
 from clsi.model.model import Model
@@ -88,6 +90,7 @@ def as_json(script: Script, scales: dict[str, Scale], explain: bool, more: dict[
         ],
         "final": None if script.final is None else _written(script.final, next(iter(scales.values()))),
         **more,
+        **({} if script.is_answer else set_aside_record(essay)),
     }
     if script.grading:
         record |= {"band": script.band, **deduction_records(script), "deducted": script.grading.taken_off}
@@ -109,8 +112,8 @@ def as_row(script: Script, scales: dict[str, Scale], explain: bool, more: dict[s
     last = {key: results.pop(key) for key in _LAST if key in results}
     if script.grading:
         last["deductions"] = deduction_lines(script)
-    for key in ("spans", *essay.names):
-        del results[key]
+    for key in ("spans", "set_aside", *essay.names):
+        results.pop(key, None)
     for name, numbers in list(results.pop("traits", {}).items())[1:]:
         results |= {f"{name}_{heading(key)}": value for key, value in numbers.items()}
     if explain:

@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 from pathlib import Path
 
 import numpy as np
@@ -55,7 +56,7 @@ def test_an_odd_mark_is_named(clsi, marked, command):
     rows = [[text, score, score] for text, score in zip(*marked, strict=True)][:24]
     rows[3][1] = rows[5][1] = 99
     arguments = [*command.split(), write("t.csv", ["text", "score", "machine"], rows)]
-    assert "7: score is 99, far from the other marks" in clsi(*arguments).stderr
+    assert re.search("7: score is 99, (too )?far from the other marks", clsi(*arguments).stderr)
     assert (
         "7: score is 99, which lies outside the range 1 to 6"
         in clsi(*arguments, "--range", 1, 6, status=1).stderr

@@ -1,3 +1,4 @@
+import csv
 import errno
 import shutil
 import sys
@@ -14,7 +15,6 @@ from clsi.files.outputs.records import write_records
 from clsi.storage import container
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
-RELEASED = FIXTURES / "outputs-0.1"  # written by 0.1.0, and never made again
 MODEL = FIXTURES / "format-1-length.model"
 SCORED = "\ufeffid,score,raw,low,high,flags,reasons\r\n1,3,3.1,2,4,,\r\n"
 
@@ -29,7 +29,7 @@ COMMANDS = {
 
 @pytest.fixture(autouse=True)
 def inputs(clsi):
-    shutil.copy(RELEASED / "answers.input.csv", "answers.csv")
+    shutil.copy(FIXTURES / "answers.csv", "answers.csv")
     Path("essay.txt").write_text("我以经写完了作业。", encoding="utf-8")
 
 
@@ -76,12 +76,64 @@ def test_other_outputs_replace_their_own_earlier_file(clsi, arguments):
         clsi(*arguments)
 
 
-@pytest.mark.parametrize("name", sorted(p.name for p in RELEASED.iterdir() if "input" not in p.name))
-def test_what_the_first_release_wrote_is_replaced(clsi, name):
-    shutil.copy(RELEASED / name, name)
-    command = "pick" if name.startswith("pick") else "score"
-    clsi(*COMMANDS[command], "--report" if name.endswith("html") else "-o", name)
-    assert Path(name).read_bytes() != (RELEASED / name).read_bytes()
+@pytest.mark.parametrize(
+    ("arguments", "name"),
+    [
+        *(([*command, "-o"], "a.csv") for command in COMMANDS.values()),
+        *(([*COMMANDS["score"], "-o"], f"a.{suffix}") for suffix in ("json", "txt", "xlsx")),
+        ([*COMMANDS["check"], "--report"], "a.html"),
+        ([*COMMANDS["evaluate"], "--report"], "a.html"),
+        ([*COMMANDS["compare"], "--plot"], "a.svg"),
+        (["build-lm", "essay.txt", "--segmented", "--arpa"], "a.arpa"),
+    ],
+)
+def test_an_edited_output_is_replaced_only_by_force(clsi, arguments, name):
+    clsi(*arguments, name)
+    Path(name).write_bytes(edited := Path(name).read_bytes() + b"4")
+    assert "--force" in refusal(clsi, name, *arguments, name)
+    clsi(*arguments, name, "--force")
+    assert Path(name).read_bytes() != edited
+
+
+@pytest.mark.parametrize(
+    ("arguments", "name"),
+    [
+        (["fit", "answers.csv", "--method", "short-answer"], "clsi.model"),
+        (["build-lm", "essay.txt", "--segmented"], "clsi.lm"),
+        ([*COMMANDS["check"], "--hand-back", "b"], "b/essay.docx"),
+    ],
+)
+def test_force_replaces_anybodys_file(clsi, arguments, name):
+    Path("b").mkdir()
+    Path(name).write_bytes(b"hers")
+    assert "--force" in refusal(clsi, name, *arguments)
+    clsi(*arguments, "--force")
+    assert Path(name).read_bytes() != b"hers"
+
+
+def test_force_replaces_no_input(clsi):
+    assert "is an input" in refusal(clsi, "answers.csv", *COMMANDS["score"], "-o", "answers.csv", "--force")
+
+
+def test_a_final_mark_that_equals_another_cell_is_kept(clsi, cases, model_file):
+    command = ["score", cases / "marks/seat.csv", "-m", model_file, "-o", "s.csv"]
+    clsi(*command)
+    with Path("s.csv").open(encoding="utf-8", newline="") as file:
+        header, *rows = csv.reader(file)
+    next(row for row in rows if row[header.index("final")] != "4")[header.index("final")] = "4"
+    with Path("s.csv").open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file).writerows([header, *rows])
+    assert "edited since" in refusal(clsi, "s.csv", *command)
+
+
+def test_a_change_that_is_saved_during_the_run_is_kept():
+    def records():
+        Path("a.csv").write_bytes(b"hers")
+        yield {"id": "1"}
+
+    with pytest.raises(ClsiError, match="edited since"):
+        write_records(records(), "csv", Path("a.csv"))
+    assert Path("a.csv").read_bytes() == b"hers"
 
 
 def test_a_model_of_the_first_release_is_replaced(clsi):
@@ -90,9 +142,8 @@ def test_a_model_of_the_first_release_is_replaced(clsi):
     assert container.identify(Path("clsi.model")) == ("model", container.FORMAT)
 
 
-@pytest.mark.parametrize("content", ["", "\ufeff", "[]\n", SCORED, SCORED[1:].replace("\r", "")])
-def test_an_empty_file_or_piped_results_are_replaced(clsi, content):
-    Path("out").write_bytes(content.encode())
+def test_an_empty_file_is_replaced(clsi):
+    Path("out").touch()
     clsi(*COMMANDS["score"], "--format", "json", "-o", "out")
     assert "essay.txt" in Path("out").read_text(encoding="utf-8")
 
@@ -125,18 +176,8 @@ def test_a_suffix_of_another_kind_is_refused(clsi, arguments):
     ("name", "content"),
     [
         ("a.csv", "\ufeff学号,作文,分数\r\n1,我的老师,85\r\n".encode()),
-        ("a.csv", "学号,分数\r\n1,85\r\n".encode("gbk")),
-        ("a.csv", b"id,score\n1,85\n"),
-        ("a.csv", b"id,text,score,rank\n7,good,90,1\n2,poor,60,2\n"),
-        ("a.csv", b"name,rank\nLi,1\nWang,2\n"),
-        ("a.csv", SCORED.replace("reasons", "reasons,teacher").replace(",,", ",,,4").encode()),
-        ("a.txt", "我的老师\n  她姓王。\n".encode()),
-        ("a.txt", "我的老师".encode("utf-16")),
+        ("a.csv", SCORED.encode()),
         ("a.txt", b"\n"),
-        ("a.txt", "1.txt: nothing found\n可是我觉得第二段有问题。\n".encode()),
-        ("a.json", b'[\n  {"id": "1", "text": "an essay", "score": 3}\n]\n'),
-        ("a.json", b'[\n  {\n    "id": 1\n  }\n]\n'),
-        ("a.json", b'{\n  "name": "settings"\n}\n'),
         ("a.xlsx", b"PK\x03\x04 cut short"),
         ("a", MODEL),
     ],
@@ -150,7 +191,7 @@ def test_a_persons_own_file_is_not_replaced(clsi, name, content):
     ("arguments", "content"),
     [
         (["fit", "answers.csv", "-o", "a.model"], FIXTURES / "format-1.lm"),
-        (["fit", "answers.csv", "-o", "a"], RELEASED / "score.csv"),
+        (["fit", "answers.csv", "-o", "a"], SCORED.encode()),
         (["build-lm", "essay.txt", "-o", "a"], MODEL),
         (["build-lm", "essay.txt", "--arpa", "a.txt"], "我的老师".encode()),
         ([*COMMANDS["score"], "--report", "a.html"], b"<!doctype html><p>Our class</p>"),
@@ -180,8 +221,6 @@ def test_marks_typed_into_picked_answers_are_kept(clsi):
     picked = Path("picked.csv")
     picked.write_bytes(picked.read_bytes().replace("水蒸气,,".encode(), "水蒸气,0,".encode()))
     assert "edited since" in refusal(clsi, picked, "pick", "new.csv", "-o", picked)
-    Path("new.csv").write_text("id,text,score\n1,水蒸气,0\n2,瓶子漏了,\n", encoding="utf-8")
-    clsi("pick", "new.csv", "-o", "picked.csv")
 
 
 def test_a_read_only_file_is_left_alone(clsi):
@@ -195,7 +234,7 @@ def test_a_read_only_file_is_left_alone(clsi):
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows knows itself which files are open")
 @pytest.mark.parametrize("lock", ["~$成绩.xlsx", ".~成绩.xlsx", ".~lock.成绩.xlsx#"])
 def test_a_workbook_that_is_open_is_named_before_the_model_is_read(clsi, lock):
-    shutil.copy(RELEASED / "score.xlsx", "成绩.xlsx")
+    write_records([{"id": "1"}], None, Path("成绩.xlsx"))
     Path(lock).touch()
     message = refusal(clsi, "成绩.xlsx", "score", "essay.txt", "-m", "absent", "-o", "成绩.xlsx")
     assert "open in Excel" in message

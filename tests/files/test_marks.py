@@ -17,6 +17,13 @@ from clsi.files.tables.mark_cells import parse_grades, parse_marks
         (["優", "差", "良", "中"], [4, 1, 3, 2], ("差", "中", "良", "優")),
         (["优秀", "不及格", "良好"], [4, 1, 3], ("不及格", "及格", "良好", "优秀")),
         (["甲", "丙", "乙"], [3, 1, 2], ("丙", "乙", "甲")),
+        (["二类文", "五类文", "一類文"], [4, 1, 5], ("五类文", "四类文", "三类文", "二类文", "一類文")),
+        (
+            ["二类上", "1类文", "二类下", "二类卷", "缺考"],
+            [3, 4, 1, 2, nan],
+            ("二类下", "二类卷", "二类上", "1类文"),
+        ),
+        (["一等", "二等"], [2, 1], ("二等", "一等")),
     ],
 )
 def test_marks(cells, values, grades):
@@ -33,7 +40,7 @@ def test_a_mistyped_mark_is_an_error(typo):
 
 def test_other_grades_need_their_order():
     with pytest.raises(ClsiError, match="--grades"):
-        parse_marks(["一类", "二类"])
+        parse_marks(["一档", "二档"])
     assert parse_marks(["一类", "三类"], parse_grades("三类，二类，一类")).values.tolist() == [3, 1]
     assert parse_marks(["1", "3"], parse_grades("3,2,1")).values.tolist() == [3, 1]
     with pytest.raises(ClsiError, match="'四类' is not one of the grades"):

@@ -158,3 +158,19 @@ def test_excel_97(request):
         ("007", "你好，\n世界", 85.5),
         (LONG_ID, "再见", 0),
     ]
+
+
+def test_a_sheet_for_each_class_is_read_but_not_a_copy(tmp_path, notices):
+    import xlsxwriter
+
+    with xlsxwriter.Workbook(tmp_path / "a.xlsx") as book:
+        for name, row in {"1班": ["张伟", 4], "2班": ["李娜", 5], "备份": ["张伟", 4]}.items():
+            sheet = book.add_worksheet(name)
+            sheet.write_row(0, 0, ["姓名", "分数"])
+            sheet.write_row(1, 0, row)
+    table = read_table(tmp_path / "a.xlsx")
+    assert [(row.cells["姓名"], table.place(row)[-11:]) for row in table.rows()] == [
+        ("张伟", "[1班], row 2"),
+        ("李娜", "[2班], row 2"),
+    ]
+    assert "not 备份" in notices.text

@@ -70,10 +70,12 @@ def test_a_corrected_sheet_goes_back_into_fit(clsi, sheet, lang, column):
     machine = [float(row["final" if lang == "en" else column]) for row in rows[20:]]
     rows[21][column] = machine[1] = 6 if machine[1] < 4 else 1
     write("corrected.csv", rows[0], [row.values() for row in rows])
-    assert "3 of those marks are the machine's" in clsi("fit", "corrected.csv", "-o", "new.model").stderr
+    assert (
+        "3 of those marks are still the machine's" in clsi("fit", "corrected.csv", "-o", "new.model").stderr
+    )
     assert (
         Scorer.load("new.model").model_.validation.human[:, 0].tolist()
-        == [row[2] for row in sheet[:20]] + machine
+        == [row[2] for row in sheet[:20]] + machine[1:2]
     )
     clsi("score", "class.csv", "-o", "corrected.csv", status=1)  # her corrections are not replaced
     clsi("score", "class.csv", "-o", "out.csv")

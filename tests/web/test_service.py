@@ -81,7 +81,7 @@ def test_it_gives_the_commands_json(client, clsi, model_file, pupils, route, set
 
 
 def test_it_refers_as_the_command_does(client, clsi, model_file, pupils):
-    rows = [row | {"first_rater": 30 + 3 * number} for number, row in enumerate(pupils)]
+    rows = [row | {"first_rater": 1 + number % 6} for number, row in enumerate(pupils)]
     write_table(rows)
     flags = ["--first-rater", "first_rater", "--refer", 0.25, "--format", "json"]
     expected = json.loads(clsi("score", "in.csv", "-m", model_file, *flags).stdout)
@@ -94,7 +94,7 @@ def test_every_form_of_a_request_gives_the_same(client, essay, model_file):
     for body in ({"text": essay}, [essay], [{"text": essay, "id": 1}], {"essays": [essay]}):
         assert post(client, "/score", body).json == [record]
     assert record["model"] == client.get("/health").json["model"] == model_file.read_bytes()[-8:].hex()
-    assert post(client, "/score", {"text": essay, "first_rater": 41}).json[0]["final"] == 41
+    assert post(client, "/score", {"text": essay, "first_rater": 4.5}).json[0]["final"] == 4.5
 
 
 @pytest.mark.parametrize(
@@ -121,6 +121,7 @@ def test_every_form_of_a_request_gives_the_same(client, essay, model_file):
         ('{"text": "", "first_rater": 3, "refer": 20}', 400, "from 0 to 1"),
         ('{"text": "", "refer": 0.2}', 400, "first_rater"),
         ('{"text": "", "first_rater": "很好啊"}', 422, "很好啊"),
+        ('{"text": "好", "first_rater": 99}', 422, "99"),
         (json.dumps([""] * 1001), 413, "at most 1,000"),
         (json.dumps({"text": "a" * 200_001}), 413, "over 200,000 characters"),
         (" " * (MAX_BODY + 1), 413, "bytes"),

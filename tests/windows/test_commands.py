@@ -104,7 +104,7 @@ def test_a_model_in_use_is_replaced(essay, examples):
 
 
 def test_an_open_workbook_is_named_before_the_work():
-    shutil.copy(FIXTURES / "outputs-0.1" / "score.xlsx", "打开的.xlsx")
+    Path("打开的.xlsx").write_bytes(b"hers")
     with Path("打开的.xlsx").open("rb"):
         assert "正在 Excel" in run("score", "待评.csv", "-m", "没有.model", "-o", "打开的.xlsx", status=1)
 

@@ -33,6 +33,7 @@ class Essay:
     pupil: Pupil | None = None  # from a roster, or from a row that has a name
     pages: tuple[Page, ...] = ()  # in order, if it was handed in as pictures
     transcription: Transcription | None = None  # once `text` has been read from them
+    doubtful_columns: tuple[str, ...] = ()  # of `cells`: headed as marks, but not surely this essay's
     heading: str = ""  # its first line, if the document sets that as a title
     pictures: tuple[bytes, ...] = field(default=(), repr=False)  # of one that is only pictures, in order
 

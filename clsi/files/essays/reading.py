@@ -22,7 +22,7 @@ from clsi.files.headings import is_heading
 from clsi.files.notices import IdTally, LeftOut, listed, report_left_out
 from clsi.files.source import Source, Unreadable
 from clsi.files.tables.cell_pictures import is_picture_formula
-from clsi.files.tables.columns import Columns, find_column
+from clsi.files.tables.columns import Columns, find_column, tell_of_doubtful_marks
 from clsi.files.tables.pupils import counts_rows, pupil_columns
 from clsi.files.tables.reading import TABLE_SUFFIXES, Table, class_table, table_from
 from clsi.files.tables.summary_rows import Summaries
@@ -278,6 +278,7 @@ def table_rows(table: Table, columns: Columns, encoding: str | None = None) -> I
     is_serial = not id_column or (not columns.id and counts_rows(table, id_column))
     if who and not columns.id and counts_rows(table, who.number):
         who = who._replace(number=None)
+    doubtful = tell_of_doubtful_marks(table, columns.scores)
     warned, ordinal = False, 0
     for ordinal, row in enumerate(table.rows(), 1):
         name, place = row.cells[id_column].strip() if id_column else str(ordinal), table.place(row)
@@ -291,7 +292,9 @@ def table_rows(table: Table, columns: Columns, encoding: str | None = None) -> I
         cell = row.cells[text_column]
         text = cell if isinstance(cell, UnsavedFormula) else plain_text(cell)
         pupil = who.of(row.cells) if who and row.cells[str(who.name)].strip() else None
-        essay = Essay(name, text, prompt or None, row.cells, place, None, is_serial, pupil)
+        essay = Essay(
+            name, text, prompt or None, row.cells, place, None, is_serial, pupil, doubtful_columns=doubtful
+        )
         essay = _checked(essay, pictures_in([cell]))
         if not names_files or not essay.text.strip():
             yield essay

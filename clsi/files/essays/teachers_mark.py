@@ -2,21 +2,29 @@
 
 import functools
 import logging
-from collections.abc import Iterator, Mapping, Sequence
+import math
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
+import numpy as np
+
 from clsi.errors import ClsiError
-from clsi.files.headings import HEADINGS, fold, heading_key
-from clsi.files.outputs.records import heading
+from clsi.files.cells import shorten
+from clsi.files.essays.essay import Essay
+from clsi.files.headings import HEADINGS, fold, heading, heading_key
 from clsi.files.tables.mark_cells import parse_marks
-from clsi.files.tables.reading import Row, Table
+from clsi.files.tables.mark_column import doubtful_marks, is_total
+from clsi.files.tables.mark_limits import Limits, limits_of
+from clsi.files.tables.reading import LONG_TEXT, Row, Table
 from clsi.messages import LANGUAGES, Message
 
 _log = logging.getLogger(__name__)
+_HIGHEST_UNNAMED = 100  # above this, a column is more often a whole paper's or a term's than an essay's
 _RESULTS = (
     *("score", "raw", "low", "high", "final", "flags", "reasons", "explanation", "reliability"),
-    *("model", "gap", "refer", "refer_reason"),
+    *("model", "gap", "refer", "refer_reason", "band", "deductions", "deducted"),
 )
 
 
@@ -31,12 +39,13 @@ class _Results(NamedTuple):
 
 
 @functools.lru_cache
-def _results(header: tuple[str, ...]) -> _Results | None:
+def _results(header: tuple[str, ...], doubtful: tuple[str, ...] = ()) -> _Results | None:
     for lang in LANGUAGES:
         score, raw, low, high, final, *_ = names = [heading(key, lang) for key in _RESULTS]
         if {score, raw, low, high} <= set(header):
             moved = heading("input", lang).format(name=score)
-            own = moved if moved in header else _usual(tuple(name for name in header if name not in names))
+            theirs = tuple(name for name in header if name not in (*names, *doubtful))
+            own = moved if moved in theirs else _usual(theirs)
             return _Results(score, raw, final if final in header else None, own, frozenset(names))
     return None
 
@@ -49,20 +58,67 @@ def _usual(header: tuple[str, ...]) -> str | None:
     return found[0] if len(found) == 1 else None
 
 
-def own_mark(cells: Mapping[str, str], named: str | None, trait: str, grades: Sequence[str]) -> str | None:
-    """The cell with a person's mark, or None if the table has no marks. `trait` is the model's heading."""
-    if named:
-        return next((cell for name, cell in cells.items() if fold(name) == fold(named)), None)
-    if results := _results(tuple(cells)):
-        mark = _settled(cells, results, grades)
-        return (
-            mark
-            if mark != cells[results.score]
-            or cells.get(results.own or "", "").strip()
-            or _edited(cells, results, grades)
-            else ""
-        )
-    return cells.get(trait if trait in cells else _usual(tuple(cells)) or "")
+class MarkReader(NamedTuple):
+    """Reads the teacher's mark for an essay. `column` is the one she named, and `trait` the model's."""
+
+    limits: Limits
+    grades: tuple[str, ...] = ()
+    column: str | None = None
+    trait: str = ""
+
+    @classmethod
+    def for_essays(cls, essays: Iterable[Essay], column: str | None) -> "MarkReader":
+        """Where nothing gives the scale but the marks themselves."""
+        cells = [cell for essay in essays if (cell := cls((0, 0), (), column).cell(essay))]
+        with suppress(ClsiError):
+            if grades := parse_marks(cells).grades:
+                return cls((1, len(grades)), grades, column)
+        values = []
+        for cell in cells:
+            with suppress(ClsiError):
+                values.append(_parsed(cell, ()))
+        low, high = limits_of(np.array(values, float))
+        return cls((low, high if column else min(high, _HIGHEST_UNNAMED)), (), column)
+
+    def cell(self, essay: Essay) -> str | None:
+        """None if its table has no marks."""
+        if self.column:
+            return next((cell for name, cell in essay.cells.items() if fold(name) == fold(self.column)), None)
+        cells = {name: cell for name, cell in essay.cells.items() if name not in essay.doubtful_columns}
+        if results := _results(tuple(essay.cells), essay.doubtful_columns):
+            return _corrected_mark(essay.cells, results, self.grades)
+        name = self.trait if self.trait in cells else _usual(tuple(cells))
+        unmarked = name and is_total(name) and cells[name] == "0" and "" in cells.values()  # a sum of blanks
+        return "" if unmarked and len(essay.text) > LONG_TEXT else cells.get(name or "")
+
+    def __call__(self, essay: Essay) -> float | None:
+        """NaN where she gave no mark. One that cannot be a mark on this scale is an error that says why."""
+        if (cell := self.cell(essay)) is None:
+            return None
+        try:
+            mark = _parsed(cell, self.grades)
+        except ClsiError as error:
+            raise ClsiError(Message("own_marks.unread", cell=shorten(cell))) from error
+        low, high = self.limits
+        for_nothing = mark == 0 and not essay.text.strip()
+        if not (math.isnan(mark) or low <= mark <= high or for_nothing):
+            key = "too_high" if mark > high else "too_low"
+            raise ClsiError(Message(f"own_marks.{key}", cell=shorten(cell)))
+        return mark
+
+
+@functools.lru_cache(1024)
+def _parsed(cell: str, grades: tuple[str, ...]) -> float:
+    (value,), found = parse_marks([cell], grades or None)
+    if found != grades and not math.isnan(value):
+        raise ClsiError(cell)
+    return float(value)
+
+
+def _corrected_mark(cells: Mapping[str, str], results: _Results, grades: Sequence[str]) -> str:
+    """In a sheet that clsi wrote. It is empty where the machine's score still stands."""
+    mark, own = _settled(cells, results, grades), cells.get(results.own or "", "").strip()
+    return mark if mark != cells[results.score] or own or _edited(cells, results, grades) else ""
 
 
 def _edited(cells: Mapping[str, str], results: _Results, grades: Sequence[str]) -> bool:
@@ -84,29 +140,9 @@ def _settled(cells: Mapping[str, str], results: _Results, grades: Sequence[str])
     return own if own.strip() and final == cells[results.score] else final
 
 
-def is_corrected(cells: Mapping[str, str]) -> bool:
-    """Whether a row of clsi's own has a `final` that is neither the machine's nor a mark of the input."""
-    results = _results(tuple(cells))
-    if not results or not results.final:
-        return False
-    final, others = cells[results.final], [cell for name, cell in cells.items() if name not in results.all]
-    return final != cells[results.score] and not any(
-        _same_mark(final, cell) for cell in others if len(cell) < 20
-    )
-
-
-@functools.lru_cache(1024)
-def _same_mark(first: str, second: str) -> bool:
-    try:
-        values = parse_marks([first, second]).values
-    except ClsiError:
-        return fold(first) == fold(second)
-    return bool(values[0] == values[1])
-
-
 def with_final_marks(table: Table, grades: Sequence[str] | None) -> Table:
-    """A sheet that clsi wrote, with one column of marks in place of the results. Any other, as it is."""
-    results = _results(tuple(table.header))
+    """A sheet that clsi wrote, with a column of her marks in place of the results. Any other, as it is."""
+    results = _results(tuple(table.header), tuple(doubtful_marks(table)))
     if not results or not results.final:
         return table
     column, dropped = results.score, results.all | {results.own}
@@ -116,16 +152,16 @@ def with_final_marks(table: Table, grades: Sequence[str] | None) -> Table:
     def rows() -> Iterator[Row]:
         for row in table.rows():
             kept = {name: cell for name, cell in row.cells.items() if name not in dropped}
-            yield row._replace(cells=kept | {column: _settled(row.cells, results, grades or ())})
+            yield row._replace(cells=kept | {column: _corrected_mark(row.cells, results, grades or ())})
 
     machine, changed = 0, []
     for row in table.rows():
         own, mark = row.cells.get(results.own or "", "").strip(), _settled(row.cells, results, grades or ())
-        machine += bool(mark.strip()) and not own_mark(row.cells, None, column, grades or ())
+        machine += bool(mark.strip()) and not _corrected_mark(row.cells, results, grades or ())
         changed += [row.number] * bool(own and own != mark.strip())
     _log.info(Message("own_marks.final", path=str(table.path), column=results.final))
     if machine:
-        _log.warning(Message("own_marks.machine", count=machine))
+        _log.info(Message("own_marks.machine", count=machine, column=results.final))
     if changed:
         _log.warning(Message("own_marks.changed", column=results.own, final=results.final, rows=changed[:20]))
     return replace(table, header=[*(name for name in table.header if name not in dropped), column], rows=rows)

@@ -17,6 +17,7 @@ from clsi.files.essays.teachers_mark import with_final_marks
 from clsi.files.notices import LeftOut, report_left_out
 from clsi.files.tables.columns import Columns, find_column
 from clsi.files.tables.mark_cells import Marks, parse_marks, why_no_mark
+from clsi.files.tables.mark_limits import FEWEST_FOR_A_SPAN, limits_of, possible_limits
 from clsi.files.tables.reading import Table, read_table
 from clsi.files.tables.text_column import find_text_column
 from clsi.messages import Message
@@ -39,11 +40,13 @@ def read_marked(
     grades: Sequence[str] | None = None,
     keep_unmarked: bool = False,
     raters: Sequence[str] = (),
+    keep_strays: bool = False,
 ) -> MarkedEssays:
     """The rows that have a text and a mark in every score column. The others are listed in a notice.
 
     With `keep_unmarked`, a row stays though its text or its mark is blank. With `raters`, any one of
-    their marks will do for the first score.
+    their marks will do for the first score. A mark that cannot be on the others' scale is left out, unless
+    `keep_strays`, for a caller that was told the range.
     """
     columns = columns or Columns()
     table = path if isinstance(path, Table) else read_table(path, encoding)
@@ -65,6 +68,8 @@ def read_marked(
         cells = ["" if reason else essay.cells[name] for essay, reason in zip(essays, reasons, strict=True)]
         scores[name] = parse_marks(cells, grades, places)
     for name, marked in scores.items():
+        for stray in [] if keep_strays or marked.grades else _strays(marked.values, essays):
+            reasons[stray] = Message("marks.left_out", column=name, mark=marked.values[stray])
         for row in np.flatnonzero(np.isnan(marked.values)):
             reasons[row] = reasons[row] or _mark_fault(name, essays[row].cells[name], keep_unmarked)
     left_out = [LeftOut(place, reason) for place, reason in zip(places, reasons, strict=True) if reason]
@@ -111,13 +116,24 @@ def joined(tables: Sequence[MarkedEssays], grades: Sequence[str] | None) -> Mark
         for v, own in list(t.scores.values())[:1]
         if not own and np.isfinite(v).any()
     ]
-    if ranges and max(low for low, _ in ranges) > min(high for _, high in ranges):
-        logging.getLogger(__name__).warning(
-            Message("own_marks.scales", ranges=[f"{a:g}-{b:g}" for a, b in ranges])
-        )
+    if ranges and max(low for low, _ in ranges) > min(possible_limits(*span)[1] for span in ranges):
+        raise ClsiError(Message("own_marks.scales", ranges=[f"{a:g}-{b:g}" for a, b in ranges]))
     used = tuple(name for table in tables for name in (*table.used_columns, *table.scores, *table.raters))
     left_out = [row for table in tables for row in table.left_out]
     return MarkedEssays(essays, scores, left_out, used, tables[0].raters)
+
+
+def _strays(marks: np.ndarray, essays: Sequence[Essay]) -> list[int]:
+    """Rows whose mark is beyond the limits that all marks show, and those that its own prompt's show."""
+    if np.isfinite(marks).sum() < FEWEST_FOR_A_SPAN:
+        return []
+    low, high = limits_of(marks)
+    far = np.flatnonzero((marks < low) | (marks > high)).tolist()
+    limits = {
+        prompt: limits_of(marks[[essay.prompt == prompt for essay in essays]])
+        for prompt in {essays[row].prompt for row in far}
+    }
+    return [r for r in far if not limits[essays[r].prompt][0] <= marks[r] <= limits[essays[r].prompt][1]]
 
 
 def _text_fault(essay: Essay, keep_blank: bool) -> str | None:

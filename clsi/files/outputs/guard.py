@@ -10,6 +10,7 @@ from pathlib import Path
 from clsi.errors import ClsiError
 from clsi.files.essays.reading import input_files, read_essays
 from clsi.files.outputs import kinds, spreadsheets
+from clsi.files.outputs.receipts import require_replaceable
 from clsi.files.source import OFFICE_97_SIGNATURE, ZIP_SIGNATURE, Source
 from clsi.files.tables.columns import Columns
 from clsi.messages import Message, cause_of
@@ -121,8 +122,7 @@ def _check_folder(path: Path) -> None:
 def _check_earlier(path: Path, kind: kinds.Kind) -> None:
     _require_closed(path)
     require_not_read_only(path)
-    if path.stat().st_size and not kind.recognises(path):
-        raise ClsiError(Message("output.not_ours", path=path, kind=Message(f"kinds.{kind.name}")))
+    require_replaceable(path, kind.recognises)
 
 
 def _require_closed(path: Path) -> None:

@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from clsi.errors import ClsiError
+from clsi.files.headings import heading
+from clsi.files.outputs.receipts import output_file
 from clsi.messages import Message, data_language
-from clsi.messages.catalogue import table
-from clsi.storage.atomic import atomic_write
 from clsi.storage.disk import is_full
 from clsi.text.terminal import printable, table_lines
 
@@ -34,11 +34,6 @@ def choose_format(format: str | None, path: Path | None) -> str:
     if format is None and suffix in _UNWRITTEN_SUFFIXES:
         raise ClsiError(Message("output.unwritten_suffix", suffix=suffix))
     return format or _SUFFIX_FORMATS.get(suffix, "csv" if path else "table")
-
-
-def heading(key: str, lang: str | None = None) -> str:
-    """A result's key as a column's heading. In English, which programs read, it is the key itself."""
-    return table(lang or data_language(), "headings").get(key, key)
 
 
 def with_headings(record: Record, lang: str | None = None) -> dict[str, Any]:
@@ -88,7 +83,7 @@ def write_text(text: str, path: Path | None) -> None:
 def _write(pieces: Iterable[str], path: Path | None) -> None:
     encoded = (piece.encode("utf-8", "backslashreplace") for piece in pieces)
     if path:
-        with atomic_write(path) as file:
+        with output_file(path) as file:
             file.writelines(encoded)
     elif hasattr(sys.stdout, "buffer"):
         try:

@@ -17,8 +17,8 @@ from typing import Any
 
 from clsi.errors import ClsiError
 from clsi.files.headings import HEADINGS, heading_key
+from clsi.files.outputs.receipts import output_file
 from clsi.messages import Message
-from clsi.storage.atomic import atomic_write
 from clsi.storage.disk import scratch_folder, scratch_space
 from clsi.text.terminal import printable, width
 
@@ -108,7 +108,7 @@ def write_workbook(records: Iterable[dict[str, Cell]], path: Path) -> None:
         finally:
             sheet.row_data_fh.close()  # Windows would not delete the folder
         finished.seek(0)
-        with atomic_write(path) as file:
+        with output_file(path) as file:
             shutil.copyfileobj(finished, file)
 
 

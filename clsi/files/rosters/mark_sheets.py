@@ -20,7 +20,8 @@ from clsi.files.notices import listed
 from clsi.files.rosters.matching import Directory, Matching, match_essays
 from clsi.files.rosters.reading import Roster, matching_notices, roster_from
 from clsi.files.source import Source, Unreadable
-from clsi.files.tables.columns import Columns, usual_columns
+from clsi.files.tables.columns import Columns, require_column, usual_columns
+from clsi.files.tables.mark_column import doubtful_marks
 from clsi.files.tables.pupils import Pupil, pupil_columns
 from clsi.files.tables.reading import Row, Table, read_table
 from clsi.files.tables.text_column import find_text_column
@@ -76,7 +77,7 @@ def _holds_documents(path: Path, columns: Columns, encoding: str | None) -> bool
 
 def _has_marks(table: Table, marks: Sequence[str]) -> bool:
     named = set(map(fold, marks)) & set(map(fold, table.header))
-    return bool(named or usual_columns(table, "score"))
+    return bool(named or usual_columns(table, "score") or doubtful_marks(table))
 
 
 def _is_mark_sheet(table: Table, columns: Columns, marks: Sequence[str]) -> bool:
@@ -134,6 +135,8 @@ def _with_essays(
     roster: Roster | None,
 ) -> Table:
     """A `roster` tells which number is whose, where the sheet has the one and the files have the other."""
+    if not marks and not usual_columns(table, "score"):
+        require_column(table, "score")
     sheet = roster_from(table, marks)
     if not (inputs := inputs or _essays_beside(table.path, (roster or sheet).pupils)):
         raise ClsiError(Message("roster.none_beside", path=str(table.path)))

@@ -13,7 +13,7 @@ from clsi.files.essays.reading import is_other_kind, read_essays
 from clsi.files.headings import HEADINGS, SERIAL_HEADINGS, fold, heading_key
 from clsi.files.notices import LeftOut, listed, report_left_out
 from clsi.files.rosters.matching import Directory, Matching, match_essays
-from clsi.files.tables.columns import Columns, usual_columns
+from clsi.files.tables.columns import Columns, tell_of_doubtful_marks, usual_columns
 from clsi.files.tables.pupils import Pupil, PupilColumns, pupil_columns
 from clsi.files.tables.reading import Row, Table, read_table
 from clsi.files.tables.summary_rows import Summaries
@@ -80,6 +80,7 @@ def _kept_columns(table: Table, blocks: list[PupilColumns], marks: Sequence[str]
     """For each block, its number, name and marks. Telephone numbers and the like go no further."""
     wanted = set(map(fold, marks))
     usual = usual_columns(table, "score")
+    tell_of_doubtful_marks(table, marks)
     scores = [name for name in table.header if fold(name) in wanted or name in usual]
     if len(blocks) == 1:
         return [[*filter(None, blocks[0]), *scores]]
@@ -139,7 +140,7 @@ def without_strays(essays: Sequence[Essay], pupils: Sequence[Pupil]) -> list[Ess
 def with_pupil(essay: Essay, pupil: Pupil, roster: Roster) -> Essay:
     """A row keeps its own cells, and its own marks if it has a column for them."""
     cells = roster.cells.get(pupil, {})
-    if any(map(_is_score, essay.cells)):
+    if any(_is_score(name) and name not in essay.doubtful_columns for name in essay.cells):
         cells = {name: cell for name, cell in cells.items() if not _is_score(name)}
     return replace(essay, pupil=pupil, cells=_joined(essay.cells, cells))
 

@@ -1,12 +1,17 @@
 """Which column of a table plays which role."""
 
+import logging
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from clsi.errors import ClsiError
 from clsi.files.cells import is_number, shorten
 from clsi.files.headings import HEADINGS, asked_key, fold, heading_key, names_an_adult
+from clsi.files.tables.mark_column import doubtful_marks
 from clsi.files.tables.reading import Table
 from clsi.messages import Message
+
+logger = logging.getLogger(__name__)
 
 _FLAGS = {role: f"--{role}-column" for role in ("id", "text", "score", "prompt")} | {
     "file": "--text-column",
@@ -30,6 +35,9 @@ def find_column(table: Table, role: str, name: str | None = None, required: bool
     found = _named(table, name) if name is not None else usual_columns(table, role)
     if len(found) > 1:
         raise ambiguous(table, role, found, name)
+    if role == "score" and name is None and required and not found and (doubts := doubtful_marks(table)):
+        column, why = next(iter(doubts.items()))
+        raise ClsiError(Message("own_marks.which", path=str(table.path), column=column, why=why))
     if not found and (required or name is not None):
         wanted = Message(f"columns.{role}_column") if name is None else Message("columns.named", name=name)
         present = [shorten(heading) for heading in table.header[:_MOST_LISTED]]
@@ -65,6 +73,9 @@ def usual_columns(table: Table, role: str) -> list[str]:
     header = table.header
     if role in ("id", "number", "name"):  # a form adds columns such as 工号, and leaves them empty
         header = [name for name in header if table.sample(name) and not names_an_adult(name)]
+    elif role == "score":
+        doubts = doubtful_marks(table)
+        header = [name for name in header if name not in doubts]
     for headings in ({name: name for name in header}, table.groups):
         for tier in HEADINGS[role]:
             for key in (heading_key, asked_key):
@@ -73,6 +84,15 @@ def usual_columns(table: Table, role: str) -> list[str]:
                         return [name for name in found if not holds_numbers(table, name)] or found
                     return found
     return []
+
+
+def tell_of_doubtful_marks(table: Table, named: Sequence[str]) -> tuple[str, ...]:
+    """The columns that are not taken for the essay's mark. Unless another is, she is asked which is meant."""
+    doubts = doubtful_marks(table)
+    if doubts and not named and not usual_columns(table, "score"):
+        column, why = next(iter(doubts.items()))
+        logger.warning(Message("own_marks.which", path=str(table.path), column=column, why=why))
+    return tuple(doubts)
 
 
 def holds_numbers(table: Table, column: str) -> bool:

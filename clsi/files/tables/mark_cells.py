@@ -33,12 +33,16 @@ _LADDERS = [
         "不合格 合格 良好 优秀",
         "不合格 合格 良 优",
         "丁 丙 乙 甲",
+        "六类文 五类文 四类文 三类文 二类文 一类文",
+        "六等 五等 四等 三等 二等 一等",
     )
 ]
 _NO_MARK = re.compile(
     r"[-—–/\\?.*×]*|缺|缺[考交席卷]|未[交考评批]|[请病事]假|[免弃缓]考|作弊|违纪|无|空白?|无成绩"
     r"|abs(ent)?|missing|#?n/?a|nan|null|none"
 )
+_BAND = re.compile(r"第?([一二三四五六1-6])([类等])(?:作?文|卷)?\(?([上中下+-]?)\)?")  # 二类上 is 二类文+
+_NUMERALS = str.maketrans("123456", "一二三四五六")
 _NUMBER = re.compile(r"'?([-+]?(?:\d+[.,]?\d*|[.,]\d+)(?:e[-+]\d+)?)(?:分|points?|pts?)?")
 _MAYBE_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
 _LIKE_A_NUMBER = re.compile(r"\d|^[零〇一二两三四五六七八九十百点半满滿]+分?$|^[oil]+$")
@@ -104,7 +108,11 @@ def _key(cell: str) -> str:
     """A space between digits is kept, so that `8 5` is not taken for 85."""
     cell = re.sub(r"(?<=\d)\s+(?=\d)", "_", cell)
     cell = re.sub(r"(?<=\d)(?=[¼-¾²³¹])", "_", cell)
-    return fold(re.sub(r"(?<=\d)[。．](?=\d)", ".", cell)).replace("−", "-")
+    key = fold(re.sub(r"(?<=\d)[。．](?=\d)", ".", cell)).replace("−", "-")
+    if band := _BAND.fullmatch(key):
+        rank, kind = band[1].translate(_NUMERALS), "类文" if band[2] == "类" else "等"
+        return rank + kind + {"上": "+", "下": "-", "中": ""}.get(band[3], band[3])
+    return key
 
 
 def _read_numbers(marks: dict[str, str], about: Callable[[str], str]) -> dict[str, float]:

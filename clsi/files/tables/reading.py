@@ -37,6 +37,7 @@ class Row(NamedTuple):
 
     number: int
     cells: dict[str, str]
+    sheet: str = ""  # where the table goes on over several
 
 
 @dataclass
@@ -58,7 +59,9 @@ class Table:
         return [cell for row in self._first_rows if (cell := row.cells.get(column, "").strip())]
 
     def place(self, row: Row) -> Message:
-        return Message("files.row", path=str(self.path), number=row.number)
+        return Message(
+            "files.row", path=f"{self.path} [{row.sheet}]" if row.sheet else str(self.path), number=row.number
+        )
 
 
 def read_table(path: Path | str, encoding: str | None = None) -> Table:
@@ -71,9 +74,9 @@ def table_from(source: Source) -> Table:
     if format is Format.ZIP:
         raise ClsiError(Message("tables.folder", name=source.name))
     if format in (Format.WORKBOOK, Format.OFFICE_97):
-        from clsi.files.tables.workbooks import read_sheet
+        from clsi.files.tables.workbooks import read_sheets
 
-        return _grid_table(source, read_sheet(source, _likeness))
+        return _workbook_table(source, read_sheets(source, _alike))
     if format in (Format.WEB_PAGE, Format.WEB_ARCHIVE, Format.WORD, Format.WORD_XML):
         grids = [block for block in read_blocks(source) if isinstance(block, Grid) and any(block.rows)]
         if grids:
@@ -128,6 +131,32 @@ def _document_table(source: Source, grids: list[Grid]) -> Table:
         else:
             logger.warning(Message("tables.one_table", name=source.name))
     return _grid_table(source, first)
+
+
+def _alike(sheets: dict[str, Grid]) -> list[str]:
+    """The sheet that is most like a table, and the others with its header, as when each class has one."""
+    samples = {name: _sample(grid) for name, grid in sheets.items()}
+    headers = {name: list(filter(None, main_line(one).cells)) for name, one in samples.items() if one}
+    first = max(sheets, key=lambda name: _likeness(sheets[name]))
+    same = [name for name in headers if headers[name] == headers.get(first)]
+    return [name for n, name in enumerate(same) if all(sheets[name] != sheets[o] for o in same[:n])] or [
+        first
+    ]
+
+
+def _workbook_table(source: Source, sheets: dict[str, Grid]) -> Table:
+    tables = {name: _grid_table(source, grid) for name, grid in sheets.items()}
+    first = next(iter(tables.values()))
+    if len(tables) == 1:
+        return first
+    logger.info(Message("tables.sheets", name=source.name, sheets=list(tables)))
+    blank = {heading: "" for table in tables.values() for heading in table.header}
+
+    def rows() -> Iterator[Row]:
+        for name, table in tables.items():
+            yield from (Row(row.number, blank | row.cells, name) for row in table.rows())
+
+    return Table(source.path, list(blank), rows, first.groups, source.is_packed)
 
 
 def _lines(rows: Iterable[list[str]]) -> Iterator[Line]:

@@ -34,8 +34,8 @@ _CELL_REFERENCE = re.compile(rb"""\sr=["']([A-Z]{1,3})(\d{1,9})["']""")
 _PASSED_OVER = re.compile(rb"""t=["']e["']|[<:]f[ >]|hidden=["'][1t]""")
 
 
-def read_sheet(source: Source, likeness: Callable[[Grid], int]) -> Grid:
-    """The first of the visible sheets that are most like a table. A warning names the others."""
+def read_sheets(source: Source, choose: Callable[[dict[str, Grid]], list[str]]) -> dict[str, Grid]:
+    """The visible sheets that `choose` names. A warning names the others."""
     with source.parsing("damaged_workbook") as file:
         if source.head.startswith(ZIP_SIGNATURE):
             _check_workbook(source, Package(file))
@@ -48,15 +48,16 @@ def read_sheet(source: Source, likeness: Callable[[Grid], int]) -> Grid:
     filled = [name for name in visible if any(grids[name].rows)]
     if not filled:
         raise source.unreadable("hidden_sheets" if hidden else "empty")
-    chosen = max(filled, key=lambda name: likeness(grids[name]))
-    if others := [name for name in (*filled, *hidden) if name != chosen]:
+    chosen = choose({name: grids[name] for name in filled})
+    if others := [name for name in (*filled, *hidden) if name not in chosen]:
         logger.warning(Message("tables.one_sheet", name=source.name, sheet=chosen, others=others))
     try:
-        with source.parsing("formats") as file:
-            (_show_xlsx if source.head.startswith(ZIP_SIGNATURE) else _show_xls)(file, chosen, grids[chosen])
+        for name in chosen:
+            with source.parsing("formats") as file:
+                (_show_xlsx if source.head.startswith(ZIP_SIGNATURE) else _show_xls)(file, name, grids[name])
     except Unreadable as error:
         logger.warning(error.args[0])
-    return grids[chosen]
+    return {name: grids[name] for name in chosen}
 
 
 def _check_workbook(source: Source, package: Package) -> None:

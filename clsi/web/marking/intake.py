@@ -12,11 +12,11 @@ from typing import NamedTuple
 
 from clsi.errors import ClsiError
 from clsi.files.essays.essay import Essay
-from clsi.files.essays.teachers_mark import own_mark
+from clsi.files.essays.teachers_mark import MarkReader
 from clsi.files.notices import listed
 from clsi.files.rosters.matching import match_essays
 from clsi.files.rosters.reading import without_strays
-from clsi.files.tables.mark_cells import LARGEST_MARK, parse_marks
+from clsi.files.tables.mark_cells import LARGEST_MARK
 from clsi.files.tables.pupils import Pupil
 from clsi.marking.script import Script
 from clsi.messages import Message
@@ -148,10 +148,10 @@ def take_in(
     if assignments.tally(db, assignment)["essays"] + len(fresh) > MAX_ESSAYS:
         raise ClsiError(Message("mark.too_many_essays", most=MAX_ESSAYS))
     one_prompt = len({essay.prompt for essay in delivery.essays if not essay.problem}) == 1
-    marked, unusable = 0, []
+    marked, unusable, reader = 0, [], _mark_reader(delivery, task)
     for essay, pupil, *_ in fresh:
         try:
-            mark = _given_mark(essay, task, delivery.mark_column)
+            mark = _given_mark(essay, reader)
         except ClsiError:
             mark = None
             unusable.append(essay.label)
@@ -164,16 +164,17 @@ def take_in(
     return [*notices, *([Message("mark.marks_unread", essays=listed(unusable))] if unusable else [])]
 
 
-def _given_mark(essay: Essay, task: Row, column: str | None) -> float | None:
+def _mark_reader(delivery: Delivery, task: Row) -> MarkReader:
+    """Until she has given the full mark, the marks themselves show which of them cannot be one."""
+    guessed = MarkReader.for_essays(delivery.essays, delivery.mark_column).limits[1]
+    high = guessed if task["high"] is None else task["high"]
+    return MarkReader((task["low"], high), (), delivery.mark_column)
+
+
+def _given_mark(essay: Essay, reader: MarkReader) -> float | None:
     """Her own, where a sheet has a column of marks."""
-    if essay.problem or not (cell := own_mark(essay.cells, column, "", ())):
-        return None
-    (mark,), grades = parse_marks([cell])
-    if math.isnan(mark):
-        return None
-    if grades or not task["low"] <= mark <= (math.inf if task["high"] is None else task["high"]):
-        raise ClsiError(cell)
-    return float(mark)
+    mark = None if essay.problem else reader(essay)
+    return None if mark is None or math.isnan(mark) else mark
 
 
 def _own_pupils(handed_in: Sequence[Essay]) -> list[Pupil | None]:

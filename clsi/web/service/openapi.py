@@ -23,6 +23,10 @@ class FlagSpan(_Span):
     code: str
 
 
+class AsideSpan(_Span):
+    part: Literal["title", "name", "comment"]
+
+
 class PraiseSpan(_Span):
     kind: Literal[PRAISE_KINDS]  # type: ignore[valid-type]
 
@@ -46,6 +50,7 @@ class CheckRecord(BaseModel):
     comment: str | None
     vocabulary: dict[str, list[str]] = {}
     errors_by_type: dict[str, int] = {}
+    set_aside: list[AsideSpan] = []
 
 
 class TraitRecord(BaseModel):
@@ -72,6 +77,7 @@ class ScoreRecord(TraitRecord):
     traits: dict[str, TraitRecord] = {}
     start: float | None = None
     explanation: list[ReasonRecord] = []
+    set_aside: list[AsideSpan] = []
     gap: float | None = None
     refer: bool = False
     refer_reason: str | None = None
