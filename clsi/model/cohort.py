@@ -61,6 +61,10 @@ class Cohort:
         if seen := np.count_nonzero(self.selves != NOBODY):
             logging.getLogger(__name__).info(Message("scores.seen", count=seen))
         self.originals, self.twins = copies.find(np.vstack([one.sketches for one in glances]), self.selves)
+        self.ids = names
+        for row in np.flatnonzero(self.originals != NOBODY):
+            if self._is_own_draft(row, self.originals[row]):
+                self.originals[row] = NOBODY
         if finder:
             batch = table_of([one.entries for one in glances], [len(one.digests) for one in glances])
             self.others = Others(
@@ -72,7 +76,15 @@ class Cohort:
     def passages(self, text: Normalised, prompts: Sequence[str], rows: np.ndarray) -> list[list[Passage]]:
         if not self.finder:
             return [[] for _ in rows]
-        return self.finder.find(text, prompts, self.others, rows, self.selves[rows])
+        found = self.finder.find(text, prompts, self.others, rows, self.selves[rows])
+        return [
+            [one for one in own if one.source != "training" or not self._is_own_draft(row, one.owner)]
+            for row, own in zip(rows.tolist(), found, strict=True)
+        ]
+
+    def _is_own_draft(self, row: int, owner: int) -> bool:
+        """A training essay with the same id is the same pupil's, and to revise it is not to copy."""
+        return self.register is not None and len(self.ids) > 0 and self.register.is_by(owner, self.ids[row])
 
     def uncounted(self, row: int, passages: list[Passage]) -> list[Passage]:
         """Those of an essay's passages that earn nothing. A training essay keeps its out-of-fold score."""

@@ -45,6 +45,10 @@ class Register:
             found[row] = same[0] if len(same) else NOBODY
         return found
 
+    def is_by(self, row: int, name: str) -> bool:
+        """Whether that training essay had this id."""
+        return bool(name) and _ids(self.digests[row : row + 1], [name])[0] == self.ids[row]
+
     def place(self, row: int) -> Message:
         return Message("common.translated", **{lang: own[row] for lang, own in self._lines.items()})
 

@@ -1,7 +1,7 @@
 """A model for one assignment, from a teacher's marks on it and on others."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -24,6 +24,7 @@ class Lesson(NamedTuple):
     mark: float
     low: float
     high: float
+    writer: str = ""  # the id under which a later draft of it would be scored
 
     def mark_on(self, scale: Scale) -> float:
         """At the same share of the range: 45 of 60 is 75 of 100."""
@@ -42,13 +43,25 @@ def fit_on(lessons: Sequence[Lesson], scale: Scale, wfst: Wfst, writers: str) ->
     """None while there is too little to learn from."""
     if not lessons:
         return None
-    options = Scorer(
-        lm=wfst, limits=(scale.low, scale.high), step=scale.step, jobs=1, writers=writers
-    ).get_params()
-    names, texts, prompts, *_ = map(list, zip(*lessons, strict=True))
     marks = np.array([lesson.mark_on(scale) for lesson in lessons])
+    return _fitted(lessons, marks, lm=wfst, limits=(scale.low, scale.high), step=scale.step, writers=writers)
+
+
+def fit_traits(
+    lessons: Sequence[Lesson], marks: Sequence[Mapping[str, float]], wfst: Wfst, writers: str
+) -> Model | None:
+    """`marks` has each lesson's by trait. A trait on which she gives everyone the same is left out."""
+    columns = {name: np.array([own[name] for own in marks]) for name in (marks[0] if marks else ())}
+    varied = {name: column for name, column in columns.items() if np.ptp(column)}
+    return _fitted(lessons, varied, lm=wfst, writers=writers) if varied else None
+
+
+def _fitted(lessons: Sequence[Lesson], marks: Any, **options: Any) -> Model | None:
+    names, texts, prompts, *_, writers = map(list, zip(*lessons, strict=True))
     try:
-        return fit_model(options, texts, marks, prompts, places=names, names=names)
+        return fit_model(
+            Scorer(jobs=1, **options).get_params(), texts, marks, prompts, places=names, names=writers
+        )
     except ClsiError as error:
         if getattr(error.args[0], "key", None) in _TOO_LITTLE:
             return None

@@ -49,12 +49,12 @@ def deduction_heading(script: Script, has_mark: bool) -> Message:
     return Message("rubric.deductions" if script.grading.taken_off else "rubric.deductions_held")
 
 
-def revision_lines(script: Script) -> list[Message]:
+def revision_lines(script: Script, first_mark: str = "drafts.first_mark") -> list[Message]:
     if not (revision := script.revision):
         return []
     first, lines = revision.first_text, []
     if revision.first_mark is not None:
-        lines.append(Message("drafts.first_mark", mark=revision.first_mark))
+        lines.append(Message(first_mark, mark=revision.first_mark))
     removed, added = (
         sum(len("".join(span.of(text).split())) for span in spans)
         for text, spans in ((first, revision.removed), (script.text, revision.added))

@@ -14,7 +14,7 @@ from pydantic import BaseModel, Field, ValidationError
 
 from clsi.errors import ClsiError
 from clsi.messages import Message
-from clsi.web.book import scripts
+from clsi.web.book import scripts, sums
 from clsi.web.book.essays import one_essay, readable_essay
 from clsi.web.book.file import Db
 from clsi.web.book.work import FIELDS, LONGEST_COMMENT, set_field, versions_of, work_on
@@ -40,8 +40,9 @@ def take_edit(db: Db, edit: SentEdit) -> int:
     try:
         readable_essay(db, edit.essay)
         if db.execute("INSERT OR IGNORE INTO receipt VALUES (?)", [edit.id]).rowcount:
-            for change in edit.changes:
-                _take_change(db, edit, change)
+            with sums.mark_following(db, edit.essay):
+                for change in edit.changes:
+                    _take_change(db, edit, change)
             db.execute(
                 "UPDATE marking SET version = version + 1, saved = datetime('now') WHERE essay = ?",
                 [edit.essay],
@@ -57,13 +58,23 @@ def take_edit(db: Db, edit: SentEdit) -> int:
 def _take_change(db: Db, edit: SentEdit, change: SentChange) -> None:
     value, essay, name = _checked(change), one_essay(db, edit.essay), change.field
     is_overtaken = versions_of(db, edit.essay).get(name) not in (None, change.version)
-    if is_overtaken and FIELDS[name.partition("/")[0]].contested and work_on(db, essay).get(name) != value:
+    if (
+        is_overtaken
+        and FIELDS[name.partition("/")[0]].contested
+        and work_on(db, essay).get(name) != _as_read(name, value)
+    ):
         # If she typed on before she saw the clash, the later text takes the place of the earlier.
         db.execute(
             "DELETE FROM work WHERE essay = ? AND field = ?", [edit.essay, _clash(change.version, name)]
         )
         name, value = _clash(edit.id, name), {"field": name, "value": value}
     set_field(db, essay, name, value, edit.id)
+    if name == "mark" and value and value["summed"]:
+        sums.add_up(db, edit.essay)
+
+
+def _as_read(name: str, value: Any) -> Any:
+    return {key: value[key] for key in ("points", "taken")} if name == "mark" and value else value
 
 
 def _clash(edit: str | None, field: str) -> str:

@@ -14,9 +14,10 @@ from clsi.web.book.texts import read_message, storable, stored_message
 
 _ESSAYS = """
     SELECT essay.*, pupil.number AS pupil_number, pupil.name AS pupil_name, pupil.status,
-        assignment.title, assignment.class, marking.version, mark, taken, comment, draft,
-        score, suggestion.low, suggestion.high, flags, reasons,
+        assignment.title, assignment.class, rubric, first_draft, marking.version, mark, taken, comment, draft,
+        score, suggestion.low, suggestion.high, flags, reasons, traits,
         (SELECT value FROM work WHERE work.essay = essay.id AND field = 'opened') AS opened,
+        (SELECT value FROM work WHERE work.essay = essay.id AND field = 'starred') AS starred,
         (SELECT value FROM work WHERE work.essay = essay.id AND field = 'finished') AS finished
     FROM essay JOIN assignment ON assignment.id = essay.assignment LEFT JOIN pupil ON pupil.id = essay.pupil
         LEFT JOIN marking ON marking.essay = essay.id LEFT JOIN suggestion ON suggestion.essay = essay.id
@@ -102,7 +103,8 @@ def any_listed(db: Db, class_id: int) -> bool:
 def lessons(db: Db, assignment: int, most: int) -> list[Row]:
     """Essays with her own marks, by writers of the same kind: this assignment's, then the latest."""
     query = """
-        SELECT essay.*, pupil.number AS pupil_number, pupil.name AS pupil_name, mark, title, low, high
+        SELECT essay.*, pupil.number AS pupil_number, pupil.name AS pupil_name, mark, title, low, high,
+            rubric
         FROM essay JOIN marking ON marking.essay = essay.id
             JOIN assignment ON assignment.id = essay.assignment LEFT JOIN pupil ON pupil.id = essay.pupil
         WHERE essay.id IN (

@@ -92,3 +92,8 @@ CREATE INDEX step_by_mend ON step (mend);
 -- A suggestion's spans now count in the whole text, so the machine makes them again.
 DELETE FROM suggestion;
 DELETE FROM fit;
+
+-- Rubrics and second drafts. Her marks by trait, her waivers and her stars are fields of `work`.
+ALTER TABLE assignment ADD rubric TEXT;  -- JSON, in the shape of a rubric file
+ALTER TABLE assignment ADD first_draft INTEGER REFERENCES assignment ON DELETE SET NULL;
+ALTER TABLE suggestion ADD traits TEXT;  -- JSON: a score for each trait's name

@@ -5,16 +5,22 @@ from dataclasses import replace
 from sqlite3 import Row
 
 from clsi.marking.comments import drafted
+from clsi.marking.drafts import revision_of
 from clsi.marking.script import Script
 from clsi.messages import Message
-from clsi.web.book import essays, findings, suggestions
+from clsi.web.book import drafts, essays, findings, rubrics, suggestions
 from clsi.web.book.file import Db
 from clsi.web.book.texts import read_message, stored_message
 
 
 def script_of(db: Db, essay: Row) -> Script:
     """A finished essay has the draft that she left it with. Any other has a new one."""
-    script = _undrafted(db, essay)
+    script = undrafted(db, essay)
+    if first := drafts.first_draft_of(db, essay):
+        given = undrafted(db, first).edits
+        script = replace(
+            script, revision=revision_of(first["text"], first["mark"], given, script.text, script.edits)
+        )
     return replace(script, draft=read_message(essay["draft"])) if essay["draft"] else drafted(script)
 
 
@@ -28,18 +34,24 @@ def keep_draft(db: Db, essay_id: int) -> None:
     """When she finishes an essay, and when she then changes its findings herself."""
     essay, draft = essays.one_essay(db, essay_id), None
     if essay["finished"]:
-        new = drafted(_undrafted(db, essay)).draft if json.loads(essay["finished"])["drafted"] else None
+        new = drafted(undrafted(db, essay)).draft if json.loads(essay["finished"])["drafted"] else None
         draft = stored_message(new or Message("common.plain", text=""))
     db.execute("UPDATE marking SET draft = ? WHERE essay = ?", [draft, essay_id])
 
 
-def _undrafted(db: Db, essay: Row) -> Script:
-    return Script(
+def undrafted(db: Db, essay: Row) -> Script:
+    stars = rubrics.keyed(db, essay["id"], "star")
+    script = Script(
         replace(essays.as_essay(essay), pupil=essays.writer(essay)),
         suggestions.flagged(essay["flags"]),
         essay["mark"],
-        findings.findings_of(db, essay["id"]),
+        [
+            replace(one, starred=bool(stars.get(str(one.key))))
+            for one in findings.findings_of(db, essay["id"])
+        ],
         bool(essay["checked"]),
         vocabulary=json.loads(essay["vocabulary"] or "null"),
         own_comment=essay["comment"],
+        starred=essay["starred"] == "true",
     )
+    return rubrics.graded(db, essay, script)

@@ -47,9 +47,10 @@ def save_suggestions(db: Db, assessments: Mapping[int, Assessment], learnt: Coll
         scores = (estimate.score, estimate.low, estimate.high) if estimate else (None, None, None)
         flags = [[*note, assessment.spans.get(note.code, [])] for note in assessment.flags]
         reasons = [[*note, points] for note, points in assessment.influences]
+        traits = {name: one.score for name, one in list(assessment.estimates.items())[1:]}
         db.execute(
-            "INSERT OR REPLACE INTO suggestion VALUES (?, ?, ?, ?, ?, ?, ?)",
-            [essay_id, *scores, essay_id not in learnt, as_stored(flags), as_stored(reasons)],
+            "INSERT OR REPLACE INTO suggestion VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+            [essay_id, *scores, essay_id not in learnt, *map(as_stored, (flags, reasons, traits))],
         )
 
 
@@ -63,6 +64,10 @@ def forget_suggestions(db: Db) -> None:
 def estimate_of(essay: Row) -> Estimate | None:
     score = essay["score"]
     return None if score is None else Estimate(score, score, essay["low"], essay["high"])
+
+
+def trait_suggestions(essay: Row) -> dict[str, float]:
+    return json.loads(essay["traits"] or "{}")
 
 
 def flags_of(essay: Row) -> list[Note]:

@@ -11,7 +11,7 @@ from functools import cached_property
 from sqlite3 import Row
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, FiniteFloat, NonNegativeInt, StringConstraints, TypeAdapter
+from pydantic import BaseModel, FiniteFloat, NonNegativeFloat, NonNegativeInt, StringConstraints, TypeAdapter
 
 from clsi.errors import ClsiError
 from clsi.feedback.results import TYPES
@@ -45,6 +45,7 @@ class Field:
 class Mark(BaseModel):
     points: FiniteFloat
     taken: bool = False  # it is the machine's suggestion
+    summed: bool = False  # it is the page's sum of the traits, which the book works out again
 
 
 class Own(BaseModel):
@@ -144,6 +145,10 @@ FIELDS: dict[str, Field] = {
     "opened": Field(bool, contested=False),  # she has had its drafted comment before her
     "finished": Field(Finished, contested=False, redrafts=True),
     "dismissed": Field(list[Text], contested=False),  # the doubts about it that she has dismissed
+    "trait": Field(NonNegativeFloat),  # by its name in the rubric
+    "waived": Field(bool),  # by a deduction's code
+    "starred": Field(bool, contested=False),  # the essay, for the lesson
+    "star": Field(bool, contested=False),  # by the key of a praise
     "clash": Field(Clash, contested=False),
 }
 
@@ -172,6 +177,8 @@ def set_field(db: Db, essay: Row, name: str, value: Any, version: str | None) ->
     kind, _, key = name.partition("/")
     if write := FIELDS[kind].write:
         write(db, essay, key, value)
+    if kind == "trait":
+        revise(db)
     kept = None if write or value is None else as_stored(value)
     db.execute(
         "INSERT INTO work VALUES (?1, ?2, ?3, ?4)"

@@ -21,7 +21,17 @@ from clsi.report.trend import trend
 from clsi.web.book import mending
 from clsi.web.book.file import BookFailure, Conflict, Gone, setting
 from clsi.web.guard import is_local, is_secret
-from clsi.web.marking import assignment_page, downloads, essay_page, home_page, mends, term_page, upload_page
+from clsi.web.marking import (
+    assignment_page,
+    downloads,
+    essay_page,
+    home_page,
+    lesson_page,
+    mends,
+    rubric_page,
+    term_page,
+    upload_page,
+)
 from clsi.web.marking.forms import AskFirst
 from clsi.web.marking.site import Site, page, site, wording
 from clsi.web.marking.uploads import MAX_FILES, MAX_MEGABYTES
@@ -35,6 +45,8 @@ PAGES = (
     term_page,
     mends,
     downloads,
+    rubric_page,
+    lesson_page,
 )  # each has `routes`
 
 _HEADERS = {

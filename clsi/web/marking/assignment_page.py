@@ -12,7 +12,7 @@ from flask.typing import ResponseReturnValue
 from clsi.files.rosters.matching import match_essays
 from clsi.report.classroom import spread
 from clsi.scales.scale import Scale
-from clsi.web.book import assignments, essays, findings, pupils, work
+from clsi.web.book import assignments, drafts, essays, findings, pupils, work
 from clsi.web.book.file import Db
 from clsi.web.marking.site import page, site
 from clsi.web.marking.standing import FEWEST_MARKS, standing
@@ -28,6 +28,7 @@ def show(assignment: int) -> str:
         state, rows = standing(db, assignment), essays.essays_of(db, assignment)
         errors, loose_ends = findings.error_counts(db, assignment), _loose_ends(db, state.task, rows)
         dismissed, classes = work.kept_in(db, assignment, "dismissed"), pupils.classes(db)
+        firsts, second = drafts.possible_firsts(db, state.task), drafts.second_draft_of(db, assignment)
     readable = [one for one in rows if not one["problem"]]
     marks = np.array([one["mark"] for one in readable if one["mark"] is not None])
     return page(
@@ -35,6 +36,8 @@ def show(assignment: int) -> str:
         **loose_ends,
         state=state,
         classes=classes,
+        firsts=firsts,
+        has_second_draft=second is not None,
         essays=readable,
         errors=errors,
         doubts={one["id"]: state.doubts(one, dismissed.get(one["id"], [])) for one in readable},

@@ -16,7 +16,8 @@ from clsi.files.outputs.records import write_records
 from clsi.files.tables.pupils import Pupil
 from clsi.marking.script import Script
 from clsi.messages import Message
-from clsi.web.book import assignments, essays, findings, pupils
+from clsi.report.standing_lines import deduction_lines
+from clsi.web.book import assignments, essays, findings, pupils, rubrics
 from clsi.web.book.file import Db
 from clsi.web.book.scripts import handed_back
 from clsi.web.marking.site import site, wording
@@ -29,20 +30,9 @@ routes = Blueprint("download", __name__, url_prefix="/assignments/<id:assignment
 def word_files(assignment: int) -> Response:
     from clsi.report.hand_back import hand_back_files
 
-    lang, packed = wording().lang, io.BytesIO()
-    with site().book.reading() as db:
-        task, rows = assignments.one_assignment(db, assignment), essays.essays_of(db, assignment)
-    if not (readable := [one for one in rows if not one["problem"]]):
-        raise ClsiError(Message("mark.no_essays"))
-    if (
-        not all(one["checked"] or one["finished"] for one in readable)
-        and assignment not in site().background.failures
-    ):
-        raise ClsiError(Message("mark.still_checking"))
+    (task, scripts), packed = handed_back_class(assignment), io.BytesIO()
     with zipfile.ZipFile(packed, "w") as archive:
-        for name, content in hand_back_files(
-            list(map(_script, readable)), scale_of(task), lang, task["high"]
-        ):
+        for name, content in hand_back_files(scripts, scale_of(task), wording().lang, task["high"]):
             archive.writestr(name, content)
     return attachment(packed.getvalue(), task, "mark.word_files", "zip")
 
@@ -53,7 +43,9 @@ def mark_sheet(assignment: int) -> Response:
         task = assignments.one_assignment(db, assignment)
         lines, errors = list(_lines(db, task)), findings.error_counts(db, assignment)
     with tempfile.TemporaryDirectory() as folder:
-        write_records((_record(*line, errors) for line in lines), "xlsx", path := Path(folder, "marks.xlsx"))
+        write_records(
+            (_record(*line, task, errors) for line in lines), "xlsx", path := Path(folder, "marks.xlsx")
+        )
         return attachment(path.read_bytes(), task, "mark.mark_sheet", "xlsx")
 
 
@@ -62,6 +54,18 @@ def model(assignment: int) -> Response:
     with site().book.reading() as db:
         task = assignments.one_assignment(db, assignment)
     return attachment(site().background.model_file(assignment), task, "mark.model", "model")
+
+
+def handed_back_class(assignment: int) -> tuple[Row, list[Script]]:
+    """The assignment, and those of its essays that could be read."""
+    with site().book.reading() as db:
+        task, rows = assignments.one_assignment(db, assignment), essays.essays_of(db, assignment)
+    if not (readable := [one for one in rows if not one["problem"]]):
+        raise ClsiError(Message("mark.no_essays"))
+    is_ready = all(one["checked"] or one["finished"] for one in readable)
+    if not is_ready and assignment not in site().background.failures:
+        raise ClsiError(Message("mark.still_checking"))
+    return task, list(map(_script, readable))
 
 
 def _script(essay: Row) -> Script:
@@ -83,14 +87,14 @@ def _lines(db: Db, task: Row) -> Iterator[tuple[Pupil, Row | None]]:
         yield from ((essays.writer(essay) or Pupil("", essay["source"]), essay) for essay in others)
 
 
-def _record(pupil: Pupil, essay: Row | None, errors: dict[int, dict[str, int]]) -> dict[str, Any]:
+def _record(pupil: Pupil, essay: Row | None, task: Row, errors: dict[int, dict[str, int]]) -> dict[str, Any]:
     """An essay that she has not marked has no mark, whatever the machine suggests."""
-    say = wording()
+    say, script = wording(), None
     record = pupil._asdict() | dict.fromkeys(("mark", "remark", "wrong", "other_errors", "comment"))
     if essay is None or essay["problem"]:
         record["remark"] = say("mark.unread" if essay else "mark.absent")
     else:
-        own = errors.get(essay["id"], {})
+        own, script = errors.get(essay["id"], {}), _script(essay)
         wrong = own.get("character", 0)
         remark = "mark.taken" if essay["taken"] else "mark.unmarked" if essay["mark"] is None else None
         record |= {
@@ -98,9 +102,27 @@ def _record(pupil: Pupil, essay: Row | None, errors: dict[int, dict[str, int]]) 
             "remark": remark and say(remark),
             "wrong": wrong,
             "other_errors": sum(own.values()) - wrong,
-            "comment": say.text(_script(essay).comment or ""),
+            "comment": say.text(script.comment or ""),
         }
-    return {say(f"mark.{key}"): cell for key, cell in record.items()}
+    cells = {say(f"mark.{key}"): cell for key, cell in record.items()}
+    return cells | {
+        (f"{name} " if name in cells else name): cell for name, cell in _by_rubric(script, task).items()
+    }
+
+
+def _by_rubric(script: Script | None, task: Row) -> dict[str, Any]:
+    """The columns that a rubric and a first draft add."""
+    say, rubric, cells = wording(), rubrics.rubric_of(task), dict[str, Any]()
+    if rubric:
+        traits = script.grading.traits if script and script.grading else {}
+        cells = {trait.name: traits.get(trait.name) for trait in rubric.traits}
+        cells[say("headings.band")] = script and script.band
+        cells[say("headings.deductions")] = script and say.text(deduction_lines(script))
+        taken_off = script and script.grading and script.grading.taken_off and script.grading.standing
+        cells[say("headings.deducted")] = sum(one.points for one in taken_off) if taken_off else None
+    if task["first_draft"]:
+        cells[say("drafts.first_mark_heading")] = script and script.revision and script.revision.first_mark
+    return cells
 
 
 def attachment(content: bytes, task: Row, kind: str, suffix: str) -> Response:

@@ -20,6 +20,7 @@ from clsi.web.book.file import Db
 from clsi.web.book.scripts import script_of
 from clsi.web.book.work import LONGEST_COMMENT, versions_of, work_on
 from clsi.web.marking import forms
+from clsi.web.marking.rubric_parts import drafts_html, revision_html, rubric_facts
 from clsi.web.marking.site import page, site, wording
 from clsi.web.marking.standing import FEWEST_MARKS, Standing, standing
 
@@ -82,6 +83,8 @@ PARTS: dict[str, Callable[[InHand], str]] = {
     "suggestion": lambda one: _macro(
         "suggestion", one.state, one.essay, suggestions.estimate_of(one.essay), FEWEST_MARKS
     ),
+    "revision": lambda one: revision_html(one.script, one.essay),
+    "two-drafts": lambda one: drafts_html(one.script),
     "reasons": lambda one: _macro("reasons", one.state, suggestions.reasons_of(one.essay)),
 }
 
@@ -97,6 +100,7 @@ FACTS: dict[str, Callable[[InHand], Any]] = {
     "draft": lambda one: wording().text(one.script.draft or ""),
     "suggestion": lambda one: one.essay["score"],
     "doubts": lambda one: [*one.work.get("dismissed", []), *_doubts(one)],
+    "rubric": lambda one: rubric_facts(one.script, one.essay),
     "range": lambda one: {"low": one.state.task["low"], "high": one.state.task["high"]},
     "neighbours": lambda one: essays.neighbours(one.db, one.essay),
 }

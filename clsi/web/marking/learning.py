@@ -17,12 +17,12 @@ from clsi.messages import LANGUAGES, Message
 from clsi.model.model import Model
 from clsi.model.picking import pick_essays
 from clsi.model.setup import open_analyser
-from clsi.model.suggesting import Lesson, fit_on, scale_for
+from clsi.model.suggesting import Lesson, fit_on, fit_traits, scale_for
 from clsi.report.summary import reliability
 from clsi.report.wording import Wording
 from clsi.scales.results import Assessment, Influence, Note
 from clsi.scales.settings import Settings
-from clsi.web.book import essays, findings, suggestions
+from clsi.web.book import drafts, essays, findings, rubrics, suggestions
 from clsi.web.book.assignments import one_assignment
 from clsi.web.book.file import Book
 from clsi.wfst.files import open_lm
@@ -45,7 +45,8 @@ def catch_up(book: Book, assignment: int, lm: Path | None) -> None:
 def model_file(book: Book, assignment: int, lm: Path | None) -> bytes:
     with book.reading() as db:
         task, marked = one_assignment(db, assignment), essays.lessons(db, assignment, MOST_LESSONS)
-    model, _ = _fit(task, marked, lm)
+        chain = drafts.drafts_of(db, assignment)
+    model, _ = _fit(task, chain, marked, lm)
     if not model:
         raise ClsiError(Message("mark.no_model", fewest=FEWEST_ESSAYS))
     with tempfile.TemporaryDirectory() as folder:
@@ -77,12 +78,19 @@ def _refit(book: Book, assignment: int, lm: Path | None) -> None:
         begun, task = suggestions.revision(db), one_assignment(db, assignment)
         rows = [one for one in essays.essays_of(db, assignment) if not one["problem"]]
         marked = essays.lessons(db, assignment, MOST_LESSONS)
-    model, average = _fit(task, marked, lm)
+        chain, rubric = drafts.drafts_of(db, assignment), rubrics.rubric_of(task)
+        by_trait = rubrics.by_same_traits(db, marked, rubric) if rubric else []
+    model, average = _fit(task, chain, marked, lm)
     read = [replace(essays.as_essay(one), id=essays.label(one), pupil=None) for one in rows]
     scripts = (
         scored(model, read, None, True, 1) if model else pipeline.flagged(_lm(lm), list(map(Script, read)))
     )
     found = [_for_the_page(script.assessment) for script in scripts]
+    lessons = [_lesson(one, task, chain) for one, _ in by_trait]
+    if model and (of_traits := fit_traits(lessons, [own for _, own in by_trait], _lm(lm), task["writers"])):
+        for whole, script in zip(found, scored(of_traits, read, None, False, 1), strict=True):
+            if whole.estimates:  # which stays first, whatever a trait is called
+                whole.estimates = {"": next(iter(whole.estimates.values()))} | script.assessment.estimates
     ids, learnt = [one["id"] for one in rows], {one["id"] for one in marked}
     own = sum(one["assignment"] == assignment for one in marked)
     with book.writing() as db:
@@ -111,11 +119,13 @@ def _for_the_page(assessment: Assessment) -> Assessment:
     return replace(assessment, flags=flags, influences=influences)
 
 
-def _fit(task: Row, marked: list[Row], lm: Path | None) -> tuple[Model | None, float | None]:
+def _fit(
+    task: Row, chain: list[int], marked: list[Row], lm: Path | None
+) -> tuple[Model | None, float | None]:
     """The model, and the average mark: of this assignment, once it has any."""
     if task["high"] is None:
         return None, None
-    lessons = [_lesson(one, task) for one in marked]
+    lessons = [_lesson(one, task, chain) for one in marked]
     own = [lesson for lesson, one in zip(lessons, marked, strict=True) if one["assignment"] == task["id"]]
     scale = scale_for(task["low"], task["high"], lessons)
     model = fit_on(lessons, scale, _lm(lm), task["writers"])
@@ -123,11 +133,13 @@ def _fit(task: Row, marked: list[Row], lm: Path | None) -> tuple[Model | None, f
     return model, sum(marks) / len(marks) if model else None
 
 
-def _lesson(essay: Row, task: Row) -> Lesson:
+def _lesson(essay: Row, task: Row, chain: list[int]) -> Lesson:
+    """`chain` has the assignments that are drafts of this one, in which a pupil may repeat herself."""
     name, read = essays.label(essay), essays.as_essay(essay)
     if essay["assignment"] != task["id"]:
         name = f"{name}《{essay['title']}》"
-    return Lesson(name, read.body, read.prompt or "", essay["mark"], essay["low"], essay["high"])
+    writer = essays.label(essay) if essay["assignment"] in chain else name
+    return Lesson(name, read.body, read.prompt or "", essay["mark"], essay["low"], essay["high"], writer)
 
 
 def _analyser(lm: Path | None) -> Analyser:

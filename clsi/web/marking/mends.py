@@ -10,7 +10,7 @@ from clsi.errors import ClsiError
 from clsi.files.essays.essay import MAX_ESSAY_LENGTH, Essay
 from clsi.files.rosters.matching import Directory
 from clsi.messages import Message
-from clsi.web.book import assignments, essays, mending, pupils
+from clsi.web.book import assignments, essays, mending, pupils, rubrics
 from clsi.web.book.file import Conflict, Db
 from clsi.web.marking import forms, intake
 from clsi.web.marking.reading import Delivery
@@ -174,6 +174,8 @@ def change_assignment(assignment: int) -> ResponseReturnValue:
     new = forms.particulars()._replace(title=forms.line("title", required=True))
     with mending.mending(site().book) as mend:
         old = assignments.one_assignment(mend.db, assignment)
+        if (rubric := rubrics.rubric_of(old)) and (new.low, new.high) != (0, rubric.full):
+            raise ClsiError(Message("rubric_page.sets_full", full=rubric.full))
         assignments.change_assignment(mend.db, assignment, forms.whole_number("version"), new)
         mend.what = Message("mending.settings", title=new.title)
     if old["writers"] != new.writers:

@@ -3,11 +3,14 @@ import { act, define } from "./actions.js";
 import "./clashes.js";
 import { commentField } from "./comment.js";
 import { desk } from "./desk.js";
-import { markField } from "./mark.js";
+import "./mark.js";
+import { numberFields } from "./numbers.js";
 import { isStuck, outbox, pending, send } from "./outbox.js";
 import "./phrases.js";
 import { drawRemarks } from "./remarks.js";
+import { nextTrait } from "./rubric.js";
 import { address, ask, renewed, watch } from "./server.js";
+import { drawStars } from "./stars.js";
 import { $, say, showTrouble } from "./words.js";
 
 const REFRESH_PAUSE = 1000, FIRST_PAUSE = 50; // milliseconds
@@ -19,7 +22,7 @@ let lastDone = "", undone = null; // "saved" or "undone"; and the id of the late
 const refresh = () => desk.refresh().then(() => showTrouble(""), (error) => showTrouble(error.message));
 
 function drawStatus() {
-  const isTyping = markField.isTouched || commentField.isTouched, isSaving = pending().some((edit) => edit.about);
+  const isTyping = [...numberFields, commentField].some((field) => field.isTouched), isSaving = pending().some((edit) => edit.about);
   const state = isStuck() ? "unsaved" : isSaving ? "saving" : isTyping ? "" : lastDone;
   $("status").dataset.state = state;
   $("status").textContent = state && say(state);
@@ -31,6 +34,7 @@ desk.onDraw((view, isNew) => {
     if (drawn[id] !== html && !isBehind) $(id).innerHTML = drawn[id] = html;
   }
   drawRemarks(view, isNew);
+  drawStars();
   $("label").textContent = view.label;
   for (const way of ["undo", "redo"]) control(way).disabled = !desk.history[way].length;
   for (const way of ["previous", "next"]) control(way).disabled = !desk.neighbour(way);
@@ -41,8 +45,8 @@ desk.onDraw((view, isNew) => {
   $("refusal").textContent = "";
   getSelection().removeAllRanges();
   if (matchMedia("(any-pointer: fine)").matches || !navigator.maxTouchPoints) { // a phone's keyboard would cover the essay
-    $("mark").focus({ preventScroll: true });
-    $("mark").select();
+    $("verdict").querySelector("input").focus({ preventScroll: true });
+    $("verdict").querySelector("input").select();
   }
   history.replaceState(null, "", address(`/essays/${view.id}`));
   setTimeout(refresh, FIRST_PAUSE);
@@ -59,15 +63,15 @@ async function leaveFor(to) {
 const move = (way) => desk.neighbour(way) !== null && desk.open(desk.neighbour(way));
 
 async function travel(direction) {
-  const isTyping = markField.isTouched;
-  markField.abandon();
+  const isTyping = numberFields.some((field) => field.isTouched);
+  for (const field of numberFields) field.abandon();
   $("refusal").textContent = "";
   if (commentField.isTouched && !commentField.commit()) commentField.abandon();
   else if (!isTyping && (await desk.travel(direction)) && direction === "undo") undone = pending().at(-1)?.id;
   desk.draw();
 }
 
-define("onward", [], () => desk.commit() && (desk.neighbour("unmarked") ? move("unmarked") : leaveFor($("overview").href)));
+define("onward", [], (button) => (!button && nextTrait()) || (desk.commit() && (desk.neighbour("unmarked") ? move("unmarked") : leaveFor($("overview").href))));
 define("previous", ["P"], () => move("previous"));
 define("next", ["N"], () => move("next"));
 define("undo", ["U"], () => travel("undo"));
