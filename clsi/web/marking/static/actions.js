@@ -26,6 +26,7 @@ export function inTurn(work) {
   held.push(work);
   while (held.length && !busy) {
     const result = held.shift()();
+    if (result === false) held.length = 0;
     if (!(result instanceof Promise)) continue;
     busy = true;
     result.catch((error) => showTrouble(error.message) ?? false).then((happened) => {
@@ -76,7 +77,8 @@ document.addEventListener("keydown", (event) => {
 document.addEventListener("mousedown", (event) => event.target.closest("[data-action]") && event.preventDefault());
 
 // A click is aimed at what is on the screen, so one that comes while the essay changes is not kept for the next.
+// A double click acts once, unless the button is [data-repeatable].
 document.addEventListener("click", (event) => {
   const target = event.target.closest("[data-action]");
-  if (target && event.detail < 2 && !busy) act(target.dataset.action, target);
+  if (target && (event.detail < 2 || "repeatable" in target.dataset) && !busy) act(target.dataset.action, target);
 });

@@ -113,7 +113,7 @@ document.addEventListener("click", (event) => {
 addEventListener("pageshow", (event) => event.persisted && location.reload());
 
 async function keepUp() {
-  if ($("farewell")) return;
+  if ($("farewell") || document.querySelector("form[aria-busy=true]")) return;
   try {
     if ((await askJson(address("/stamp"))).stamp !== stamp) await redraw(null);
     showTrouble("");

@@ -22,7 +22,10 @@ export class TypedField {
       this.touch();
     });
     element.addEventListener("blur", () => document.hasFocus() && this.commit());
-    desk.onLeave(() => this.commit());
+    desk.onLeave(() => {
+      if (this.isComposing) element.blur(); // which ends the word, so that it stays in this essay
+      return this.commit() && !this.isComposing;
+    });
     desk.onDraw(() => this.#draw());
   }
 
@@ -35,7 +38,7 @@ export class TypedField {
   // Text that is refused stays in the field, to be put right.
   commit() {
     clearTimeout(this.#timer);
-    if (!this.isTouched) return true;
+    if (!this.isTouched || this.isComposing) return true;
     this.isTouched = false;
     this.isTouched = this.save(this.element.value, { [this.field]: this.#version }) === false;
     return !this.isTouched;
