@@ -49,7 +49,7 @@ def undrafted(db: Db, essay: Row) -> Script:
             replace(one, starred=bool(stars.get(str(one.key))))
             for one in findings.findings_of(db, essay["id"])
         ],
-        bool(essay["checked"]),
+        checked=bool(essay["checked"]),
         vocabulary=json.loads(essay["vocabulary"] or "null"),
         own_comment=essay["comment"],
         starred=essay["starred"] == "true",

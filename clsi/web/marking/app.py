@@ -131,9 +131,10 @@ def _recent_mends() -> list[tuple[int, str, Message]]:
 
 
 def _with_headers(response: Response) -> Response:
+    response.headers.update(_HEADERS)
     if request.endpoint == "static" and response.status_code == 200:
         response.mimetype = _TYPES[PurePosixPath(request.path).suffix]
-    response.headers.update(_HEADERS)
+        response.headers["Cache-Control"] = "private, max-age=86400"  # its address is new at each start
     return response
 
 

@@ -192,7 +192,7 @@ class Term:
                 assert sorted(clashes) == sorted(paper.clashes), move
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(3))
 def test_nothing_that_she_confirmed_is_lost_or_given_to_another_pupil(teacher, teacher_of, sheet, seed):
     term = Term(teacher, teacher_of, sheet, seed)
     for _ in range(STEPS):

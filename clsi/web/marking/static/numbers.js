@@ -9,7 +9,7 @@ const isNumeric = (text) => /^[-\d.]+$/.test(text);
 
 function refusalOf(text, { low, high }) {
   if (high === null) return say("no_full_mark");
-  return isNumeric(text) && low <= Number(text) && Number(text) <= high ? "" : say("mark_outside", { low, high, mark: text });
+  return isNumeric(text) && low <= Number(text) && Number(text) <= high ? "" : say("mark_outside", { low, high, mark: text.slice(0, 12) });
 }
 
 // `value()` is the number or null, within `range()`. `give(number, versions)` makes the change.
@@ -74,7 +74,7 @@ function padRows({ low, high }, points) {
 
 export function padKey(action, value, label, properties) {
   const key = element("button", { type: "button", tabIndex: -1, value, ...properties }, label);
-  key.dataset.action = action;
+  Object.assign(key.dataset, { action, repeatable: "" });
   return key;
 }
 

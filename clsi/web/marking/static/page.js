@@ -109,6 +109,9 @@ document.addEventListener("click", (event) => {
   attempt(link, () => download(link));
 });
 
+// Until every script has run, a click on a control would be lost.
+document.addEventListener("DOMContentLoaded", () => document.body.classList.add("ready"));
+
 // A page that the Back button brings out of the browser's memory is out of date.
 addEventListener("pageshow", (event) => event.persisted && location.reload());
 

@@ -1,4 +1,4 @@
-"""The pages in real browsers. `tabs` is Playwright in Chromium; `tab` is the same few moves in Chromium and Firefox.
+"""The pages in real browsers. `tabs` is Playwright in Chromium; `tab` is a few moves in it and in Firefox.
 
 Playwright cannot drive a Firefox that it did not build, so Firefox is driven through Mozilla's Marionette.
 """
@@ -17,13 +17,14 @@ from clsi.web.server import Server
 
 PATIENCE = 30  # seconds
 SLIPS = "那天下午，我以经写完了作业。𠮷老师说，我们因该早点回家。我去学校，弟弟也去学校。"
-# It scrolls to an element, and gives its middle if nothing covers it. "css|words" is the first with those words.
+# It scrolls to an element, and gives its middle if nothing covers it. "css|words" has those words.
 PLACE = """(selector) => {
     const [css, words] = selector.split("|");
     const found = [...document.querySelectorAll(css)]
         .find((one) => one.checkVisibility() && !one.disabled && one.textContent.includes(words ?? ""));
     found?.scrollIntoView({ block: "center" });
-    const { left, top, width, height } = found?.getClientRects()[0] ?? {}, [x, y] = [left + width / 2, top + height / 2];
+    const { left, top, width, height } = found?.getClientRects()[0] ?? {};
+    const [x, y] = [left + width / 2, top + height / 2];
     return found && found.contains(document.elementFromPoint(x, y)) ? [Math.round(x), Math.round(y)] : null;
 }"""
 
@@ -224,7 +225,7 @@ def tab(request):
 
 
 class Served:
-    """A teacher's book behind a real server, which can be stopped and started, or made slow to give a view."""
+    """A book behind a real server, which can be stopped and started, or made slow to give a view."""
 
     def __init__(self, teacher):
         self.teacher, self.port, self.quick = teacher, 0, threading.Event()

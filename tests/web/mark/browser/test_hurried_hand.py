@@ -152,14 +152,13 @@ def test_an_edit_that_the_book_refuses_is_shown_until_she_drops_it(desk, served,
 def test_two_tabs_keep_both_texts(desk, served, tab, teacher, book_has):
     other = tab(f"{served.address}/essays/1")
     other.shows("#label", "王子涵")
-    served.quick.clear()
-    for page, text, mark in ((other, "甲", "50"), (desk, "乙", "")):
-        page.click("#comment")
-        page.press("Control+a")
-        page.compose("pinyin", text)
-        page.press("Escape", *mark, "c")
-        book_has(page, "mark || comment", ["50.0甲"])
-    served.quick.set()
+    desk.run(PASTE, ["#comment", "长" * 6000])  # which stays unsaved while she works in the other tab
+    other.click("#comment")
+    other.press("Control+a")
+    other.compose("jia", "甲")
+    other.press("Escape", *"50", "c")
+    book_has(other, "mark || comment", ["50.0甲"])
+    desk.run(PASTE, ["#comment", "乙"])
     desk.until(lambda: desk.text("#conflict q").split(), ["甲", "乙"])
     assert "另一个标签页" in teacher.get("/assignments/1").text
     desk.click("#conflict button|两份都要")
