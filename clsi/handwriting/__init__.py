@@ -1,0 +1,1 @@
+"""Reading handwriting: a page to lines, lines to readings, and readings to text."""

@@ -1,0 +1,112 @@
+"""Choosing among the recogniser's readings with the language model.
+
+A character is only ever replaced by one that the recogniser also saw there. So a wrong character that is
+clearly written stays, for `check` to find.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from clsi.handwriting.readings import Glyph, ranked
+from clsi.text.characters import HAN, code_points, kinds_of
+from clsi.text.normalise import normalise
+from clsi.text.traditional import for_taiwan, is_traditional, simplify
+from clsi.wfst.decoder import Decoder
+from clsi.wfst.transducer import Wfst
+
+_WEIGHT = 0.5  # of the language model, beside the recogniser's 1
+_CHARACTER_BONUS = 2.0  # about what a character costs in the language model, which would else leave them out
+_OWN_WORD_BONUS = 2.0  # for a name, or any other word, that the writer has plainly written elsewhere
+_CONTEXT = 6  # characters on each side
+_ROUNDS = 2
+_SURE = 0.9
+_SURELY_SEEN = 0.6
+_ONE_SCRIPT = 0.85  # of the characters that have two forms
+
+
+class Choice(NamedTuple):
+    character: str  # or "", for none
+    unsure: bool
+    others: str
+
+
+def fluency(texts: Sequence[str], wfst: Wfst) -> np.ndarray:
+    """The log10 probability of each text."""
+    text = normalise(texts)
+    if not len(text.chars):
+        return np.zeros(len(texts))
+    totals = np.append(0, np.cumsum(Decoder(wfst).decode(text).scores))
+    return np.diff(totals[np.searchsorted(text.sentence_bounds, text.text_bounds)])
+
+
+def choose(glyphs: Sequence[Glyph], wfst: Wfst) -> list[Choice]:
+    """Each character in doubt is tried in every reading among its neighbours, and then again among the new ones."""
+    options = _in_the_writers_script([glyph.options for glyph in glyphs])
+    chosen = [next(iter(readings)) for readings in options]
+    beliefs = list(options)
+    doubted = [at for at, readings in enumerate(options) if len(readings) > 1]
+    pairs = _plain_pairs(options)
+    for turn in range(2 * _ROUNDS):
+        places = [at for at in doubted if at % 2 == turn % 2]  # no two neighbours change at once
+        trials = [
+            "".join([*chosen[max(at - _CONTEXT, 0) : at], reading, *chosen[at + 1 : at + 1 + _CONTEXT]])
+            for at in places
+            for reading in options[at]
+        ]
+        scores = iter(fluency(trials, wfst).tolist())
+        for at in places:
+            before, after = "".join(chosen[max(at - 1, 0) : at]), "".join(chosen[at + 1 : at + 2])
+            weights = {}
+            for reading, chance in options[at].items():
+                used = bool(reading) and bool({before + reading, reading + after} & pairs)
+                bonus = _CHARACTER_BONUS * len(reading) + _OWN_WORD_BONUS * used
+                weights[reading] = chance * 10 ** (_WEIGHT * (next(scores) + bonus))
+            beliefs[at] = ranked(weights)
+            chosen[at] = next(iter(beliefs[at]))
+    return [
+        Choice(
+            character,
+            glyph.doubtful or belief[character] < _SURE or seen[character] < _SURELY_SEEN,
+            "".join(belief).replace(character, ""),
+        )
+        for character, belief, seen, glyph in zip(chosen, beliefs, options, glyphs, strict=True)
+    ]
+
+
+def _plain_pairs(options: Sequence[dict[str, float]]) -> set[str]:
+    """The pairs of Chinese characters that are clearly written more than once."""
+    best = (next(iter(readings.items())) for readings in options)
+    text = "".join(reading if chance > _SURELY_SEEN else " " for reading, chance in best)
+    return {pair for pair, count in Counter(re.findall("(?=([一-鿿]{2}))", text)).items() if count > 1}
+
+
+def _in_the_writers_script(options: list[dict[str, float]]) -> list[dict[str, float]]:
+    """The two forms of a character are one reading. A writer who keeps to one script gets that script's form."""
+    text = "".join(next(iter(readings)) for readings in options)
+    traditional = sum(map(is_traditional, text))
+    simplified = sum(_is_simplified(character) for character in text)
+    share = traditional / max(traditional + simplified, 1)
+
+    def merged(readings: dict[str, float]) -> dict[str, float]:
+        forms: dict[str, list[str]] = {}
+        for reading in readings:
+            forms.setdefault(simplify(reading, False), []).append(reading)
+        summed = {form(alike): sum(map(readings.__getitem__, alike)) for alike in forms.values()}
+        return dict(sorted(summed.items(), key=lambda pair: -pair[1]))
+
+    def form(alike: list[str]) -> str:
+        if share > _ONE_SCRIPT:
+            return next((reading for reading in alike if not _is_simplified(reading)), for_taiwan(alike[0], False))
+        return simplify(alike[0], False) if share < 1 - _ONE_SCRIPT else alike[0]
+
+    return list(map(merged, options))
+
+
+def _is_simplified(character: str) -> bool:
+    """Whether traditional writing has no use for it: unlike 后 and 里, it is not in Big5."""
+    is_han = bool(character) and bool(kinds_of(code_points(character))[0] & HAN)
+    return is_han and not character.encode("cp950", "ignore") and for_taiwan(character, False) != character

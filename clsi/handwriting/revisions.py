@@ -1,0 +1,73 @@
+"""A writer's second thoughts on squared paper: words struck out, and words put in between the rows."""
+
+import re
+
+import cv2
+import numpy as np
+
+from clsi.handwriting.flat_grid import SQUARE, FlatGrid
+from clsi.handwriting.readings import Frames, Glyph, edges_of
+
+_COUNTER = re.compile(r"\D{0,2}\d{2,}\D{0,2}")  # of characters, printed between the rows
+
+
+def is_scribble(ink: float, certainty: float) -> bool:
+    """Whether a square is thick with ink and hard to read. `ink` is 1 for a usual character."""
+    return ink > 1.45 and certainty < min(0.9, 0.7 * (ink - 1.2))
+
+
+def struck_through(grid: FlatGrid, waver: int) -> np.ndarray:
+    """The squares that a stroke crosses on its way through a neighbour, level to within `waver` pixels."""
+    thick = cv2.dilate(grid.strokes, np.ones((waver, 1), np.uint8))
+    long = cv2.morphologyEx(thick, cv2.MORPH_OPEN, np.ones((1, int(1.5 * SQUARE) | 1), np.uint8))
+    struck: np.ndarray = grid.squares(long)[..., 14:-14, :].any(axis=2).mean(axis=2) > 0.7
+    for row in range(len(struck)):
+        for run in re.finditer(b"\1+", struck[row].tobytes()):
+            ink = grid.ink[row, run.start() : run.end()] / grid.usual_ink
+            is_dash = len(ink) <= 2 and ink.max() < 0.6
+            struck[row, run.start() : run.end()] = not is_dash
+    return struck
+
+
+def take_insertions(grid: FlatGrid) -> dict[tuple[int, int], list[Glyph]]:
+    """Small writing above a row, by the square that it goes before. It is rubbed out of `grid`."""
+    _, labels, stats, middles = cv2.connectedComponentsWithStats(grid.strokes)
+    strip = grid.steps[0] - SQUARE
+    insertions = {}
+    for row in range(len(grid.ink)):
+        between = grid.start(0, row) - strip / 2
+        near = np.abs(middles[:, 1] - between) < strip / 2 + (0.05 if strip else 0.2) * SQUARE
+        for marks in _runs(np.flatnonzero(near & (stats[:, 3] < 0.75 * SQUARE)), stats):
+            left, top = stats[marks, :2].min(axis=0)
+            right, bottom = (stats[marks, :2] + stats[marks, 2:4]).max(axis=0)
+            column = round((left - grid.start(1, 0)) / grid.steps[1])
+            small = stats[marks, 4].sum() < 0.3 * grid.usual_ink or bottom - top < 0.25 * SQUARE
+            small = small or (not strip and (len(marks) < 5 or right - left < 0.8 * SQUARE))
+            if small or not 0 <= column < grid.ink.shape[1] or not grid.ink[row].any():
+                continue
+            window = slice(max(top - 2, 0), bottom + 2), slice(max(left - 3, 0), right + 3)
+            own = np.isin(labels[window], marks).astype(np.uint8)
+            above = np.cumsum(own.sum(axis=1))
+            first, last = np.searchsorted(above, np.array([0.03, 0.97]) * above[-1])
+            writing = grid.clean[window][max(first - 3, 0) : last + 4]
+            found = [options for _, options in Frames(255 - writing, 1.2).glyphs()]
+            best = [next(iter(options.items())) for options in found]
+            legible = sum(chance for character, chance in best if "一" < character <= "鿿")
+            is_counter = _COUNTER.fullmatch("".join(character for character, _ in best))
+            if is_counter or legible > max(0.45 * len(found), 0.7 if strip else 1.1):
+                grid.rub_out(window, cv2.dilate(own, np.ones((3, 3), np.uint8)) > 0)
+                edges = edges_of(grid.corners[row, column])
+                insertions[row, column] = [] if is_counter else [Glyph(options, edges, True) for options in found]
+    return insertions
+
+
+def _runs(marks: np.ndarray, stats: np.ndarray) -> list[list[int]]:
+    """The marks that stand close together along a line."""
+    runs: list[list[int]] = []
+    reach = -np.inf
+    for mark in marks[np.argsort(stats[marks, 0])].tolist():
+        if stats[mark, 0] > reach + 0.7 * SQUARE:
+            runs.append([])
+        runs[-1].append(mark)
+        reach = max(reach, stats[mark, 0] + stats[mark, 2])
+    return runs

@@ -1,0 +1,130 @@
+"""Reading a grid of squared paper, row by row."""
+
+from itertools import pairwise
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from clsi.files.documents.layout import Margins
+from clsi.handwriting.flat_grid import DARK, LEAST_INK, SQUARE, FlatGrid
+from clsi.handwriting.language import fluency
+from clsi.handwriting.readings import Frames, Glyph, WrittenLine, edges_of, legibility, ranked
+from clsi.handwriting.revisions import is_scribble, struck_through, take_insertions
+from clsi.wfst.transducer import Wfst
+
+_SAMPLE = 8  # squares
+_SQUEEZE = 0.8
+_WIDEST_SPACE = 19  # pixels
+_OVERHANG = SQUARE // 2
+_SPECK = 0.04  # of the usual ink in a square
+
+
+class _Seen(NamedTuple):
+    """In one square: the options for each character, and those that hold if there must be exactly one."""
+
+    characters: list[dict[str, float]]
+    forced: dict[str, float]
+
+    @property
+    def certainty(self) -> float:
+        return max((chance for options in self.characters for key, chance in options.items() if key), default=0)
+
+
+def orientation(grid: FlatGrid, wfst: Wfst) -> tuple[int, bool] | None:
+    """The quarter turns that set the characters upright, and whether they run downwards. None if none is legible.
+
+    The recogniser reads upright characters, and those that are turned anticlockwise as in vertical writing.
+    """
+    written = np.argwhere(np.abs(grid.ink / grid.usual_ink - 1.1) < 0.4)
+    if not len(written):
+        return None
+    sample = grid.squares(grid.clean)[tuple(written[:: 1 + len(written) // _SAMPLE].T)]
+    scores: list[float] = []
+    for quarters in range(4):
+        scores.append(legibility(255 - np.hstack(list(np.rot90(sample, quarters, (1, 2))))) / len(sample))
+        if quarters == 1 and min(scores) > 0.55:
+            break
+    upright = int(np.argmax(np.add(scores, np.roll(scores, -1))))
+    if max(scores) < 0.15:
+        return None
+    down, across = grid.steps[::-1] if upright % 2 else grid.steps
+    if abs(down - across) > 0.1 * SQUARE:  # strips lie between lines, and never between characters
+        return upright, across > down
+    texts = [_sample_text(grid.turned(upright + vertical)) for vertical in (0, 1)]
+    level, downward = fluency(texts, wfst) / [max(len(text), 1) for text in texts] - [9 * (not text) for text in texts]
+    return upright, bool(downward > level)
+
+
+def _sample_text(grid: FlatGrid) -> str:
+    """Of the middles of the fullest rows."""
+    written = np.abs(grid.ink / grid.usual_ink - 1.1) < 0.7
+    rows = np.argsort(-written.sum(axis=1), kind="stable")[:3]
+    squares = [square for row in rows for square in grid.squares(grid.clean)[row, grid.ink[row] > LEAST_INK][:_SAMPLE]]
+    return "".join(next(iter(options)) for _, options in Frames(255 - np.hstack(squares), 0.7).glyphs())
+
+
+def read_rows(grid: FlatGrid, vertical: bool) -> tuple[list[WrittenLine], list[WrittenLine]]:
+    """The lines, and what is struck out of each. `grid` is turned so that they run from left to right."""
+    insertions = {} if vertical else take_insertions(grid)
+    ruled_out, crossed = struck_through(grid, 3), struck_through(grid, 9)
+    lines, struck_lines = [], []
+    for row in np.flatnonzero((grid.ink >= LEAST_INK).any(axis=1)).tolist():
+        columns = np.flatnonzero(grid.ink[row] >= LEAST_INK).tolist()
+        glyphs, struck = {column: found for (at, column), found in insertions.items() if at == row}, []
+        for column, seen in zip(columns, _read_row(grid, row, columns, vertical), strict=True):
+            ink, edges = grid.ink[row, column] / grid.usual_ink, edges_of(grid.corners[row, column])
+            found = [Glyph(options, edges, bool(crossed[row, column])) for options in _judged(seen, ink)]
+            plain = seen.certainty > 0.8 and crossed[row, max(column - 2, 0) : column + 3].sum() < 3
+            if ruled_out[row, column] or (crossed[row, column] and not plain) or is_scribble(ink, seen.certainty):
+                struck += found
+            else:
+                glyphs[column] = glyphs.get(column, []) + found
+        used = [column for column in columns if glyphs.get(column) or grid.ink[row, column] > 4 * LEAST_INK]
+        if used:
+            margins = Margins(used[0], grid.ink.shape[1] - 1 - used[-1])
+            lines.append(WrittenLine([glyph for column in sorted(glyphs) for glyph in glyphs[column]], margins))
+        struck_lines.append(WrittenLine(struck))
+    return [line for line in lines if line.text], [line for line in struck_lines if len(line.text) > 1]
+
+
+def _read_row(grid: FlatGrid, row: int, columns: list[int], vertical: bool) -> list[_Seen]:
+    """In vertical writing the characters are clearer upright, but brackets and dashes on their side."""
+    band = grid.clean[grid.start(0, row) - 2 :][: SQUARE + 4]
+    last = grid.ink.shape[1] - 1  # a mark that may not begin a line is often hung after this square
+    squares = [band[:, grid.start(1, at) :][:, : SQUARE + _OVERHANG * (at == last)] for at in columns]
+    if not vertical:
+        return _read_squares(squares)
+    seen = _read_squares(list(np.rot90(grid.squares(grid.clean)[row, columns], -1, (1, 2))))
+    for at, column in enumerate(columns):
+        if seen[at].certainty < 0.9 and grid.ink[row, column] < 0.6 * grid.usual_ink:
+            lying = _read_squares(squares[max(at - 1, 0) : at + 2])[min(at, 1)]
+            seen[at] = max(seen[at], lying, key=lambda view: view.certainty)
+    return seen
+
+
+def _read_squares(squares: list[np.ndarray]) -> list[_Seen]:
+    """The space between characters is closed up, as in the running text that the recogniser learned from."""
+    strip = np.hstack(squares)
+    inked = strip > DARK
+    kept = np.flatnonzero(np.convolve(inked.any(axis=0), np.ones(_WIDEST_SPACE), "same"))
+    above = np.cumsum(inked.sum(axis=1))
+    top, bottom = np.searchsorted(above, np.array([0.004, 0.996]) * above[-1])
+    spare = max(4, (40 - (bottom - top)) // 2)
+    frames = Frames(255 - np.pad(strip, ((spare, spare), (0, 0)))[top : bottom + 2 * spare + 1, kept], _SQUEEZE)
+    bounds = np.searchsorted(kept, np.cumsum([0, *(square.shape[1] for square in squares)]))
+    seen = [_Seen([], frames.between(start, end)) for start, end in pairwise(bounds)]
+    for position, options in frames.glyphs():
+        seen[int(np.searchsorted(bounds[1:-1], position, "right"))].characters.append(options)
+    return seen
+
+
+def _judged(seen: _Seen, ink: float) -> list[dict[str, float]]:
+    """A square with ink in it most likely holds something, though the recogniser passed over it."""
+    if len(seen.characters) > 1 or ink < _SPECK or not seen.forced:
+        return seen.characters
+    passed_over = {"": 0.85} | {key: 0.15 * chance for key, chance in seen.forced.items()}
+    options = seen.characters[0] if seen.characters else passed_over
+    if "" in options and ink < 1.4:
+        options = options | {"": options[""] / 8}
+    return [ranked(options)]

@@ -1,0 +1,147 @@
+"""Reading lined or plain paper, and the margins of squared paper, by the lines that the detector finds."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+from numpy.polynomial import Polynomial
+
+from clsi.files.documents.layout import Piece, columns_of, lines_of
+from clsi.handwriting.networks import detect
+from clsi.handwriting.paper import Paper, mapped
+from clsi.handwriting.readings import Frames, Glyph, WrittenLine, edges_of, legibility
+
+DETECTED_SIDE = 1120
+
+_LIKELY = 0.25
+_SPREAD = 1.6  # the detector marks only the core of a line: this is how PP-OCR widens it again
+_STEEPEST = 0.15  # the slope by which a line may differ from its neighbours
+_SAMPLE = 9  # characters
+
+
+class Trace(NamedTuple):
+    """The middle of a line of writing, or of a part of one, from left to right."""
+
+    xs: np.ndarray
+    ys: np.ndarray
+    height: float
+
+    @property
+    def length(self) -> float:
+        """In characters, roughly."""
+        return float(self.xs[-1] - self.xs[0]) / self.height + 1
+
+    @property
+    def slope(self) -> float:
+        return float(np.polyfit(self.xs, self.ys, 1)[0])
+
+    def points(self, xs: np.ndarray, offsets: np.ndarray) -> np.ndarray:
+        """[offset, x]: points at some distances below the middle."""
+        degree = 0 if self.length < 2.5 else 1 if self.length < 8 else 2 if self.length < 14 else 3
+        middle = Polynomial.fit(self.xs, self.ys, degree)
+        slopes = middle.deriv()(xs)
+        return np.dstack([xs - offsets[:, None] * slopes, middle(xs) + offsets[:, None]]).astype(np.float32)
+
+    def strip(self, ink: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The writing made level, and where on the paper each of its columns lies."""
+        xs = np.arange(self.xs[0] - 0.6 * self.height, self.xs[-1] + 0.7 * self.height)
+        points = self.points(xs, np.arange(-self.height / 2, self.height / 2))
+        return cv2.remap(ink, points, None, cv2.INTER_LINEAR, borderValue=255), xs
+
+
+def traces_in(found: np.ndarray) -> list[Trace]:
+    """From the detector's map."""
+    count, labels, stats, _ = cv2.connectedComponentsWithStats((found > _LIKELY).astype(np.uint8))
+    traces = []
+    for label in range(1, count):
+        left, top, width, height, _ = stats[label]
+        window = slice(top, top + height), slice(left, left + width)
+        core = labels[window] == label
+        if min(width, height) < 5 or found[window][core].mean() < 0.45:
+            continue
+        thickness = core.sum(axis=0)
+        usual = float(np.percentile(thickness, 60)) + 1
+        middles = top + np.arange(height) @ core / thickness
+        spread = _SPREAD * usual * width / (usual + width)
+        traces.append(Trace(left + np.arange(width), middles, usual + spread))
+    return traces
+
+
+def upright_traces(paper: Paper) -> tuple[int, list[Trace]]:
+    """The quarter turns after which the lines read from left to right, and the lines then."""
+    found = detect(paper.ink, DETECTED_SIDE)
+    views = [traces_in(np.ascontiguousarray(np.rot90(found, quarters))) for quarters in (0, 1)]
+    quarters = int(np.argmax([sum(max(trace.length - 3, 0) for trace in traces) for traces in views]))
+    ink = np.ascontiguousarray(np.rot90(paper.ink, quarters))
+    samples = _samples(ink, views[quarters])
+    forwards = sum(map(legibility, samples))
+    if forwards < 0.6 * _SAMPLE * len(samples) and forwards < sum(legibility(s[::-1, ::-1]) for s in samples):
+        return quarters + 2, traces_in(np.ascontiguousarray(np.rot90(found, quarters + 2)))
+    return quarters, views[quarters]
+
+
+def _samples(ink: np.ndarray, traces: Sequence[Trace]) -> list[np.ndarray]:
+    longest = sorted(traces, key=lambda trace: trace.xs[0] - trace.xs[-1])[:2]
+    return [trace.strip(ink)[0][:, : round(_SAMPLE * trace.height)] for trace in longest]
+
+
+def is_vertical(paper: Paper, traces: Sequence[Trace]) -> bool:
+    """Whether the characters lie on their sides: if they do, they read as well when each is set upright."""
+    lying = standing = 0.0
+    for strip in _samples(paper.ink, traces):
+        side = len(strip)
+        padded = np.pad(strip, ((0, 0), (side, side)), constant_values=255)
+        middles = [round(position) + side for position, _ in Frames(strip).glyphs()]
+        if squares := [padded[:, middle - side // 2 :][:, :side] for middle in middles]:
+            lying += legibility(strip)
+            standing += legibility(np.hstack([np.rot90(square, -1) for square in squares]))
+    return standing > 0.6 * lying > 0
+
+
+def arranged(traces: Sequence[Trace]) -> tuple[list[list[Piece[Trace]]], list[Trace]]:
+    """The whole lines of each column, placed as if the page were flat; and those that lie across them."""
+    long = [trace for trace in traces if trace.length > 4]
+    if not long:
+        long, slopes = list(traces), np.zeros(len(traces))
+    else:
+        slopes = np.array([trace.slope for trace in long])
+    heights, weights = np.array([(trace.ys.mean(), len(trace.xs)) for trace in long]).T
+    usual = np.abs(slopes - np.median(slopes.repeat(weights.astype(int)))) <= 1.5 * _STEEPEST
+    degree = int(usual.sum() > 3 and np.ptp(heights[usual]) > 100)
+    slope_at = np.poly1d(np.polyfit(heights[usual], slopes[usual], degree, w=weights[usual]))
+    centre = np.average([trace.xs.mean() for trace in long], weights=weights)
+
+    def piece(trace: Trace) -> Piece[Trace]:
+        middle = trace.ys.mean() - slope_at(trace.ys.mean()) * (trace.xs.mean() - centre)
+        size = 0.8 * trace.height
+        return Piece(trace, trace.xs[0] - size / 3, trace.xs[-1] + size / 3, float(middle), size)
+
+    askew = [t for t in traces if t.length > 2.5 and abs(t.slope - slope_at(t.ys.mean())) > _STEEPEST + 0.3 / t.length]
+    level = [piece(trace) for trace in traces if not any(trace is other for other in askew)]
+    columns = [[piece(trace) for line in lines_of(column) for trace in _joined(line)] for column in columns_of(level)]
+    return columns, askew
+
+
+def _joined(line: Sequence[Piece[Trace]]) -> list[Trace]:
+    """Parts that follow closely are read as one, with whatever the detector missed between them."""
+    traces = [line[0].content]
+    for trace in (piece.content for piece in line[1:]):
+        last = traces[-1]
+        if -last.height < trace.xs[0] - last.xs[-1] < 3 * last.height and trace.xs[-1] > last.xs[-1]:
+            height = max(last, trace, key=lambda part: len(part.xs)).height
+            traces[-1] = Trace(np.append(last.xs, trace.xs), np.append(last.ys, trace.ys), height)
+        else:
+            traces.append(trace)
+    return traces
+
+
+def read_trace(paper: Paper, trace: Trace, squeeze: float = 1) -> WrittenLine:
+    strip, xs = trace.strip(paper.ink)
+    found = Frames(strip, squeeze).glyphs() if strip.shape[1] < 100 * len(strip) else []
+    middles = xs[0] + np.array([position for position, _ in found])
+    half = min(float(np.median(np.diff(middles))) if len(found) > 2 else np.inf, trace.height) / 2
+    offsets = np.array([-0.45, 0.45]) * trace.height
+    corners = np.concatenate([trace.points(middles + side, offsets) for side in (-half, half)])
+    corners = mapped(paper.to_picture, corners)
+    return WrittenLine([Glyph(options, edges_of(corners[:, at])) for at, (_, options) in enumerate(found)])
