@@ -16,7 +16,19 @@ from clsi.errors import ClsiError
 from clsi.messages import Message, cause_of, speaking
 from clsi.text.terminal import printable
 
-COMMANDS = ("mark", "build-lm", "fit", "score", "evaluate", "check", "compare", "pick", "serve", "info")
+COMMANDS = (
+    "mark",
+    "transcribe",
+    "build-lm",
+    "fit",
+    "score",
+    "evaluate",
+    "check",
+    "compare",
+    "pick",
+    "serve",
+    "info",
+)
 
 
 class _Notices(logging.Handler):

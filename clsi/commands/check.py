@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 from clsi.commands import options
-from clsi.commands.class_options import hand_back_option, roster_option, rubric_option
+from clsi.commands.class_options import hand_back_option, pages_option, roster_option, rubric_option
 from clsi.commands.translation import option, subcommand
 from clsi.feedback import MIN_CONFIDENCE, WRITERS
 from clsi.files.tables.columns import Columns
@@ -39,6 +39,7 @@ if TYPE_CHECKING:
 @options.column_options
 @options.encoding_option
 @roster_option
+@pages_option
 @rubric_option
 @options.report_option
 @hand_back_option
@@ -56,6 +57,7 @@ def command(
     columns: Columns,
     encoding: str | None,
     roster: Path | None,
+    pages: int | None,
     rubric: "Rubric | None",
     report: Path | None,
     hand_back: Path | None,
@@ -67,6 +69,7 @@ def command(
     from clsi.feedback.spelling.guards import read_protected
     from clsi.files.essays.set_aside import telling_set_aside
     from clsi.files.rosters.reading import read_class
+    from clsi.handwriting.transcriber import Transcriber
     from clsi.marking import pipeline
     from clsi.marking.script import Script
     from clsi.progress import progress
@@ -81,7 +84,7 @@ def command(
         check_class_outputs(
             format, output, report, inputs, columns, encoding, [lm, protect, confusions, roster]
         )
-    roll = read_class(inputs, columns, encoding, roster)
+    roll = read_class(inputs, columns, encoding, roster, Transcriber(lambda: open_lm(lm), pages, jobs))
     if hand_back:
         from clsi.report.hand_back import check_hand_back
 

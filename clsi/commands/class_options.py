@@ -22,6 +22,7 @@ def _rubric(_context: click.Context, _option: click.Parameter, name: str | None)
 
 rubric_option = option("--rubric", metavar="NAME|FILE", callback=_rubric, help="rubric.help")
 roster_option = option("--roster", type=FILE, metavar="TABLE", help="roster.help")
+pages_option = option("--pages", type=click.IntRange(min=1), metavar="N", help="handwriting.help_pages")
 hand_back_option = option(
     "--hand-back", type=click.Path(path_type=Path), metavar="DIR", help="hand_back.help"
 )

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from clsi.commands import options
-from clsi.commands.class_options import roster_option, rubric_option
+from clsi.commands.class_options import pages_option, roster_option, rubric_option
 from clsi.commands.method_options import method_options, spread_option
 from clsi.commands.translation import option, subcommand
 from clsi.files.tables.columns import Columns
@@ -34,6 +34,7 @@ if TYPE_CHECKING:
 @options.column_options
 @option("--rater-column", "raters", metavar="NAME", multiple=True, help="second_marking.help_rater_column")
 @roster_option
+@pages_option
 @rubric_option
 @options.grades_option
 @options.encoding_option
@@ -47,6 +48,7 @@ def command(
     columns: Columns,
     raters: tuple[str, ...],
     roster: Path | None,
+    pages: int | None,
     rubric: "Rubric | None",
     encoding: str | None,
     **settings: Any,
@@ -56,10 +58,11 @@ def command(
     from clsi.files.outputs import kinds
     from clsi.files.outputs.guard import check_outputs
     from clsi.files.rosters.mark_sheets import marked_tables
+    from clsi.handwriting.transcriber import Transcriber
     from clsi.model.fitting import fit_table
     from clsi.report.summary import fit_summary
     from clsi.report.wording import Wording
-    from clsi.wfst.files import choose_lm
+    from clsi.wfst.files import choose_lm, open_lm
 
     method = METHODS[settings["method"]]
     lm = choose_lm(lm) if "lm" in method.options else lm
@@ -73,7 +76,8 @@ def command(
     ]
     check_outputs([(output, kinds.MODEL)], inputs)
     grades = settings["grades"]
-    sheets = marked_tables(tables, roster, columns, encoding, raters)
+    transcriber = Transcriber(lambda: open_lm(lm), pages, settings["jobs"])
+    sheets = marked_tables(tables, roster, columns, encoding, raters, transcriber)
     if rubric:
         from clsi.marking.rubrics.trait_columns import score_columns, under_rubric
     read = []
@@ -81,7 +85,14 @@ def command(
         table, own = score_columns(table, rubric, columns) if rubric else (table, columns)
         read.append(
             read_marked(
-                table, own, encoding, grades, method.for_answers, raters, bool(settings["limits"] or rubric)
+                table,
+                own,
+                encoding,
+                grades,
+                method.for_answers,
+                raters,
+                bool(settings["limits"] or rubric),
+                transcriber,
             )
         )
     marked = under_rubric(joined(read, grades), rubric) if rubric else joined(read, grades)

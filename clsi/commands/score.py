@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import click
 
 from clsi.commands import options
-from clsi.commands.class_options import hand_back_option, roster_option, rubric_option
+from clsi.commands.class_options import hand_back_option, pages_option, roster_option, rubric_option
 from clsi.commands.translation import option, subcommand
 from clsi.feedback import WRITERS
 from clsi.files.tables.columns import Columns
@@ -35,6 +35,7 @@ if TYPE_CHECKING:
 )
 @option("--writers", type=click.Choice(WRITERS), help="hand_back.help_writers")
 @roster_option
+@pages_option
 @rubric_option
 @options.stock_option
 @options.report_option
@@ -52,6 +53,7 @@ def command(
     share: float | None,
     writers: str | None,
     roster: Path | None,
+    pages: int | None,
     rubric: "Rubric | None",
     stock: Path | None,
     report: Path | None,
@@ -71,10 +73,12 @@ def command(
     from clsi.files.documents.reading import read_text
     from clsi.files.essays.set_aside import telling_set_aside
     from clsi.files.rosters.reading import read_class
+    from clsi.handwriting.transcriber import Transcriber
     from clsi.marking.scoring import scored
     from clsi.marking.script import Script
     from clsi.model.model import Model
     from clsi.report.scores import write_scores
+    from clsi.wfst.files import open_lm
 
     if output or report:
         from clsi.files.outputs.guard import check_class_outputs
@@ -86,7 +90,10 @@ def command(
 
         require_same_scale(rubric, fitted.scales)
     columns = replace(columns, scores=(first_rater,)) if first_rater else columns
-    roll = read_class(inputs, columns, encoding, roster)
+    transcriber = Transcriber(
+        lambda: fitted.analyser.decoder.wfst if fitted.analyser else open_lm(None), pages, jobs
+    )
+    roll = read_class(inputs, columns, encoding, roster, transcriber)
     if hand_back:
         from clsi.report.hand_back import check_hand_back
 

@@ -13,6 +13,9 @@ _PICTURE = re.compile(
     rb"(?s)\x89PNG\r\n|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|II\*\0|MM\0\*|BM....\0\0\0\0|....ftyp[hma]"
 )
 _OTHER_ARCHIVE = re.compile(rb"(?s)Rar!\x1a|7z\xbc\xaf|\xfd7zXZ\0|BZh\d1AY&SY|.{257}ustar[\0 ]")
+_PDF = re.compile(
+    rb"(?s)%PDF-|.{1,1024}?%PDF-\d\.\d\s.{0,200}?\d+ \d+ obj"
+)  # a server may put something first
 _WEB_PAGE = re.compile(
     r"(?is)\s*(?:<\?xml[^>]*>\s*)?(?:<!--.*?-->\s*)*+"
     r"<(?:!doctype html|html|head|body|meta|style|table|div|p|h1)[\s>]"
@@ -39,7 +42,7 @@ def format_of(source: Source) -> Format:
         return _zip_format(source)
     if source.head.startswith(OFFICE_97_SIGNATURE):
         return Format.OFFICE_97
-    if source.head.startswith(b"%PDF-"):
+    if _PDF.match(source.head):
         return Format.PDF
     if _PICTURE.match(source.head):
         return Format.PICTURE

@@ -48,7 +48,9 @@ def forget_old_readings() -> None:
 
 
 def _line(glyphs: list[Any], margins: list[float]) -> WrittenLine:
-    return WrittenLine([Glyph(options, tuple(edges), doubt) for options, edges, doubt in glyphs], Margins(*margins))
+    return WrittenLine(
+        [Glyph(options, tuple(edges), doubt) for options, edges, doubt in glyphs], Margins(*margins)
+    )
 
 
 @functools.cache

@@ -15,6 +15,7 @@ from clsi.messages import Message
 from clsi.wfst.transducer import Wfst
 
 _FEWEST_CHARACTERS = 6  # for a picture to be taken for an essay
+_NOT_YET_READ = ("unreadable.picture", "unreadable.pictured_cell")
 _RAGGED = 1.9  # characters that a hand may leave free at the end of a line
 _TITLE_INDENT = 3
 _LONGEST_TITLE = 20
@@ -42,7 +43,9 @@ def is_title(line: WrittenLine) -> bool:
     return centred and len(line.text) <= _LONGEST_TITLE and not is_sentence
 
 
-def composed(essay: Essay, leaves: Sequence[Leaf], wfst: Wfst, signature: str = "", queries: Sequence[Query] = ()) -> Essay:
+def composed(
+    essay: Essay, leaves: Sequence[Leaf], wfst: Wfst, signature: str = "", queries: Sequence[Query] = ()
+) -> Essay:
     """`essay`, with the text of these pages, which are set upright. Blank backs are dropped."""
     written = [leaf for leaf in leaves if not leaf.reading.is_blank] or list(leaves)
     unread = [Query("unread", leaf.page.name) for leaf in written if not leaf.reading.lines]
@@ -52,7 +55,11 @@ def composed(essay: Essay, leaves: Sequence[Leaf], wfst: Wfst, signature: str = 
     if len(re.findall("[一-鿿]", text)) < _FEWEST_CHARACTERS:
         fault = "blank_page" if written[0].reading.is_blank else "no_writing" if shown else "damaged_picture"
         problem = Message(f"unreadable.{fault}", name=written[0].page.name)
-        return replace(essay, text="", problem=problem, pages=pages, transcription=Transcription((), (), signature))
+        if not shown and essay.problem and essay.problem.key not in _NOT_YET_READ:
+            problem = essay.problem  # which tells why the file did not open
+        return replace(
+            essay, text="", problem=problem, pages=pages, transcription=Transcription((), (), signature)
+        )
     left_out = tuple(
         SetAside(Box(number, *line.edges).turned(reading.quarters), line.text)
         for number, (_, reading) in enumerate(shown)

@@ -30,7 +30,10 @@ class FlatGrid:
         filled = np.minimum(grid.filled / grid.filled.max(), 1)
         filled[filled > 0.93] = 1
         steps = np.rint(SQUARE / filled).astype(int)
-        ranges = (np.arange(first - _BORDER, last + _BORDER + 1) for first, last in zip(grid.first, grid.last, strict=True))
+        ranges = (
+            np.arange(first - _BORDER, last + _BORDER + 1)
+            for first, last in zip(grid.first, grid.last, strict=True)
+        )
         places = np.dstack(np.meshgrid(*ranges))
         middles = grid.points(places).astype(np.float32)
         source = cv2.resize(middles, None, fx=int(steps[0]), fy=int(steps[1]))
@@ -42,7 +45,9 @@ class FlatGrid:
 
     def turned(self, quarters: int) -> "FlatGrid":
         steps = self.steps[::-1] if quarters % 2 else self.steps
-        return FlatGrid(np.ascontiguousarray(np.rot90(self.dark, quarters)), np.rot90(self.corners, quarters), steps)
+        return FlatGrid(
+            np.ascontiguousarray(np.rot90(self.dark, quarters)), np.rot90(self.corners, quarters), steps
+        )
 
     def start(self, axis: int, number: int) -> int:
         """The first pixel of a row (axis 0) or a column (1)."""
@@ -90,7 +95,7 @@ class FlatGrid:
 
     @cached_property
     def ink(self) -> np.ndarray:
-        """The pixels of writing in each square, less those that a neighbour may have put just over its edge."""
+        """The pixels of writing in each square, but for a neighbour's that come just over its edge."""
         return np.asarray(self.squares(self.strokes)[..., _RIM:-2, 2:-_RIM].sum(axis=(2, 3), dtype=int))
 
     def rub_out(self, window: tuple[slice, slice], pixels: np.ndarray) -> None:

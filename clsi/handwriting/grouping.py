@@ -26,13 +26,15 @@ _PAGE_NUMBER = re.compile(
     r"|[(（]\d[)）]|(?<!\d)0?\d)"
 )
 _NUMERALS = {"正": 1, "反": 2, "背": 2} | {numeral: n for n, numeral in enumerate("一二三四五六七八", 1)}
-_NOBODYS = re.compile(r"(?i)[班级級组組]$|^[初高][一二三]|作文|[师師]|^(?:img|image|dsc|scan|photo|pic|[扫掃图圖照微])?[\W_]*$")
+_NOBODYS = re.compile(
+    r"(?i)[班级級组組]$|^[初高][一二三]|作文|[师師]|^(?:img|image|dsc|scan|photo|pic|[扫掃图圖照微])?[\W_]*$"
+)
 _ENDS_SENTENCE = re.compile("[。！？”」…]$")
 
 
 @dataclass
 class Bundle:
-    """The pages of one essay. `place` is where among the essays that were handed in the first of them came."""
+    """The pages of one essay. `place` is that of the first of them, among all that was handed in."""
 
     place: int
     essay: Essay
@@ -55,13 +57,15 @@ class Grouper:
         for bundle in handed_in:
             if bundle.essay.cells:
                 found.append(bundle)
-            elif bundle.essay.is_one_picture:
+            elif len(bundle.leaves) == 1:
                 folders[PurePosixPath(bundle.essay.id).parent].append(bundle)
             else:
                 found += self._stack(bundle)
         for folder, pictures in folders.items():
             siblings = [own for other, own in folders.items() if other.parent == folder.parent]
-            found += self._folder(folder, pictures, len(siblings) > 2 and max(map(len, siblings)) <= MOST_PAGES)
+            found += self._folder(
+                folder, pictures, len(siblings) > 2 and max(map(len, siblings)) <= MOST_PAGES
+            )
         for bundle in found:
             names = [(leaf, name) for leaf in bundle.leaves if (name := self._signed(leaf))]
             if strange := [leaf for leaf, name in names if not _is_alike(name, names[0][1])]:
@@ -71,7 +75,8 @@ class Grouper:
         return sorted(found, key=lambda bundle: bundle.place)
 
     def signature(self, bundle: Bundle) -> str:
-        return next((name.label for leaf in bundle.leaves if (name := self._signed(leaf))), "")
+        names = (name.label for leaf in bundle.leaves if (name := self._signed(leaf)))
+        return bundle.essay.heading or next(names, "")
 
     def _signed(self, leaf: Leaf) -> Pupil | None:
         return signature(leaf.reading, self._pupils)
@@ -119,7 +124,9 @@ class Grouper:
         for owner, own in by_owner.items():
             found.append(bundle := _joined(own))
             if isinstance(owner, Pupil) and len(own) > 1:  # 3-1.jpg by itself might be pupil 1's
-                bundle.essay = replace(bundle.essay, pupil=owner) if not self.signature(bundle) else bundle.essay
+                bundle.essay = (
+                    replace(bundle.essay, pupil=owner) if not self.signature(bundle) else bundle.essay
+                )
         loose.sort(key=lambda picture: picture.place)
         return found + (self._counted(loose) if self._size else self._by_sheets(loose))
 
@@ -161,7 +168,12 @@ class Grouper:
         for before, part in pairwise(parts):
             first = part.leaves[0]
             in_series = len({re.sub(r"\d", "", one.page.name) for one in (before.leaves[-1], first)}) == 1
-            if in_series and not self._signed(first) and not first.has_title and _runs_on(before.leaves[-1], first):
+            if (
+                in_series
+                and not self._signed(first)
+                and not first.has_title
+                and _runs_on(before.leaves[-1], first)
+            ):
                 before.ask("continued", first)
                 part.ask("continues", before.leaves[-1])
         return parts

@@ -28,7 +28,7 @@ _SURELY_SEEN = 0.6
 _ONE_SCRIPT = 0.85  # of the characters that have two forms
 
 
-class Choice(NamedTuple):
+class Chosen(NamedTuple):
     character: str  # or "", for none
     unsure: bool
     others: str
@@ -43,8 +43,8 @@ def fluency(texts: Sequence[str], wfst: Wfst) -> np.ndarray:
     return np.diff(totals[np.searchsorted(text.sentence_bounds, text.text_bounds)])
 
 
-def choose(glyphs: Sequence[Glyph], wfst: Wfst) -> list[Choice]:
-    """Each character in doubt is tried in every reading among its neighbours, and then again among the new ones."""
+def choose(glyphs: Sequence[Glyph], wfst: Wfst) -> list[Chosen]:
+    """Each reading of a doubted character is tried among its neighbours, and again once they are chosen."""
     options = _in_the_writers_script([glyph.options for glyph in glyphs])
     chosen = [next(iter(readings)) for readings in options]
     beliefs = list(options)
@@ -68,7 +68,7 @@ def choose(glyphs: Sequence[Glyph], wfst: Wfst) -> list[Choice]:
             beliefs[at] = ranked(weights)
             chosen[at] = next(iter(beliefs[at]))
     return [
-        Choice(
+        Chosen(
             character,
             glyph.doubtful or belief[character] < _SURE or seen[character] < _SURELY_SEEN,
             "".join(belief).replace(character, ""),
@@ -85,7 +85,7 @@ def _plain_pairs(options: Sequence[dict[str, float]]) -> set[str]:
 
 
 def _in_the_writers_script(options: list[dict[str, float]]) -> list[dict[str, float]]:
-    """The two forms of a character are one reading. A writer who keeps to one script gets that script's form."""
+    """The two forms of a character are one reading. A writer of one script gets that script's form."""
     text = "".join(next(iter(readings)) for readings in options)
     traditional = sum(map(is_traditional, text))
     simplified = sum(_is_simplified(character) for character in text)
@@ -100,7 +100,9 @@ def _in_the_writers_script(options: list[dict[str, float]]) -> list[dict[str, fl
 
     def form(alike: list[str]) -> str:
         if share > _ONE_SCRIPT:
-            return next((reading for reading in alike if not _is_simplified(reading)), for_taiwan(alike[0], False))
+            return next(
+                (reading for reading in alike if not _is_simplified(reading)), for_taiwan(alike[0], False)
+            )
         return simplify(alike[0], False) if share < 1 - _ONE_SCRIPT else alike[0]
 
     return list(map(merged, options))

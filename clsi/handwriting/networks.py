@@ -50,7 +50,7 @@ def recognise(strip: np.ndarray) -> np.ndarray:
 
 
 def detect(grey: np.ndarray, side: int) -> np.ndarray:
-    """How likely each pixel is to lie along the middle of a line, with the longer side seen at `side` pixels."""
+    """How likely each pixel is to lie in the core of a line, seen at a longer side of `side` pixels."""
     height, width = (max(1, round(size * side / max(grey.shape) / _STRIDE)) * _STRIDE for size in grey.shape)
     found = _run(_DETECTOR, cv2.resize(grey, (width, height), interpolation=cv2.INTER_AREA))[0]
     return cv2.resize(found, grey.shape[::-1])

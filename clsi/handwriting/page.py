@@ -7,7 +7,7 @@ from statistics import median
 import cv2
 import numpy as np
 
-from clsi.files.documents.layout import Margins, Piece, columns_of, margins_of
+from clsi.files.documents.layout import Margins, Stretch, columns_of, margins_of
 from clsi.files.pictures.records import ILLEGIBLE
 from clsi.handwriting.flat_grid import FlatGrid
 from clsi.handwriting.networks import detect
@@ -31,7 +31,9 @@ def read_page(picture: np.ndarray, wfst: Wfst) -> PageReading:
     if squared:
         within = _legible(squared.lines)
         well_read = within > _WELL_READ * sum(len(line.text) for line in squared.lines)
-        if well_read and 4 * within > _legible([line for line in squared.aside if not is_stationery(line.text)]):
+        if well_read and 4 * within > _legible(
+            [line for line in squared.aside if not is_stationery(line.text)]
+        ):
             return squared
     plain = _unsquared(paper)
     if squared and 1.15 * _legible(squared.lines) > _legible(plain.lines):
@@ -70,7 +72,11 @@ def _squared(paper: Paper, grids: Sequence[Squares], wfst: Wfst) -> PageReading 
     rows, struck = ([line for lines in part for line in lines] for part in zip(*read, strict=True))
     if not rows:
         return None
-    traces = [trace for trace in traces_in(detect(around.ink, _MARGINS_SIDE)) if trace.height > 0.4 * side and trace.length > 1.8]
+    traces = [
+        trace
+        for trace in traces_in(detect(around.ink, _MARGINS_SIDE))
+        if trace.height > 0.4 * side and trace.length > 1.8
+    ]
     pieces = [piece for column in arranged(traces)[0] for piece in column] if traces else []
     last_row = mapped(to_around, np.reshape(rows[-1].edges, (2, 2)))[:, 1].max()
     aside: list[WrittenLine] = []
@@ -79,10 +85,14 @@ def _squared(paper: Paper, grids: Sequence[Squares], wfst: Wfst) -> PageReading 
     for piece in pieces:
         line = read_trace(around, piece.content, 0.8)
         middle = (piece.left + piece.right) / 2
-        above = (blocks[0].middle - piece.middle) / side if blocks[0].left < middle < blocks[0].right else np.inf
+        above = (
+            (blocks[0].middle - piece.middle) / side if blocks[0].left < middle < blocks[0].right else np.inf
+        )
         below = (piece.middle - last_row) / side if blocks[-1].left < middle < blocks[-1].right else np.inf
         centred = abs(middle - (blocks[0].left + blocks[0].right) / 2) < 2 * side
-        if 0 < above < 5 and (words := title_in(line, above < 2 and centred and 1 <= rows[0].margins.indent < 3)):
+        if 0 < above < 5 and (
+            words := title_in(line, above < 2 and centred and 1 <= rows[0].margins.indent < 3)
+        ):
             title = [WrittenLine(words, _ALONE)]
         elif 0 < below < 1.5 * (len(overflow) + 1) and _is_prose(line.text) and not _is_scrap(line):
             overflow.append(WrittenLine([glyph._replace(doubtful=True) for glyph in line.glyphs]))
@@ -91,16 +101,22 @@ def _squared(paper: Paper, grids: Sequence[Squares], wfst: Wfst) -> PageReading 
     return PageReading(upright, [*title, *rows, *overflow], aside, struck)
 
 
-def _in_order(grids: Sequence[FlatGrid], to_paper: np.ndarray, side: float) -> list[Piece[FlatGrid]]:
+def _in_order(grids: Sequence[FlatGrid], to_paper: np.ndarray, side: float) -> list[Stretch[FlatGrid]]:
     """Each with its top for a middle."""
     rows = []
     for grid in grids:
         corners = mapped(to_paper, grid.corners)
         left, right = np.median(corners[:, 0, :, 0]) - side / 3, np.median(corners[:, -1, :, 0]) + side / 3
-        rows += [Piece(number, left, right, top, side / 2) for number in [len(rows)] for top in corners[..., 1].min(axis=(1, 2))]
+        rows += [
+            Stretch(number, left, right, top, side / 2)
+            for number in [len(rows)]
+            for top in corners[..., 1].min(axis=(1, 2))
+        ]
     starts = sorted({row.content for row in rows})
-    ordered = [row.content for column in columns_of(rows) for row in sorted(column, key=lambda row: row.middle)]
-    return [Piece(grids[starts.index(start)], *rows[start][1:]) for start in dict.fromkeys(ordered)]
+    ordered = [
+        row.content for column in columns_of(rows) for row in sorted(column, key=lambda row: row.middle)
+    ]
+    return [Stretch(grids[starts.index(start)], *rows[start][1:]) for start in dict.fromkeys(ordered)]
 
 
 def _is_prose(text: str) -> bool:
@@ -130,7 +146,7 @@ def _unsquared(paper: Paper) -> PageReading:
     return PageReading((quarters - vertical) % 4, lines, [line for line in aside if line.text])
 
 
-def _essay_in(column: Sequence[tuple[Piece[Trace], WrittenLine]], size: float) -> list[int]:
+def _essay_in(column: Sequence[tuple[Stretch[Trace], WrittenLine]], size: float) -> list[int]:
     """The lines that are left without those in the side margins, and the printing above and below."""
     widest = max(piece.right - piece.left for piece, _ in column)
     body = [
@@ -157,7 +173,7 @@ def _is_scrap(line: WrittenLine) -> bool:
     return _legible([line]) < 0.65 * len(line.text)
 
 
-def _squared_up(lines: Sequence[Piece[Trace]]) -> list[Piece[Trace]]:
+def _squared_up(lines: Sequence[Stretch[Trace]]) -> list[Stretch[Trace]]:
     """With both margins upright, as they were before the camera made them lean."""
     widest = max((line.right - line.left for line in lines), default=0)
     full = np.array([line[1:4] for line in lines if line.right - line.left > 0.7 * widest]).reshape(-1, 3)

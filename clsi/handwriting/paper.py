@@ -14,7 +14,7 @@ _SPECTRUM = 512
 
 @dataclass(frozen=True)
 class Paper:
-    """Two grey images, in which bare paper is white. `ink` lacks whatever is red, and `marks` has everything."""
+    """Two grey images, in which bare paper is white. `ink` lacks whatever is red; `marks` has all."""
 
     ink: np.ndarray
     marks: np.ndarray
@@ -58,7 +58,9 @@ def paper_in(picture: np.ndarray) -> Paper:
 
 def _evenly_lit(picture: np.ndarray) -> np.ndarray:
     """Each pixel over the colour of the paper around it."""
-    small = cv2.resize(picture, None, fx=1 / _LIGHT_SHRINK, fy=1 / _LIGHT_SHRINK, interpolation=cv2.INTER_AREA)
+    small = cv2.resize(
+        picture, None, fx=1 / _LIGHT_SHRINK, fy=1 / _LIGHT_SHRINK, interpolation=cv2.INTER_AREA
+    )
     bare = cv2.morphologyEx(small, cv2.MORPH_CLOSE, np.ones((_WIDEST_STROKE + 2,) * 2, np.uint8))
     return cv2.divide(picture, cv2.resize(cv2.blur(bare, (3, 3)), picture.shape[1::-1]), scale=255)
 

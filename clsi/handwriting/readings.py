@@ -18,7 +18,13 @@ _LEAST_LIKELY = 0.001
 _FAINTEST = 0.04  # the probability at which a character that the recogniser passed over is still considered
 _PADDING = 8
 _IN_AN_ESSAY = re.compile(r"[一-鿿〇0-9A-Za-z，。、；：？！“”‘’（）《》「」『』…—·%～℃+=/-]")
-_FORMS = dict(zip(',;:?!()"\'~﹁﹂﹃﹄︵︶○°⋯–―〈〉<>．.', "，；：？！（）“‘～「」『』（）〇。…——《》《》。。", strict=True))
+_FORMS = dict(
+    zip(
+        ",;:?!()\"'~﹁﹂﹃﹄︵︶○°⋯–―〈〉<>．.",
+        "，；：？！（）“‘～「」『』（）〇。…——《》《》。。",
+        strict=True,
+    )
+)
 
 Edges = tuple[float, float, float, float]  # left, top, right, bottom
 
@@ -77,7 +83,10 @@ class Frames:
         for frame in np.flatnonzero(strength > _FAINTEST).tolist():
             near = bool(peaks) and frame - peaks[-1] <= 1
             if peaks and leading[frame] == leading[peaks[-1]]:
-                near = bool(shown[peaks[-1] : frame].all()) or frame - peaks[-1] <= 2 - shown[[frame, peaks[-1]]].all()
+                near = (
+                    bool(shown[peaks[-1] : frame].all())
+                    or frame - peaks[-1] <= 2 - shown[[frame, peaks[-1]]].all()
+                )
             elif near and shown[frame] and shown[peaks[-1]]:
                 near = False
             if not near:
@@ -123,5 +132,7 @@ def legibility(strip: np.ndarray) -> float:
 
 
 def edges_of(points: np.ndarray) -> Edges:
-    left, top, right, bottom = np.concatenate([points.min(axis=0), points.max(axis=0)]).clip(0, 1).round(4).tolist()
+    left, top, right, bottom = (
+        np.concatenate([points.min(axis=0), points.max(axis=0)]).clip(0, 1).round(4).tolist()
+    )
     return left, top, right, bottom

@@ -57,7 +57,9 @@ def take_insertions(grid: FlatGrid) -> dict[tuple[int, int], list[Glyph]]:
             if is_counter or legible > max(0.45 * len(found), 0.7 if strip else 1.1):
                 grid.rub_out(window, cv2.dilate(own, np.ones((3, 3), np.uint8)) > 0)
                 edges = edges_of(grid.corners[row, column])
-                insertions[row, column] = [] if is_counter else [Glyph(options, edges, True) for options in found]
+                insertions[row, column] = (
+                    [] if is_counter else [Glyph(options, edges, True) for options in found]
+                )
     return insertions
 
 

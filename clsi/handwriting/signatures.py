@@ -24,10 +24,15 @@ def signature(reading: PageReading, pupils: Sequence[Pupil]) -> Pupil | None:
     for line in lines:
         text = simplify(line.text, False)
         if field := _NAME.search(text):
-            return Pupil(number, _listed(line, field.start(1), field.end(1), pupils) or line.text[slice(*field.span(1))])
+            return Pupil(
+                number,
+                _listed(line, field.start(1), field.end(1), pupils) or line.text[slice(*field.span(1))],
+            )
         bare = re.search(r"(?:^|[班号）\d])([一-鿿]{2,4})\d*$", text)
         if bare and not _ANOTHERS.search(text):
-            name = _listed(line, *bare.span(1), pupils) or (bare[1] if is_byline(text) and is_name(bare[1]) else "")
+            name = _listed(line, *bare.span(1), pupils) or (
+                bare[1] if is_byline(text) and is_name(bare[1]) else ""
+            )
             if name:
                 return Pupil(number, name)
     return Pupil(number, "") if number else None

@@ -3,7 +3,6 @@
 from itertools import pairwise
 from typing import NamedTuple
 
-import cv2
 import numpy as np
 
 from clsi.files.documents.layout import Margins
@@ -28,11 +27,13 @@ class _Seen(NamedTuple):
 
     @property
     def certainty(self) -> float:
-        return max((chance for options in self.characters for key, chance in options.items() if key), default=0)
+        return max(
+            (chance for options in self.characters for key, chance in options.items() if key), default=0
+        )
 
 
 def orientation(grid: FlatGrid, wfst: Wfst) -> tuple[int, bool] | None:
-    """The quarter turns that set the characters upright, and whether they run downwards. None if none is legible.
+    """The quarter turns that set the characters upright, and whether they run downwards, if any is legible.
 
     The recogniser reads upright characters, and those that are turned anticlockwise as in vertical writing.
     """
@@ -52,7 +53,9 @@ def orientation(grid: FlatGrid, wfst: Wfst) -> tuple[int, bool] | None:
     if abs(down - across) > 0.1 * SQUARE:  # strips lie between lines, and never between characters
         return upright, across > down
     texts = [_sample_text(grid.turned(upright + vertical)) for vertical in (0, 1)]
-    level, downward = fluency(texts, wfst) / [max(len(text), 1) for text in texts] - [9 * (not text) for text in texts]
+    level, downward = fluency(texts, wfst) / [max(len(text), 1) for text in texts] - [
+        9 * (not text) for text in texts
+    ]
     return upright, bool(downward > level)
 
 
@@ -60,7 +63,11 @@ def _sample_text(grid: FlatGrid) -> str:
     """Of the middles of the fullest rows."""
     written = np.abs(grid.ink / grid.usual_ink - 1.1) < 0.7
     rows = np.argsort(-written.sum(axis=1), kind="stable")[:3]
-    squares = [square for row in rows for square in grid.squares(grid.clean)[row, grid.ink[row] > LEAST_INK][:_SAMPLE]]
+    squares = [
+        square
+        for row in rows
+        for square in grid.squares(grid.clean)[row, grid.ink[row] > LEAST_INK][:_SAMPLE]
+    ]
     return "".join(next(iter(options)) for _, options in Frames(255 - np.hstack(squares), 0.7).glyphs())
 
 
@@ -76,14 +83,20 @@ def read_rows(grid: FlatGrid, vertical: bool) -> tuple[list[WrittenLine], list[W
             ink, edges = grid.ink[row, column] / grid.usual_ink, edges_of(grid.corners[row, column])
             found = [Glyph(options, edges, bool(crossed[row, column])) for options in _judged(seen, ink)]
             plain = seen.certainty > 0.8 and crossed[row, max(column - 2, 0) : column + 3].sum() < 3
-            if ruled_out[row, column] or (crossed[row, column] and not plain) or is_scribble(ink, seen.certainty):
+            if (
+                ruled_out[row, column]
+                or (crossed[row, column] and not plain)
+                or is_scribble(ink, seen.certainty)
+            ):
                 struck += found
             else:
                 glyphs[column] = glyphs.get(column, []) + found
         used = [column for column in columns if glyphs.get(column) or grid.ink[row, column] > 4 * LEAST_INK]
         if used:
             margins = Margins(used[0], grid.ink.shape[1] - 1 - used[-1])
-            lines.append(WrittenLine([glyph for column in sorted(glyphs) for glyph in glyphs[column]], margins))
+            lines.append(
+                WrittenLine([glyph for column in sorted(glyphs) for glyph in glyphs[column]], margins)
+            )
         struck_lines.append(WrittenLine(struck))
     return [line for line in lines if line.text], [line for line in struck_lines if len(line.text) > 1]
 
@@ -111,7 +124,9 @@ def _read_squares(squares: list[np.ndarray]) -> list[_Seen]:
     above = np.cumsum(inked.sum(axis=1))
     top, bottom = np.searchsorted(above, np.array([0.004, 0.996]) * above[-1])
     spare = max(4, (40 - (bottom - top)) // 2)
-    frames = Frames(255 - np.pad(strip, ((spare, spare), (0, 0)))[top : bottom + 2 * spare + 1, kept], _SQUEEZE)
+    frames = Frames(
+        255 - np.pad(strip, ((spare, spare), (0, 0)))[top : bottom + 2 * spare + 1, kept], _SQUEEZE
+    )
     bounds = np.searchsorted(kept, np.cumsum([0, *(square.shape[1] for square in squares)]))
     seen = [_Seen([], frames.between(start, end)) for start, end in pairwise(bounds)]
     for position, options in frames.glyphs():

@@ -1,7 +1,7 @@
 """Finding the grids of squared paper.
 
-Squares that the rules plainly enclose are numbered from neighbour to neighbour, as a chessboard's are in calibrating
-a camera. The rest are placed by those near them, so a grid may lean, bend and have gaps in its rules.
+Squares that the rules plainly enclose are numbered from neighbour to neighbour, as a chessboard's are in
+calibrating a camera. The rest are placed by those near them, so a grid may lean, bend and have broken rules.
 """
 
 from dataclasses import dataclass
@@ -57,7 +57,9 @@ class Squares:
         """The share of the pitch that a square takes up. The rest is a rule, or a strip between rows."""
         some = slice(None, None, 1 + len(self.places) // 40)
         places, sizes = self.places[some], self.seen[some, 2:]
-        pitches = [np.linalg.norm(self.points(places + step) - self.points(places), axis=1) for step in np.eye(2)]
+        pitches = [
+            np.linalg.norm(self.points(places + step) - self.points(places), axis=1) for step in np.eye(2)
+        ]
         return np.asarray(np.median(sizes / np.transpose(pitches), axis=0).clip(0.4, 1))
 
     @cached_property
@@ -105,7 +107,10 @@ def _find_grids(marks: np.ndarray) -> list[Squares]:
         grids = _grids(_enclosed(rules[0] | rules[1]), rules)
         if _evidence(grids) > _evidence(best):
             best = grids
-        if best and _evidence(best) > 0.6 * sum(np.prod((g.last - g.first + 1) * g.pitch) for g in best) > 3e5:
+        if (
+            best
+            and _evidence(best) > 0.6 * sum(np.prod((g.last - g.first + 1) * g.pitch) for g in best) > 3e5
+        ):
             break
     return best
 
@@ -146,7 +151,9 @@ def _grids(spaces: np.ndarray, rules: tuple[np.ndarray, np.ndarray]) -> list[Squ
         spread = np.linalg.matrix_rank(places - places[0]) == 2
         if spread and not any(grid.holds(point) for grid in grids for point in seen[::5, :2]):
             grid = _grown(Squares(places, seen, places.min(axis=0), places.max(axis=0)), spaces, rules, grids)
-            if len(grid.places) >= _FEWEST_SQUARES and (not grids or 0.6 < grid.pitch[0] / grids[0].pitch[0] < 1.6):
+            if len(grid.places) >= _FEWEST_SQUARES and (
+                not grids or 0.6 < grid.pitch[0] / grids[0].pitch[0] < 1.6
+            ):
                 grids.append(grid)
     return grids
 
@@ -180,7 +187,9 @@ def _patches(spaces: np.ndarray) -> list[tuple[np.ndarray, list[int]]]:
     return patches
 
 
-def _grown(grid: Squares, spaces: np.ndarray, rules: tuple[np.ndarray, ...], others: list[Squares]) -> Squares:
+def _grown(
+    grid: Squares, spaces: np.ndarray, rules: tuple[np.ndarray, ...], others: list[Squares]
+) -> Squares:
     """With every further row and column into which the rules run on."""
     growing = True
     while growing:
@@ -196,7 +205,9 @@ def _grown(grid: Squares, spaces: np.ndarray, rules: tuple[np.ndarray, ...], oth
             size = np.median(grid.seen[:, 2:], axis=0)
             near = (np.abs(spaces[None, :, :2] - middles[:, None]) < 0.2 * size).all(axis=2)
             new, space = np.nonzero(near & (np.abs(spaces[:, 2:] / size - 1) < 0.2).all(axis=1))
-            grid = Squares(np.vstack([grid.places, places[new]]), np.vstack([grid.seen, spaces[space]]), first, last)
+            grid = Squares(
+                np.vstack([grid.places, places[new]]), np.vstack([grid.seen, spaces[space]]), first, last
+            )
             growing = True
     return grid
 

@@ -5,7 +5,10 @@ import re
 from clsi.handwriting.readings import Glyph, WrittenLine
 from clsi.text.traditional import simplify
 
-_FIELDS = "姓名|班级|班别|学号|座号|考号|考生号|准考证号?|学校|年级|日期|得分|评分|分数|评卷人|指导老师|家长签字|No|Date|Name|Class"
+_FIELDS = (
+    "姓名|班级|班别|学号|座号|考号|考生号|准考证号?|学校|年级|日期|得分|评分|分数|评卷人|指导老师|家长签字"
+    "|No|Date|Name|Class"
+)
 _PRINTED = re.compile(
     rf"(?:{_FIELDS})(?:[：.]|$|.{{0,8}}(?:{_FIELDS}))|^(?:姓名|班级|学号|座号)[^，。]{{0,8}}$"
     r"|^[^一-鿿]*(?:第.{0,3}页|共.{0,3}页|[年月日第页]+|\d+字)[^一-鿿]*(?:[第共].{0,3}页.?)?$"

@@ -12,8 +12,10 @@ from itertools import tee
 from clsi.feedback.checker import Checker
 from clsi.marking.comments import drafted
 from clsi.marking.findings import Finding
+from clsi.marking.misreading import is_plainly_written, reading_flags
 from clsi.marking.script import Script
 from clsi.messages import Message
+from clsi.scales.results import Assessment
 from clsi.wfst.transducer import Wfst
 
 _log = logging.getLogger(__name__)
@@ -30,7 +32,11 @@ def flagged(wfst: Wfst, scripts: Sequence[Script]) -> list[Script]:
     assert analyser
     bodies, prompts, labels = ([getattr(one, name) for one in essays] for name in ("body", "prompt", "label"))
     return [
-        script if script.essay.problem else replace(script, assessment=in_whole_text(found, script.essay))
+        replace(script, assessment=Assessment({}, reading_flags(script.essay)))
+        if script.essay.doubts
+        else script
+        if script.essay.problem
+        else replace(script, assessment=in_whole_text(found, script.essay))
         for script, found in zip(scripts, flags_alone(analyser, bodies, prompts, labels), strict=True)
     ]
 
@@ -44,17 +50,22 @@ def checked(checker: Checker, scripts: Iterable[Script]) -> Iterator[Script]:
                 _log.warning(Message("check.unread", place=script.essay.place, problem=script.essay.problem))
             yield script
             continue
+        if "illegible" in script.essay.doubts:
+            yield script
+            continue
+        found = [*map(Finding.of_edit, feedback.edits), *map(Finding.of_praise, feedback.praise)]
         findings = [
             *script.findings,
-            *map(Finding.of_edit, feedback.edits),
-            *map(Finding.of_praise, feedback.praise),
+            *(one for one in found if is_plainly_written(script.essay, one.start, one.end)),
         ]
         yield drafted(
             replace(
                 script,
                 findings=findings,
                 checked=True,
-                awkward=feedback.awkward,
+                awkward=[
+                    one for one in feedback.awkward if is_plainly_written(script.essay, one.start, one.end)
+                ],
                 vocabulary=feedback.vocabulary,
                 known_prose=feedback.prose,
             )

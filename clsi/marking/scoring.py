@@ -12,6 +12,7 @@ from clsi.errors import ClsiError
 from clsi.files.essays.essay import Essay, given_id
 from clsi.files.essays.teachers_mark import MarkReader
 from clsi.files.tables.mark_limits import possible_limits
+from clsi.marking.misreading import forgiven, reading_flags
 from clsi.marking.script import REFUSED_MARK, Script
 from clsi.messages import Message
 from clsi.model.assessing import assess
@@ -43,6 +44,8 @@ def scored(
         def texts() -> Iterator[tuple[str, str | None]]:
             for essay in essays:
                 text = essay.scored_text(model.method.for_answers)  # first, so that its parts are kept too
+                if essay.transcription and not model.method.for_answers:
+                    text = "" if essay.doubts else forgiven(essay, model.analyser)
                 pickle.dump(essay, waiting)
                 names.append(given_id(essay))
                 labels.append(essay.label if essay.pupil else names[-1])
@@ -59,6 +62,8 @@ def scored(
             if essay.problem:
                 _log.warning(Message("scores.unread", place=essay.place, cause=essay.problem))
                 assessment = Assessment({}, [flag("unreadable", cause=essay.problem)])
+            elif essay.doubts:
+                assessment = Assessment({}, reading_flags(essay))
             script = Script(essay, in_whole_text(assessment, essay), is_answer=model.method.for_answers)
             yield _with_mark(script, reader, model)
 

@@ -17,6 +17,7 @@ from clsi.marking.script import Script
 from clsi.messages import Message, data_language
 from clsi.report.changes import change, one_line
 from clsi.report.standing_lines import deduction_lines, deduction_records
+from clsi.report.transcriptions import transcription_record
 from clsi.text.characters import HAN, code_points, kinds_of
 from clsi.text.terminal import width
 
@@ -45,7 +46,11 @@ def write_feedback(scripts: Iterable[Script], format: str, path: Path | None) ->
 
 
 def as_json(script: Script) -> dict[str, Any]:
-    record: dict[str, Any] = {"id": script.essay.id, **script.essay.names}
+    record: dict[str, Any] = {
+        "id": script.essay.id,
+        **script.essay.names,
+        **transcription_record(script.essay),
+    }
     if not script.checked:
         return record | _UNCHECKED | deduction_records(script)
     record |= {

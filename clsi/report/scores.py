@@ -13,6 +13,7 @@ from clsi.messages import data_language
 from clsi.model.model import Model
 from clsi.report.standing_lines import deduction_heading, deduction_lines, deduction_records
 from clsi.report.summary import reliability
+from clsi.report.transcriptions import transcription_record
 from clsi.report.wording import Wording
 from clsi.scales.results import Assessment, Estimate
 from clsi.scales.scale import Scale
@@ -90,6 +91,7 @@ def as_json(script: Script, scales: dict[str, Scale], explain: bool, more: dict[
         ],
         "final": None if script.final is None else _written(script.final, next(iter(scales.values()))),
         **more,
+        **transcription_record(essay),
         **({} if script.is_answer else set_aside_record(essay)),
     }
     if script.grading:
@@ -112,7 +114,7 @@ def as_row(script: Script, scales: dict[str, Scale], explain: bool, more: dict[s
     last = {key: results.pop(key) for key in _LAST if key in results}
     if script.grading:
         last["deductions"] = deduction_lines(script)
-    for key in ("spans", "set_aside", *essay.names):
+    for key in ("spans", "set_aside", "transcription", "unsure", *essay.names):
         results.pop(key, None)
     for name, numbers in list(results.pop("traits", {}).items())[1:]:
         results |= {f"{name}_{heading(key)}": value for key, value in numbers.items()}

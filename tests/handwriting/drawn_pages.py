@@ -16,7 +16,9 @@ def rows_of(text, width):
     title, *paragraphs = text.split("\n")
     rows = [title.center(width).rstrip()] if title else []
     for paragraph in paragraphs:
-        indented = paragraph[1:] if paragraph.startswith("+") else "  " + paragraph  # + goes on from a page before
+        indented = (
+            paragraph[1:] if paragraph.startswith("+") else "  " + paragraph
+        )  # + goes on from a page before
         rows += [indented[start : start + width] for start in range(0, len(indented), width)]
     return rows
 
@@ -25,7 +27,9 @@ def write(page, place, text, size, colour=PEN, anchor="mm"):
     ImageDraw.Draw(page).text(place, text, colour, ImageFont.truetype(FONT, size), anchor)
 
 
-def squared(text, columns=16, rows=12, blocks=1, gap=14, vertical=False, rules=GREEN, head="", side=60, gutter=70):
+def squared(
+    text, columns=16, rows=12, blocks=1, gap=14, vertical=False, rules=GREEN, head="", side=60, gutter=70
+):
     """`gap` is the strip between rows. `head` is written above the grid, which begins at (100, 160)."""
     random = np.random.default_rng(0)
     along, across = columns * side, rows * (side + gap)
@@ -64,7 +68,9 @@ def photographed(page, seed=0):
     """On a desk, askew, curved, partly in shadow, a little out of focus, and with a sensor's noise."""
     random = np.random.default_rng(seed)
     scale = 2000 / max(page.size)
-    pixels = np.asarray(page.convert("RGB").resize([round(side * scale) for side in page.size], Image.LANCZOS))
+    pixels = np.asarray(
+        page.convert("RGB").resize([round(side * scale) for side in page.size], Image.LANCZOS)
+    )
     height, width = pixels.shape[:2]
     x, y = np.meshgrid(np.arange(width, dtype=np.float32), np.arange(height, dtype=np.float32))
     bend = (np.sin(np.pi * x / width) * height * random.uniform(-0.012, 0.012)).astype(np.float32)

@@ -15,7 +15,7 @@ _SHORTEST_COLUMN_LINE = 6  # characters
 _FEWEST_COLUMN_LINES = 2
 
 
-class Piece(NamedTuple, Generic[T]):
+class Stretch(NamedTuple, Generic[T]):
     """Some or all of a line."""
 
     content: T
@@ -32,7 +32,7 @@ class Margins(NamedTuple):
     shortfall: float
 
 
-def columns_of(pieces: Sequence[Piece[T]]) -> list[list[Piece[T]]]:
+def columns_of(pieces: Sequence[Stretch[T]]) -> list[list[Stretch[T]]]:
     """From left to right. A heading across several comes with the first, and a footer with the last."""
     long = [piece for piece in pieces if piece.right - piece.left >= _SHORTEST_COLUMN_LINE * piece.size]
     for edge in sorted(piece.right + piece.size / 4 for piece in long):
@@ -50,9 +50,9 @@ def columns_of(pieces: Sequence[Piece[T]]) -> list[list[Piece[T]]]:
     return [list(pieces)] if pieces else []
 
 
-def lines_of(column: Sequence[Piece[T]]) -> list[list[Piece[T]]]:
+def lines_of(column: Sequence[Stretch[T]]) -> list[list[Stretch[T]]]:
     """From top to bottom, each with its pieces from left to right."""
-    lines: list[list[Piece[T]]] = []
+    lines: list[list[Stretch[T]]] = []
     for piece in sorted(column, key=lambda piece: piece.middle):
         widest = max(lines[-1], key=lambda other: other.right - other.left) if lines else None
         if widest and piece.middle - widest.middle < 0.55 * max(piece.size, widest.size):
@@ -62,14 +62,16 @@ def lines_of(column: Sequence[Piece[T]]) -> list[list[Piece[T]]]:
     return [sorted(line, key=lambda piece: piece.left) for line in lines]
 
 
-def margins_of(lines: Sequence[Piece[T]]) -> list[Margins]:
+def margins_of(lines: Sequence[Stretch[T]]) -> list[Margins]:
     """Of the whole lines of one column. A heading may stand further out than the text."""
     size = median(line.size for line in lines)
     left, right = min(line.left for line in lines), max(line.right for line in lines)
     if full := [line for line in lines if line.right - line.left > 0.8 * (right - left)]:
         lefts = sorted(line.left for line in full)
         left, right = lefts[len(full) // 4], median(line.right for line in full)
-        if outer := [edge for edge in lefts + [line.left for line in lines[1:]] if 1 < (left - edge) / size < 3.5]:
+        if outer := [
+            edge for edge in lefts + [line.left for line in lines[1:]] if 1 < (left - edge) / size < 3.5
+        ]:
             left = median(outer)  # most paragraphs are of one line, so the usual edge is that of the indent
     return [Margins((line.left - left) / size, (right - line.right) / size) for line in lines]
 

@@ -8,7 +8,7 @@ from typing import Any
 import pypdfium2
 import pypdfium2.raw as pdfium
 
-from clsi.files.documents.layout import Piece, margins_of, paragraph_starts
+from clsi.files.documents.layout import Stretch, margins_of, paragraph_starts
 from clsi.files.documents.pdf_text import page_columns
 from clsi.files.documents.pictured import only_captions
 from clsi.files.grids import Styled
@@ -24,7 +24,7 @@ _NO_PROSE = re.compile("[^。！？”…]{0,40}")  # beside a picture, it is a 
 _PAGE_NUMBER = re.compile(r"[-—– ]*第? ?\d{1,3} ?页?(?:[ ,，/]*共? ?\d{1,3} ?页?)?[-—– ]*")
 _MEANINGLESS = re.compile("[\0-\x08\x0e-\x1f\ue000-\uf8ff\ufffd]")
 
-_Columns = list[list[Piece[str]]]
+_Columns = list[list[Stretch[str]]]
 
 
 def pdf_paragraphs(source: Source) -> list[str]:
@@ -52,7 +52,9 @@ def _typed(page: Any) -> _Columns | None:
         return page_columns(page)
     modes = Counter(map(pdfium.FPDFTextObj_GetTextRenderMode, page.get_objects([pdfium.FPDF_PAGEOBJ_TEXT])))
     columns = [] if 2 * modes[pdfium.FPDF_TEXTRENDERMODE_INVISIBLE] > modes.total() else page_columns(page)
-    return None if _NO_PROSE.fullmatch("".join(line.content for lines in columns for line in lines)) else columns
+    return (
+        None if _NO_PROSE.fullmatch("".join(line.content for lines in columns for line in lines)) else columns
+    )
 
 
 def _picture(page: Any) -> bytes:
@@ -61,11 +63,13 @@ def _picture(page: Any) -> bytes:
 
 def _without_margins(pages: list[_Columns]) -> list[_Columns]:
     """Page numbers go, and a header or footer that is on every page is kept once, if it is at the top."""
-    ordered = [sorted((line for lines in page for line in lines), key=lambda line: line.middle) for page in pages]
+    ordered = [
+        sorted((line for lines in page for line in lines), key=lambda line: line.middle) for page in pages
+    ]
     edges = [{*lines[:2], *lines[-2:]} for lines in ordered]
     counts = Counter(text for lines in edges for text in {line.content for line in lines})
 
-    def is_kept(line: Piece[str], number: int) -> bool:
+    def is_kept(line: Stretch[str], number: int) -> bool:
         running = counts[line.content] == len(pages) > 1 and (number or line is not ordered[0][0])
         return line not in edges[number] or not (running or _PAGE_NUMBER.fullmatch(line.content))
 
@@ -82,7 +86,9 @@ def _paragraphs(pages: list[_Columns]) -> list[str]:
     margins = {number: iter(margins_of(column)) for number, column in alike.items() if column}
     texts = [text for _, text in lines]
     paragraphs: list[str] = []
-    for text, starts in zip(texts, paragraph_starts(texts, [next(margins[n]) for n, _ in lines]), strict=True):
+    for text, starts in zip(
+        texts, paragraph_starts(texts, [next(margins[n]) for n, _ in lines]), strict=True
+    ):
         if starts:
             paragraphs.append(text)
         else:

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 import pypdfium2.raw as pdfium
 
-from clsi.files.documents.layout import Piece, columns_of, lines_of
+from clsi.files.documents.layout import Stretch, columns_of, lines_of
 
 _GUIDE = re.compile("[a-zA-Z\xc0-˿̀-ͯㄅ-ㄯ]")  # pinyin and zhuyin
 _PALE = 190  # of 255, on white
@@ -21,7 +21,9 @@ _RADICALS = str.maketrans(
     "民虎西见角贝车長长门青韦页风飞食马骨鬼鱼鸟卤麦黄齐齿龙龟",
 )
 _COMPATIBLE = re.compile("[⺀-⿟]")
-_UPRIGHT = str.maketrans("︐︑︒︓︔︕︖︙︱︵︶︽︾﹁﹂﹃﹄", "，、。：；！？…—（）《》「」『』")  # of vertical writing
+_UPRIGHT = str.maketrans(
+    "︐︑︒︓︔︕︖︙︱︵︶︽︾﹁﹂﹃﹄", "，、。：；！？…—（）《》「」『』"
+)  # of vertical writing
 
 
 class _Character(NamedTuple):
@@ -33,14 +35,16 @@ class _Character(NamedTuple):
     after_space: bool
 
 
-def page_columns(page: Any) -> list[list[Piece[str]]]:
+def page_columns(page: Any) -> list[list[Stretch[str]]]:
     """The whole lines of each column."""
     characters = _characters(page.get_textpage())
     if not characters:
         return []
     pieces = _without_guides(_once_each(_placed(_without_watermarks(characters))))
     rows = lines_of(pieces)
-    gaps = [b.left - a.right for row in rows for a, b in pairwise(row) if not (a.content + b.content).isascii()]
+    gaps = [
+        b.left - a.right for row in rows for a, b in pairwise(row) if not (a.content + b.content).isascii()
+    ]
     spacing = max(0.0, median(gaps or [0]))  # as on squared paper
     runs = [_joined(run, spacing) for row in rows for run in _runs(row, spacing)]
     return [[_joined(line, spacing) for line in lines_of(column)] for column in columns_of(runs)]
@@ -71,9 +75,13 @@ def _without_watermarks(characters: list[_Character]) -> list[_Character]:
     return kept if 5 * len(kept) > len(characters) else characters
 
 
-def _placed(characters: list[_Character]) -> list[Piece[str]]:
+def _placed(characters: list[_Character]) -> list[Stretch[str]]:
     """With the page turned so that they follow each other from left to right."""
-    steps = [b.middle - a.middle for a, b in pairwise(characters) if 0 < abs(b.middle - a.middle) < 2 * abs(a.extent)]
+    steps = [
+        b.middle - a.middle
+        for a, b in pairwise(characters)
+        if 0 < abs(b.middle - a.middle) < 2 * abs(a.extent)
+    ]
     ways = Counter(max((1, 1j, -1, -1j), key=lambda way: (step / way).real) for step in steps)
     way = max(ways, key=ways.__getitem__, default=1)
     pieces = []
@@ -82,41 +90,47 @@ def _placed(characters: list[_Character]) -> list[Piece[str]]:
         along, across = abs(extent.real), abs(extent.imag)
         size = max(across if character.text.isascii() else along, across / 1.5, 0.1)
         text = " " * character.after_space + character.text
-        pieces.append(Piece(text, middle.real - along / 2, middle.real + along / 2, middle.imag, size))
+        pieces.append(Stretch(text, middle.real - along / 2, middle.real + along / 2, middle.imag, size))
     return pieces
 
 
-def _once_each(pieces: list[Piece[str]]) -> list[Piece[str]]:
+def _once_each(pieces: list[Stretch[str]]) -> list[Stretch[str]]:
     """Some programs make bold type by printing it again, a little to one side."""
-    printed: dict[str, list[Piece[str]]] = {}
+    printed: dict[str, list[Stretch[str]]] = {}
     kept = []
     for piece in pieces:
         same, reach = printed.setdefault(piece.content.strip(), []), (piece.right - piece.left) / 4
-        if not any(abs(other.left - piece.left) < reach > abs(other.middle - piece.middle) for other in same[-300:]):
+        if not any(
+            abs(other.left - piece.left) < reach > abs(other.middle - piece.middle) for other in same[-300:]
+        ):
             same.append(piece)
             kept.append(piece)
     return kept
 
 
-def _without_guides(pieces: list[Piece[str]]) -> list[Piece[str]]:
+def _without_guides(pieces: list[Stretch[str]]) -> list[Stretch[str]]:
     """Small letters above the characters tell how to say them."""
     size = median([piece.size for piece in pieces if "一" <= piece.content[-1] <= "鿿"] or [0])
     return [piece for piece in pieces if piece.size > 0.8 * size or not _GUIDE.match(piece.content[-1])]
 
 
-def _runs(row: list[Piece[str]], spacing: float) -> list[list[Piece[str]]]:
+def _runs(row: list[Stretch[str]], spacing: float) -> list[list[Stretch[str]]]:
     """A row is cut wherever a gutter might be."""
-    cuts = [at for at in range(1, len(row)) if row[at].left - row[at - 1].right > spacing + 1.2 * row[at].size]
+    cuts = [
+        at for at in range(1, len(row)) if row[at].left - row[at - 1].right > spacing + 1.2 * row[at].size
+    ]
     return [row[start:end] for start, end in pairwise([0, *cuts, len(row)])]
 
 
-def _joined(pieces: list[Piece[str]], spacing: float) -> Piece[str]:
+def _joined(pieces: list[Stretch[str]], spacing: float) -> Stretch[str]:
     text = pieces[0].content.lstrip()
     for before, piece in pairwise(pieces):
         in_words = (before.content[-1] + piece.content.lstrip()[0]).isascii() and not spacing
         typed = piece.content[0] == " " and (in_words or spacing < 0.2 * piece.size)
-        text += " " * (typed or piece.left - before.right > spacing + 0.9 * piece.size) + piece.content.lstrip()
+        text += (
+            " " * (typed or piece.left - before.right > spacing + 0.9 * piece.size) + piece.content.lstrip()
+        )
     text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace").translate(_RADICALS | _UPRIGHT)
     text = _COMPATIBLE.sub(lambda radical: unicodedata.normalize("NFKC", radical[0]), text)
     middle, size = median(piece.middle for piece in pieces), median(piece.size for piece in pieces)
-    return Piece(text, pieces[0].left, pieces[-1].right, middle, size)
+    return Stretch(text, pieces[0].left, pieces[-1].right, middle, size)

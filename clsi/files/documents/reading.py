@@ -5,6 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from clsi.errors import ClsiError
+from clsi.files.documents.pictured import pictures_in
 from clsi.files.folders import visible_files
 from clsi.files.formats import Format, format_of
 from clsi.files.grids import Block, running_text
@@ -12,7 +13,10 @@ from clsi.files.source import Source
 from clsi.messages import Message
 
 CORPUS_SUFFIXES = (".txt", ".docx", ".gz")
-PICTURE_SUFFIXES = (".jpg", ".jpeg", ".png", ".heic", ".webp", ".bmp", ".gif", ".tif", ".tiff")
+PICTURE_SUFFIXES = (
+    *(".jpg", ".jpeg", ".jfif", ".png", ".heic", ".heif", ".avif", ".webp"),
+    *(".bmp", ".gif", ".tif", ".tiff"),
+)
 ESSAY_SUFFIXES = (
     *CORPUS_SUFFIXES,
     ".docm",
@@ -31,13 +35,17 @@ _DEEPEST_EMBEDDING = 2
 
 def read_text(path: Path | str, encoding: str | None = None) -> str:
     """The text of a document, or of standard input (`-`). Of plain text, only a BOM is removed."""
-    return running_text(read_blocks(Source(Path(path), encoding)))
+    source = Source(Path(path), encoding)
+    blocks = read_blocks(source)
+    if pictures_in(blocks) and not running_text(blocks).strip():
+        raise source.unreadable("picture")
+    return running_text(blocks)
 
 
 def read_blocks(source: Source, most: int = -1, depth: int = 0) -> list[Block]:
     """The paragraphs and tables of `source`. Plain text is one block, of no more than `most` characters."""
     match format_of(source):
-        case Format.TEXT if source.path.suffix.lower() in (".docx", ".pdf"):
+        case Format.TEXT if source.path.suffix.lower() in (".docx", ".pdf", *PICTURE_SUFFIXES):
             raise source.unreadable("misnamed", suffix=source.path.suffix)
         case Format.TEXT:
             with source.open_text() as text:

@@ -1,8 +1,9 @@
 """One essay as it was handed in, with its row and its writer."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Protocol
 
 import numpy as np
 
@@ -34,8 +35,22 @@ class Essay:
     pages: tuple[Page, ...] = ()  # in order, if it was handed in as pictures
     transcription: Transcription | None = None  # once `text` has been read from them
     doubtful_columns: tuple[str, ...] = ()  # of `cells`: headed as marks, but not surely this essay's
-    heading: str = ""  # its first line, if the document sets that as a title
-    pictures: tuple[bytes, ...] = field(default=(), repr=False)  # of one that is only pictures, in order
+    heading: str = ""  # its first line, if that is set as a title; of unread pictures, the name beside them
+
+    @property
+    def is_unread(self) -> bool:
+        """Whether it has pictures that are still to be read. Until then, its `problem` says so."""
+        return bool(self.pages) and self.transcription is None
+
+    @property
+    def doubts(self) -> dict[str, Message]:
+        """By a flag's code, why what was read from its pictures is not fit to be scored."""
+        read, doubts = self.transcription, {}
+        if read and not read.is_legible:
+            doubts["illegible"] = Message("handwriting.illegible", share=read.unsure_share)
+        for kind, page in read.queries[:1] if read else ():
+            doubts["pages_in_doubt"] = Message(f"page_queries.{kind}", page=page)
+        return doubts
 
     @property
     def unsure(self) -> tuple[Span, ...]:
@@ -81,6 +96,15 @@ class Essay:
     def is_unopened(self) -> bool:
         """An archive, or a file of another kind. It shows only that its pupil was not absent."""
         return self.problem is not None and self.problem.key in ("unreadable.packed", "unreadable.other_kind")
+
+
+class Transcribe(Protocol):
+    def __call__(self, essays: Iterable[Essay], pupils: Sequence[Pupil] = ()) -> Iterable[Essay]:
+        """The same essays, with pictures gathered by pupil and read. `clsi.handwriting` has one."""
+
+
+def left_unread(essays: Iterable[Essay], pupils: Sequence[Pupil] = ()) -> Iterable[Essay]:
+    return essays
 
 
 def given_id(essay: Essay) -> str:

@@ -8,11 +8,12 @@ from pathlib import Path
 
 from clsi.errors import ClsiError
 from clsi.files.cells import UnsavedFormula, is_error, is_link, is_placeholder, shorten
+from clsi.files.documents.bylines import is_byline
 from clsi.files.documents.essay_parts import may_be_several, split_essays
 from clsi.files.documents.hand_back_seal import is_handed_back
 from clsi.files.documents.pasted_markup import plain_text
 from clsi.files.documents.pictured import only_captions, pictures_in
-from clsi.files.documents.reading import ESSAY_SUFFIXES, files_in, read_blocks
+from clsi.files.documents.reading import ESSAY_SUFFIXES, PICTURE_SUFFIXES, files_in, read_blocks
 from clsi.files.essays.essay import MAX_ESSAY_LENGTH, Essay
 from clsi.files.essays.named_files import SheetFolder
 from clsi.files.folders import ZipBudget, visible_files, zipped_files
@@ -20,6 +21,8 @@ from clsi.files.formats import ARCHIVE_SUFFIXES, Format, format_of
 from clsi.files.grids import Block, Styled, running_text
 from clsi.files.headings import is_heading
 from clsi.files.notices import IdTally, LeftOut, listed, report_left_out
+from clsi.files.pictures.reading import embedded_pages, pages_of
+from clsi.files.pictures.records import Page
 from clsi.files.source import Source, Unreadable
 from clsi.files.tables.cell_pictures import is_picture_formula
 from clsi.files.tables.columns import Columns, find_column, tell_of_doubtful_marks
@@ -183,14 +186,24 @@ def _batch_essays(
     try:
         yield from _file_essays(source, columns, budget, depth)
     except Unreadable as error:
-        yield Essay(source.path.as_posix(), "", place=source.name, problem=error.problem)
+        name = source.path.as_posix()
+        lost = (
+            (Page(name, b""),) if source.path.suffix.lower() in PICTURE_SUFFIXES else ()
+        )  # of a longer essay?
+        yield Essay(name, "", place=source.name, problem=error.problem, pages=lost)
 
 
 def _file_essays(
     source: Source, columns: Columns, budget: ZipBudget | None = None, depth: int = 0
 ) -> Iterator[Essay]:
     """A zip's essays, or a document's: one, unless it holds a whole class."""
-    if format_of(source) is Format.ZIP:
+    name, format = source.path.as_posix(), format_of(source)
+    if format is Format.PICTURE:
+        yield Essay(
+            name, "", place=source.name, problem=source.unreadable("picture").problem, pages=pages_of(source)
+        )
+        return
+    if format is Format.ZIP:
         if depth == MAX_ZIP_DEPTH:
             raise source.unreadable("deep_zip", depth=MAX_ZIP_DEPTH)
         budget = budget or ZipBudget()
@@ -204,12 +217,13 @@ def _file_essays(
         except ClsiError as error:
             raise source.unreadable("class_table", cause=error.args[0]) from error
         return
-    text, name = running_text(blocks), source.path.as_posix()
+    text = running_text(blocks)
     if len(text) > MAX_ESSAY_LENGTH:
         raise source.unreadable("long_essay", length=MAX_ESSAY_LENGTH)
     if (pictures := pictures_in(blocks)) and only_captions(text):
-        problem = source.unreadable("pictured").problem
-        yield Essay(name, "", place=source.name, problem=problem, pictures=tuple(filter(None, pictures)))
+        problem, pages = source.unreadable("picture").problem, embedded_pages(name, pictures)
+        signed = " ".join(filter(is_byline, text.splitlines()))
+        yield Essay(name, "", place=source.name, problem=problem, pages=pages, heading=signed)
         return
     if pictures:
         logger.info(Message("files.pictures", name=source.name, count=len(pictures)))
@@ -234,7 +248,7 @@ def _checked(essay: Essay, pictures: Sequence[bytes] = ()) -> Essay:
     """`essay`, or its problem if what stands in its place is no essay. `pictures` are those in its cell."""
     text = essay.text
     if is_picture_formula(text) or (pictures and only_captions(text)):
-        essay = replace(essay, pictures=tuple(filter(None, pictures)))
+        essay = replace(essay, pages=embedded_pages(str(essay.place), pictures))
         problem = Message("unreadable.pictured_cell")
     elif len(text) > MAX_ESSAY_LENGTH:
         problem = Message("unreadable.long_cell", length=MAX_ESSAY_LENGTH)
@@ -258,9 +272,7 @@ def _from_named_file(essay: Essay, folder: SheetFolder, encoding: str | None) ->
             raise source.unreadable("several", count=1 + len(more))
     except Unreadable as error:
         return replace(essay, text="", problem=error.problem)
-    return replace(
-        essay, text=found.text, problem=found.problem, heading=found.heading, pictures=found.pictures
-    )
+    return replace(essay, text=found.text, problem=found.problem, heading=found.heading, pages=found.pages)
 
 
 def table_rows(table: Table, columns: Columns, encoding: str | None = None) -> Iterator[Essay]:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from clsi.errors import ClsiError
-from clsi.files.essays.essay import Essay, given_id
+from clsi.files.essays.essay import Essay, Transcribe, given_id, left_unread
 from clsi.files.essays.rater_columns import rater_columns, with_first_marks
 from clsi.files.essays.reading import all_rows, table_essays
 from clsi.files.essays.teachers_mark import with_final_marks
@@ -41,6 +41,7 @@ def read_marked(
     keep_unmarked: bool = False,
     raters: Sequence[str] = (),
     keep_strays: bool = False,
+    transcribe: Transcribe = left_unread,
 ) -> MarkedEssays:
     """The rows that have a text and a mark in every score column. The others are listed in a notice.
 
@@ -52,7 +53,7 @@ def read_marked(
     table = path if isinstance(path, Table) else read_table(path, encoding)
     table = table if columns.scores else with_final_marks(table, grades)
     names, others = rater_columns(table, columns.scores, raters)
-    essays = all_rows(table, columns, encoding)
+    essays = list(transcribe(all_rows(table, columns, encoding)))
     reasons = [_text_fault(essay, keep_unmarked) for essay in essays]
     places = [essay.place for essay in essays]
     if others:
@@ -138,7 +139,7 @@ def _strays(marks: np.ndarray, essays: Sequence[Essay]) -> list[int]:
 
 def _text_fault(essay: Essay, keep_blank: bool) -> str | None:
     if essay.problem or essay.text.strip():
-        return essay.problem
+        return essay.problem or next(iter(essay.doubts.values()), None)
     return None if keep_blank else Message("tables.blank_text")
 
 

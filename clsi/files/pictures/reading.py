@@ -33,7 +33,7 @@ def pages_of(source: Source) -> tuple[Page, ...]:
     with source.parsing("damaged_picture") as file, _pillow().open(file, formats=_FORMATS) as picture:
         count = picture.n_frames if picture.format == "TIFF" else 1
         if count > MAX_PAGES:
-            raise source.unreadable("many_pages", pages=MAX_PAGES)
+            raise source.unreadable("long_pdf", pages=MAX_PAGES)
         pages = []
         for number in range(count):
             if count > 1:
@@ -53,7 +53,9 @@ def embedded_pages(name: str, pictures: Sequence[bytes]) -> tuple[Page, ...]:
             pages += pages_of(Source(Path(own), unpack=functools.partial(bytes, content)))
         except Unreadable:
             pages.append(Page(own, b""))
-    return tuple([page for page in pages if not page.jpeg or max(opened(page).size) >= _SMALLEST_SIDE] or pages)
+    return tuple(
+        [page for page in pages if not page.jpeg or max(opened(page).size) >= _SMALLEST_SIDE] or pages
+    )
 
 
 def page_name(name: str, number: int, count: int) -> str:
@@ -71,7 +73,9 @@ def _as_seen(picture: Any) -> Any:
     mode = "RGBA" if picture.has_transparency_data else "L" if picture.mode in ("1", "L") else "RGB"
     seen = picture if picture.mode == mode else picture.convert(mode)
     scale = min(1, LONGEST_SIDE / max(seen.size))
-    seen = ImageOps.exif_transpose(seen.resize([max(1, round(scale * side)) for side in seen.size], reducing_gap=2))
+    seen = ImageOps.exif_transpose(
+        seen.resize([max(1, round(scale * side)) for side in seen.size], reducing_gap=2)
+    )
     paper = _pillow().new("RGB", seen.size, "white")
     paper.paste(seen, mask=seen if mode == "RGBA" else None)
     return paper

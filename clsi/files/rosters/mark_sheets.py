@@ -10,8 +10,8 @@ from zipfile import BadZipFile
 
 from clsi.errors import ClsiError
 from clsi.files.documents.hand_back_seal import is_handed_back
-from clsi.files.documents.reading import ESSAY_SUFFIXES, read_blocks
-from clsi.files.essays.essay import MAX_ESSAY_LENGTH, Essay
+from clsi.files.documents.reading import ESSAY_SUFFIXES, PICTURE_SUFFIXES, read_blocks
+from clsi.files.essays.essay import MAX_ESSAY_LENGTH, Essay, Transcribe, left_unread
 from clsi.files.essays.reading import MarkSheet, is_table, read_essays, table_essays
 from clsi.files.folders import ZipBudget, visible_files, zipped_files
 from clsi.files.grids import Grid
@@ -36,6 +36,7 @@ def marked_tables(
     columns: Columns,
     encoding: str | None,
     raters: Sequence[str] = (),
+    transcribe: Transcribe = left_unread,
 ) -> list[Table]:
     """The tables among `inputs`. A mark sheet's essays are the other inputs, or lie beside it.
 
@@ -49,14 +50,16 @@ def marked_tables(
     whole = [table for table in tables if table not in sheets and _has_marks(table, marks)]
     unmarked = [path for path in inputs if path not in [table.path for table in (*sheets, *whole)]]
     if unmarked and not sheets and listing and _has_marks(listing, marks):
-        return [*whole, _with_essays(listing, unmarked, columns, encoding, marks, None)]
+        return [*whole, _with_essays(listing, unmarked, columns, encoding, marks, None, transcribe)]
     if not sheets and (loose := [path for path in inputs if path not in [table.path for table in tables]]):
         raise ClsiError(Message("roster.no_marks", name=str(loose[0])))
     if pupils:
         for table in whole:
             _report_matching(list(table_essays(table, columns, encoding)), pupils)
     return [
-        _with_essays(table, unmarked, columns, encoding, marks, pupils) if table in sheets else table
+        _with_essays(table, unmarked, columns, encoding, marks, pupils, transcribe)
+        if table in sheets
+        else table
         for table in tables
         if not sheets or table.path not in unmarked
     ]
@@ -68,6 +71,8 @@ def _holds_documents(path: Path, columns: Columns, encoding: str | None) -> bool
         return True
     if not path.is_file() or path.suffix.lower() not in ESSAY_SUFFIXES:
         return False
+    if path.suffix.lower() in (".pdf", *PICTURE_SUFFIXES):
+        return True
     source = Source(path, encoding)
     if is_table(source, columns):
         return False
@@ -133,6 +138,7 @@ def _with_essays(
     encoding: str | None,
     marks: Sequence[str],
     roster: Roster | None,
+    transcribe: Transcribe,
 ) -> Table:
     """A `roster` tells which number is whose, where the sheet has the one and the files have the other."""
     if not marks and not usual_columns(table, "score"):
@@ -140,7 +146,7 @@ def _with_essays(
     sheet = roster_from(table, marks)
     if not (inputs := inputs or _essays_beside(table.path, (roster or sheet).pupils)):
         raise ClsiError(Message("roster.none_beside", path=str(table.path)))
-    essays = list(read_essays(inputs, columns, encoding))
+    essays = list(transcribe(read_essays(inputs, columns, encoding), (roster or sheet).pupils))
     for index, pupil in match_essays(essays, roster.pupils).matched.items() if roster else ():
         essays[index] = replace(essays[index], pupil=pupil)
     matching = _report_matching(essays, sheet)
@@ -155,7 +161,9 @@ def _with_essays(
         cells = sheet.cells[pupil] | {"text": essay.text}
         # Its id is not a given one: the same essay, scored later, is known by the name of its file.
         rows.append(
-            Essay(pupil.label, essay.text, essay.prompt, cells, sheet.places[pupil], essay.problem, True)
+            replace(
+                essay, id=pupil.label, cells=cells, place=sheet.places[pupil], id_is_ordinal=True, pupil=None
+            )
         )
     numbered = [
         Row(sheet.places[p].parameters["number"], e.cells) for p, e in zip(sheet.pupils, rows, strict=True)

@@ -66,6 +66,8 @@ class Directory:
         if not named and not _ONLY_A_NUMBER.fullmatch(plain(name)):
             named = self.in_path(name, _titles(essay))
         bylines = "\n".join(span.of(essay.text) for span in essay.parts.bylines)
+        if essay.transcription and not bylines:
+            bylines = essay.transcription.signature
         signed = self._in_words(re.sub("指[导導].*", "", bylines), numbers=not named)
         if not named or not signed:
             return named or signed

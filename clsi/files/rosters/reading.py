@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from clsi.errors import ClsiError
 from clsi.files.cells import shorten
-from clsi.files.essays.essay import Essay
+from clsi.files.essays.essay import Essay, Transcribe, left_unread
 from clsi.files.essays.reading import is_other_kind, read_essays
 from clsi.files.headings import HEADINGS, SERIAL_HEADINGS, fold, heading_key
 from clsi.files.notices import LeftOut, listed, report_left_out
@@ -102,12 +102,19 @@ def _enrol(roster: Roster, pupil: Pupil, cells: dict[str, str], place: Message) 
         raise ClsiError(Message("roster.twice", pupil=pupil.label, one=roster.places[pupil], other=place))
 
 
-def read_class(inputs: Iterable[Path], columns: Columns, encoding: str | None, roster: Path | None) -> Roll:
+def read_class(
+    inputs: Iterable[Path],
+    columns: Columns,
+    encoding: str | None,
+    roster: Path | None,
+    transcribe: Transcribe = left_unread,
+) -> Roll:
     """With a roster, the essays come in its order, and those that match nobody come last."""
     if roster is None:
-        return Roll(read_essays(inputs, columns, encoding))
+        return Roll(transcribe(read_essays(inputs, columns, encoding)))
     pupils = read_roster(roster, encoding, columns.scores)
-    essays = [_numbered_alike(essay, pupils) for essay in read_essays(inputs, columns, encoding, others=True)]
+    found = transcribe(read_essays(inputs, columns, encoding, others=True), pupils.pupils)
+    essays = [_numbered_alike(essay, pupils) for essay in found]
     essays = without_strays(essays, pupils.pupils)
     matching = match_essays(essays, pupils.pupils)
     notices = matching_notices(essays, matching)

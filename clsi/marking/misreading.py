@@ -1,0 +1,28 @@
+"""A pupil is never blamed for what may have been misread."""
+
+from clsi.essays.analysis import Analyser
+from clsi.files.essays.essay import Essay
+from clsi.scales.results import Note
+
+
+def is_plainly_written(essay: Essay, start: int, end: int) -> bool:
+    """Whether a span can be judged. A misread character makes its neighbours look wrong too."""
+    return not (essay.transcription and essay.transcription.touches_unsure(max(start - 1, 0), end + 1))
+
+
+def reading_flags(essay: Essay) -> list[Note]:
+    """Any of them withholds the score."""
+    return [Note.from_entry(code, "common.plain", {"text": doubt}) for code, doubt in essay.doubts.items()]
+
+
+def forgiven(essay: Essay, analyser: Analyser | None) -> str:
+    """The body to score. What looks like a slip in or beside unsure text is put right, and costs nothing."""
+    if not essay.unsure or not analyser:
+        return essay.body
+    text, body = analyser.normalise([essay.body]), list(essay.body)
+    corrected = analyser.decoder.decode(text).corrected
+    for place in (corrected != text.chars).nonzero()[0]:
+        at = int(text.offsets[place])
+        if not is_plainly_written(essay, essay.parts.body.start + at, essay.parts.body.start + at + 1):
+            body[at] = chr(corrected[place])
+    return "".join(body)
