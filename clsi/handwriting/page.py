@@ -7,7 +7,7 @@ from statistics import median
 import cv2
 import numpy as np
 
-from clsi.files.documents.layout import Margins, Stretch, columns_of, margins_of
+from clsi.files.documents.layout import Margins, Fragment, columns_of, margins_of
 from clsi.files.pictures.records import ILLEGIBLE
 from clsi.handwriting.flat_grid import FlatGrid
 from clsi.handwriting.networks import detect
@@ -101,14 +101,14 @@ def _squared(paper: Paper, grids: Sequence[Squares], wfst: Wfst) -> PageReading 
     return PageReading(upright, [*title, *rows, *overflow], aside, struck)
 
 
-def _in_order(grids: Sequence[FlatGrid], to_paper: np.ndarray, side: float) -> list[Stretch[FlatGrid]]:
+def _in_order(grids: Sequence[FlatGrid], to_paper: np.ndarray, side: float) -> list[Fragment[FlatGrid]]:
     """Each with its top for a middle."""
     rows = []
     for grid in grids:
         corners = mapped(to_paper, grid.corners)
         left, right = np.median(corners[:, 0, :, 0]) - side / 3, np.median(corners[:, -1, :, 0]) + side / 3
         rows += [
-            Stretch(number, left, right, top, side / 2)
+            Fragment(number, left, right, top, side / 2)
             for number in [len(rows)]
             for top in corners[..., 1].min(axis=(1, 2))
         ]
@@ -116,7 +116,7 @@ def _in_order(grids: Sequence[FlatGrid], to_paper: np.ndarray, side: float) -> l
     ordered = [
         row.content for column in columns_of(rows) for row in sorted(column, key=lambda row: row.middle)
     ]
-    return [Stretch(grids[starts.index(start)], *rows[start][1:]) for start in dict.fromkeys(ordered)]
+    return [Fragment(grids[starts.index(start)], *rows[start][1:]) for start in dict.fromkeys(ordered)]
 
 
 def _is_prose(text: str) -> bool:
@@ -146,7 +146,7 @@ def _unsquared(paper: Paper) -> PageReading:
     return PageReading((quarters - vertical) % 4, lines, [line for line in aside if line.text])
 
 
-def _essay_in(column: Sequence[tuple[Stretch[Trace], WrittenLine]], size: float) -> list[int]:
+def _essay_in(column: Sequence[tuple[Fragment[Trace], WrittenLine]], size: float) -> list[int]:
     """The lines that are left without those in the side margins, and the printing above and below."""
     widest = max(piece.right - piece.left for piece, _ in column)
     body = [
@@ -173,7 +173,7 @@ def _is_scrap(line: WrittenLine) -> bool:
     return _legible([line]) < 0.65 * len(line.text)
 
 
-def _squared_up(lines: Sequence[Stretch[Trace]]) -> list[Stretch[Trace]]:
+def _squared_up(lines: Sequence[Fragment[Trace]]) -> list[Fragment[Trace]]:
     """With both margins upright, as they were before the camera made them lean."""
     widest = max((line.right - line.left for line in lines), default=0)
     full = np.array([line[1:4] for line in lines if line.right - line.left > 0.7 * widest]).reshape(-1, 3)

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 from numpy.polynomial import Polynomial
 
-from clsi.files.documents.layout import Stretch, columns_of, lines_of
+from clsi.files.documents.layout import Fragment, columns_of, lines_of
 from clsi.handwriting.networks import detect
 from clsi.handwriting.paper import Paper, mapped
 from clsi.handwriting.readings import Frames, Glyph, WrittenLine, edges_of, legibility
@@ -99,7 +99,7 @@ def is_vertical(paper: Paper, traces: Sequence[Trace]) -> bool:
     return standing > 0.6 * lying > 0
 
 
-def arranged(traces: Sequence[Trace]) -> tuple[list[list[Stretch[Trace]]], list[Trace]]:
+def arranged(traces: Sequence[Trace]) -> tuple[list[list[Fragment[Trace]]], list[Trace]]:
     """The whole lines of each column, placed as if the page were flat; and those that lie across them."""
     long = [trace for trace in traces if trace.length > 4]
     if not long:
@@ -112,10 +112,10 @@ def arranged(traces: Sequence[Trace]) -> tuple[list[list[Stretch[Trace]]], list[
     slope_at = np.poly1d(np.polyfit(heights[usual], slopes[usual], degree, w=weights[usual]))
     centre = np.average([trace.xs.mean() for trace in long], weights=weights)
 
-    def piece(trace: Trace) -> Stretch[Trace]:
+    def piece(trace: Trace) -> Fragment[Trace]:
         middle = trace.ys.mean() - slope_at(trace.ys.mean()) * (trace.xs.mean() - centre)
         size = 0.8 * trace.height
-        return Stretch(trace, trace.xs[0] - size / 3, trace.xs[-1] + size / 3, float(middle), size)
+        return Fragment(trace, trace.xs[0] - size / 3, trace.xs[-1] + size / 3, float(middle), size)
 
     askew = [
         t
@@ -129,7 +129,7 @@ def arranged(traces: Sequence[Trace]) -> tuple[list[list[Stretch[Trace]]], list[
     return columns, askew
 
 
-def _joined(line: Sequence[Stretch[Trace]]) -> list[Trace]:
+def _joined(line: Sequence[Fragment[Trace]]) -> list[Trace]:
     """Parts that follow closely are read as one, with whatever the detector missed between them."""
     traces = [line[0].content]
     for trace in (piece.content for piece in line[1:]):

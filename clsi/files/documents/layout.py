@@ -15,7 +15,7 @@ _SHORTEST_COLUMN_LINE = 6  # characters
 _FEWEST_COLUMN_LINES = 2
 
 
-class Stretch(NamedTuple, Generic[T]):
+class Fragment(NamedTuple, Generic[T]):
     """Some or all of a line."""
 
     content: T
@@ -32,7 +32,7 @@ class Margins(NamedTuple):
     shortfall: float
 
 
-def columns_of(pieces: Sequence[Stretch[T]]) -> list[list[Stretch[T]]]:
+def columns_of(pieces: Sequence[Fragment[T]]) -> list[list[Fragment[T]]]:
     """From left to right. A heading across several comes with the first, and a footer with the last."""
     long = [piece for piece in pieces if piece.right - piece.left >= _SHORTEST_COLUMN_LINE * piece.size]
     for edge in sorted(piece.right + piece.size / 4 for piece in long):
@@ -50,9 +50,9 @@ def columns_of(pieces: Sequence[Stretch[T]]) -> list[list[Stretch[T]]]:
     return [list(pieces)] if pieces else []
 
 
-def lines_of(column: Sequence[Stretch[T]]) -> list[list[Stretch[T]]]:
+def lines_of(column: Sequence[Fragment[T]]) -> list[list[Fragment[T]]]:
     """From top to bottom, each with its pieces from left to right."""
-    lines: list[list[Stretch[T]]] = []
+    lines: list[list[Fragment[T]]] = []
     for piece in sorted(column, key=lambda piece: piece.middle):
         widest = max(lines[-1], key=lambda other: other.right - other.left) if lines else None
         if widest and piece.middle - widest.middle < 0.55 * max(piece.size, widest.size):
@@ -62,7 +62,7 @@ def lines_of(column: Sequence[Stretch[T]]) -> list[list[Stretch[T]]]:
     return [sorted(line, key=lambda piece: piece.left) for line in lines]
 
 
-def margins_of(lines: Sequence[Stretch[T]]) -> list[Margins]:
+def margins_of(lines: Sequence[Fragment[T]]) -> list[Margins]:
     """Of the whole lines of one column. A heading may stand further out than the text."""
     size = median(line.size for line in lines)
     left, right = min(line.left for line in lines), max(line.right for line in lines)

@@ -8,7 +8,7 @@ from typing import Any
 import pypdfium2
 import pypdfium2.raw as pdfium
 
-from clsi.files.documents.layout import Stretch, margins_of, paragraph_starts
+from clsi.files.documents.layout import Fragment, margins_of, paragraph_starts
 from clsi.files.documents.pdf_text import page_columns
 from clsi.files.documents.pictured import only_captions
 from clsi.files.grids import Styled
@@ -24,7 +24,7 @@ _NO_PROSE = re.compile("[^。！？”…]{0,40}")  # beside a picture, it is a 
 _PAGE_NUMBER = re.compile(r"[-—– ]*第? ?\d{1,3} ?页?(?:[ ,，/]*共? ?\d{1,3} ?页?)?[-—– ]*")
 _MEANINGLESS = re.compile("[\0-\x08\x0e-\x1f\ue000-\uf8ff\ufffd]")
 
-_Columns = list[list[Stretch[str]]]
+_Columns = list[list[Fragment[str]]]
 
 
 def pdf_paragraphs(source: Source) -> list[str]:
@@ -69,7 +69,7 @@ def _without_margins(pages: list[_Columns]) -> list[_Columns]:
     edges = [{*lines[:2], *lines[-2:]} for lines in ordered]
     counts = Counter(text for lines in edges for text in {line.content for line in lines})
 
-    def is_kept(line: Stretch[str], number: int) -> bool:
+    def is_kept(line: Fragment[str], number: int) -> bool:
         running = counts[line.content] == len(pages) > 1 and (number or line is not ordered[0][0])
         return line not in edges[number] or not (running or _PAGE_NUMBER.fullmatch(line.content))
 

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 import pypdfium2.raw as pdfium
 
-from clsi.files.documents.layout import Stretch, columns_of, lines_of
+from clsi.files.documents.layout import Fragment, columns_of, lines_of
 
 _GUIDE = re.compile("[a-zA-Z\xc0-˿̀-ͯㄅ-ㄯ]")  # pinyin and zhuyin
 _PALE = 190  # of 255, on white
@@ -35,7 +35,7 @@ class _Character(NamedTuple):
     after_space: bool
 
 
-def page_columns(page: Any) -> list[list[Stretch[str]]]:
+def page_columns(page: Any) -> list[list[Fragment[str]]]:
     """The whole lines of each column."""
     characters = _characters(page.get_textpage())
     if not characters:
@@ -75,7 +75,7 @@ def _without_watermarks(characters: list[_Character]) -> list[_Character]:
     return kept if 5 * len(kept) > len(characters) else characters
 
 
-def _placed(characters: list[_Character]) -> list[Stretch[str]]:
+def _placed(characters: list[_Character]) -> list[Fragment[str]]:
     """With the page turned so that they follow each other from left to right."""
     steps = [
         b.middle - a.middle
@@ -90,13 +90,13 @@ def _placed(characters: list[_Character]) -> list[Stretch[str]]:
         along, across = abs(extent.real), abs(extent.imag)
         size = max(across if character.text.isascii() else along, across / 1.5, 0.1)
         text = " " * character.after_space + character.text
-        pieces.append(Stretch(text, middle.real - along / 2, middle.real + along / 2, middle.imag, size))
+        pieces.append(Fragment(text, middle.real - along / 2, middle.real + along / 2, middle.imag, size))
     return pieces
 
 
-def _once_each(pieces: list[Stretch[str]]) -> list[Stretch[str]]:
+def _once_each(pieces: list[Fragment[str]]) -> list[Fragment[str]]:
     """Some programs make bold type by printing it again, a little to one side."""
-    printed: dict[str, list[Stretch[str]]] = {}
+    printed: dict[str, list[Fragment[str]]] = {}
     kept = []
     for piece in pieces:
         same, reach = printed.setdefault(piece.content.strip(), []), (piece.right - piece.left) / 4
@@ -108,13 +108,13 @@ def _once_each(pieces: list[Stretch[str]]) -> list[Stretch[str]]:
     return kept
 
 
-def _without_guides(pieces: list[Stretch[str]]) -> list[Stretch[str]]:
+def _without_guides(pieces: list[Fragment[str]]) -> list[Fragment[str]]:
     """Small letters above the characters tell how to say them."""
     size = median([piece.size for piece in pieces if "一" <= piece.content[-1] <= "鿿"] or [0])
     return [piece for piece in pieces if piece.size > 0.8 * size or not _GUIDE.match(piece.content[-1])]
 
 
-def _runs(row: list[Stretch[str]], spacing: float) -> list[list[Stretch[str]]]:
+def _runs(row: list[Fragment[str]], spacing: float) -> list[list[Fragment[str]]]:
     """A row is cut wherever a gutter might be."""
     cuts = [
         at for at in range(1, len(row)) if row[at].left - row[at - 1].right > spacing + 1.2 * row[at].size
@@ -122,7 +122,7 @@ def _runs(row: list[Stretch[str]], spacing: float) -> list[list[Stretch[str]]]:
     return [row[start:end] for start, end in pairwise([0, *cuts, len(row)])]
 
 
-def _joined(pieces: list[Stretch[str]], spacing: float) -> Stretch[str]:
+def _joined(pieces: list[Fragment[str]], spacing: float) -> Fragment[str]:
     text = pieces[0].content.lstrip()
     for before, piece in pairwise(pieces):
         in_words = (before.content[-1] + piece.content.lstrip()[0]).isascii() and not spacing
@@ -133,4 +133,4 @@ def _joined(pieces: list[Stretch[str]], spacing: float) -> Stretch[str]:
     text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace").translate(_RADICALS | _UPRIGHT)
     text = _COMPATIBLE.sub(lambda radical: unicodedata.normalize("NFKC", radical[0]), text)
     middle, size = median(piece.middle for piece in pieces), median(piece.size for piece in pieces)
-    return Stretch(text, pieces[0].left, pieces[-1].right, middle, size)
+    return Fragment(text, pieces[0].left, pieces[-1].right, middle, size)
