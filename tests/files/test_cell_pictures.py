@@ -6,6 +6,7 @@ import xlsxwriter
 from PIL import Image
 
 from clsi.files.essays.reading import read_essays
+from clsi.files.pictures.reading import as_jpeg
 
 LINKS = (
     '<Relationships xmlns="http://schemas.openxmlformats.org/package/2006/relationships">'
@@ -26,9 +27,9 @@ def test_a_wps_cell(cases, tmp_path):
         package.writestr("xl/cellimages.xml", PICTURES)
         package.writestr("xl/_rels/cellimages.xml.rels", LINKS)
         package.writestr("xl/media/image1.png", b"picture")
-    for path, pictures in ((lost, ()), (whole, (b"picture",))):
+    for path, pictures in ((lost, 0), (whole, 1)):
         typed, essay = read_essays([path])
-        assert (typed.problem, essay.problem.key, essay.pictures) == (
+        assert (typed.problem, essay.problem.key, len(essay.pages)) == (
             None,
             "unreadable.pictured_cell",
             pictures,
@@ -50,5 +51,6 @@ def test_excel_has_a_picture_in_a_cell_or_over_it(tmp_path, texts, placing):
         for row, colour in ((2, "red"), (3, "blue")):
             Image.new("RGB", (4, 4), colour).save(file := io.BytesIO(), "png")
             getattr(sheet, placing)(row, 1, f"{colour}.png", {"image_data": file})
-            expected.append(("", (file.getvalue(),)))
-    assert [(e.text, e.pictures) for e in read_essays([tmp_path / "a.xlsx"])] == [(texts[0], ()), *expected]
+            expected.append(("", [as_jpeg(Image.new("RGB", (4, 4), colour))]))
+    found = [(e.text, [page.jpeg for page in e.pages]) for e in read_essays([tmp_path / "a.xlsx"])]
+    assert found == [(texts[0], []), *expected]

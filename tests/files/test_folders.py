@@ -75,7 +75,7 @@ def test_a_zip_holds_zips_and_other_things(read, notices):
     inner = zipped({"作业.html": "<p>你好。</p>"})
     found = read(zipped({"1.zip": inner, "2.jpg": b"\xff\xd8\xff", "名单.xlsx": "", "__MACOSX/._1.txt": ""}))
     assert list(found) == ["1.zip/作业.html", "2.jpg"]
-    assert found["1.zip/作业.html"] == "你好。" and "a scan or a photograph" in found["2.jpg"]
+    assert found["1.zip/作业.html"] == "你好。" and "it is damaged" in found["2.jpg"]
     assert "名单.xlsx" in notices.text
 
 

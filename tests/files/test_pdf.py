@@ -57,13 +57,14 @@ def test_lines_are_joined_into_paragraphs_across_pages(pdf):
 def test_a_scan_gets_a_message(pdf, notices):
     with pytest.raises(ClsiError, match="a scan or a photograph"):
         read_text(pdf(f"{PICTURE} {typeset('扫描软件创建')}"))
-    assert read_text(pdf(typeset("我学会了。"), PICTURE)) == "我学会了。"
+    typed = "去年暑假，爸爸带我到小区后面的空地上学骑自行车。", "歇了一会儿，我咬咬牙又上了车，终于学会了。"
+    assert read_text(pdf(typeset(*typed), PICTURE)) == "\n".join(typed)
     assert "page 2 is a picture" in notices.text
 
 
 def test_a_damaged_pdf_and_a_long_one(pdf, saved, monkeypatch):
     with pytest.raises(ClsiError, match="as a PDF: it is damaged"):
         read_text(saved("%PDF-1.4 cut", "b.pdf"))
-    monkeypatch.setattr("clsi.files.documents.pdf.MAX_PDF_PAGES", 1)
+    monkeypatch.setattr("clsi.files.documents.pdf.MAX_PAGES", 1)
     with pytest.raises(ClsiError, match="limit of 1 pages"):
         read_text(pdf("", ""))

@@ -56,7 +56,7 @@ def _last_rank(db: Db, assignment: int) -> int:
 
 def digest_of(essay: Essay) -> str:
     """Equal for the same pictures, or the same words however they are laid out. Empty for neither."""
-    handed_in = b"".join([*essay.pictures, *(page.jpeg for page in essay.pages)])
+    handed_in = b"".join(page.jpeg for page in essay.pages)
     handed_in = handed_in or storable("".join(essay.text.split())).encode()
     return hashlib.sha256(handed_in).hexdigest() if handed_in else ""
 
