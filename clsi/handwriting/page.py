@@ -7,7 +7,7 @@ from statistics import median
 import cv2
 import numpy as np
 
-from clsi.files.documents.layout import Margins, Fragment, columns_of, margins_of
+from clsi.files.documents.layout import Fragment, Margins, columns_of, margins_of
 from clsi.files.pictures.records import ILLEGIBLE
 from clsi.handwriting.flat_grid import FlatGrid
 from clsi.handwriting.networks import detect

@@ -58,7 +58,7 @@ def test_a_scan_gets_a_message(pdf, notices):
     with pytest.raises(ClsiError, match="a scan or a photograph"):
         read_text(pdf(f"{PICTURE} {typeset('扫描软件创建')}"))
     typed = "去年暑假，爸爸带我到小区后面的空地上学骑自行车。", "歇了一会儿，我咬咬牙又上了车，终于学会了。"
-    assert read_text(pdf(typeset(*typed), PICTURE)) == "\n".join(typed)
+    assert read_text(pdf(typeset(*typed), PICTURE)) == "".join(typed)
     assert "page 2 is a picture" in notices.text
 
 

@@ -248,7 +248,7 @@ def _checked(essay: Essay, pictures: Sequence[bytes] = ()) -> Essay:
     """`essay`, or its problem if what stands in its place is no essay. `pictures` are those in its cell."""
     text = essay.text
     if is_picture_formula(text) or (pictures and only_captions(text)):
-        essay = replace(essay, pages=embedded_pages(str(essay.place), pictures))
+        essay = replace(essay, pages=embedded_pages(str(essay.place), pictures) if any(pictures) else ())
         problem = Message("unreadable.pictured_cell")
     elif len(text) > MAX_ESSAY_LENGTH:
         problem = Message("unreadable.long_cell", length=MAX_ESSAY_LENGTH)
