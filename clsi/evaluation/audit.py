@@ -100,7 +100,10 @@ class Audit:
 
     @property
     def verdict(self) -> str:
-        return verdict.overall(self.checks)
+        """Scores for texts that the model was taught can fail it, but cannot pass it."""
+        found, scores = verdict.overall(self.checks), self.scores
+        flattered = not scores.seen_held_out and 2 * scores.seen_in_training > len(scores.human)
+        return verdict.UNDEFINED if found == verdict.PASSES and flattered else found
 
 
 def audit(scores: Scores, bias: float | None = None, min_group: int = 30, seed: int = 0) -> Audit:

@@ -14,9 +14,10 @@ from clsi.evaluation.audit import Omission, Scores
 from clsi.evaluation.monitoring import Marking
 from clsi.evaluation.within import shared_prompts
 from clsi.files.cells import is_error, shorten
-from clsi.files.notices import IdTally, outside_range, warn_of_outliers
+from clsi.files.notices import IdTally, listed, listed_places, outside_range
 from clsi.files.tables.columns import require_column
 from clsi.files.tables.mark_cells import parse_marks, why_no_mark
+from clsi.files.tables.mark_limits import Limits, usual_span
 from clsi.files.tables.reading import Table
 from clsi.files.tables.summary_rows import Summaries
 from clsi.files.tables.times import parse_times
@@ -25,6 +26,7 @@ from clsi.model.audit_columns import names_raters
 from clsi.scales.scale import Scale
 
 logger = logging.getLogger(__name__)
+_FEWEST_FOR_A_SPAN = 5
 
 
 class Roles(NamedTuple):
@@ -39,11 +41,9 @@ class Roles(NamedTuple):
         """Under the headings that `find` gives. Raters are no group of writers, and are not judged as one."""
         groups, raters = (list(dict.fromkeys(map(find, names))) for names in (self.groups, self.raters))
         rater_id, time = (None if name is None else find(name) for name in (self.rater_id, self.time))
-        for column in groups:
-            if column == rater_id:
-                logger.info(Message("raters.no_group", column=column))
-            elif names_raters(column):
-                logger.warning(Message("raters.as_group", column=column))
+        rater_id = rater_id or next(filter(names_raters, groups), None)
+        if rater_id in groups:
+            logger.info(Message("raters.no_group", column=rater_id))
         return Roles([column for column in groups if column != rater_id], raters, rater_id, time)
 
     @property
@@ -101,16 +101,37 @@ class Sheet:
             tally.add(ids[row].strip(), prompts[row] if prompts else None)
         tally.report()
 
-    def name_odd_marks(
-        self, column: str, values: np.ndarray, limits: tuple[float, float] | None = None
-    ) -> None:
-        """Warn of the marks in use that lie outside `limits`, and of any other that is far from the rest."""
+    def strays(
+        self, column: str, values: np.ndarray, limits: Limits | None = None, exact: bool = False
+    ) -> dict[int, Omission]:
+        """By row, the marks in use that are slips or codes, such as 99. Each is named.
+
+        No mark within `limits` is one. Beyond them it must be far from the rest too, unless they are `exact`.
+        """
         rows = self.kept()
-        values, places = values[rows], [self.places[row] for row in rows]
-        if limits and (told := outside_range(column, values, places, *limits)):
-            logger.warning(told)
-            values = np.where((values < limits[0]) | (values > limits[1]), np.nan, values)
-        warn_of_outliers(column, values, places)
+        marks = np.sort(values[rows][~np.isnan(values[rows])])
+        low, high = usual_span(marks) if len(marks) > _FEWEST_FOR_A_SPAN else (-np.inf, np.inf)
+        if limits:
+            low, high = limits if exact else (min(low, limits[0]), max(high, limits[1]))
+        rows = rows[(values[rows] < low) | (values[rows] > high)]
+        if len(rows):
+            places, odd = (
+                [self.places[row] for row in rows],
+                listed([f"{one:g}" for one in np.unique(values[rows])]),
+            )
+            told = Message(
+                "audit.stray", place=listed_places(places), column=column, marks=odd, low=low, high=high
+            )
+            logger.warning(outside_range(column, values[rows], places, low, high) if exact else told)
+        return {
+            row: Omission(
+                self.places[row],
+                column,
+                "not_a_score",
+                Message("marks.off_range", cell=f"{values[row]:g}", low=low, high=high),
+            )
+            for row in rows.tolist()
+        }
 
     def kept(self) -> np.ndarray:
         rows = np.setdiff1d(np.arange(len(self.places)), list(self.left_out))
@@ -131,20 +152,15 @@ class Sheet:
         prompts: Sequence[str] | None = None,
         range_given: bool = False,
     ) -> Scores:
-        """Each array has a value for every row; the result has only the rows that are kept.
-
-        A second score that is off the scale is left out if the user gave the range, and else only named.
-        """
+        """Each array has a value for every row; the result has only the rows that are kept."""
         rows = self.kept()
         raters, missing = {}, []
         for column in self.roles.raters:
             second = self.marks(column, scale.grades)
             missing += [self._omission(row, column) for row in rows[np.isnan(second[rows])]]
-            self.name_odd_marks(column, second, (scale.low, scale.high) if range_given else None)
-            for row in rows[(second[rows] < scale.low) | (second[rows] > scale.high)] if range_given else ():
-                detail = Message("marks.off_range", cell=f"{second[row]:g}", low=scale.low, high=scale.high)
-                missing.append(Omission(self.places[row], column, "not_a_score", detail))
-                second[row] = np.nan
+            strays = self.strays(column, second, (scale.low, scale.high), range_given)
+            missing += strays.values()
+            second[list(strays)] = np.nan
             raters[column] = second[rows]
         return Scores(
             human[rows],

@@ -12,7 +12,7 @@ from clsi.evaluation.audit import Omission, Scores
 from clsi.evaluation.sheet import Roles, Sheet, fingerprint
 from clsi.files.essays.essay import are_answers
 from clsi.files.essays.reading import table_rows
-from clsi.files.notices import refuse_outside
+from clsi.files.notices import outside_range, refuse_outside
 from clsi.files.tables.columns import Columns, find_column, holds_numbers, require_column, usual_columns
 from clsi.files.tables.mark_cells import parse_marks
 from clsi.files.tables.reading import Table, read_table
@@ -63,11 +63,19 @@ def from_column(
     rows = sheet.kept()
     limits = None if grades else limits
     refuse_outside(column, human[rows], [sheet.places[row] for row in rows], limits)
+    if not grades:
+        sheet.left_out |= sheet.strays(column, human, limits)
+        rows = sheet.kept()
     scale = Scale.of_grades(grades) if grades else _scale(human[rows], raw[rows], limits, step)
-    sheet.name_odd_marks(column, human)
     # An unrounded score may overshoot the range a little.
     overshoots = (raw % scale.step != 0) & (np.abs(raw - scale.round(raw)) < scale.bias)
-    sheet.name_odd_marks(predicted, np.where(overshoots, raw.clip(scale.low, scale.high), raw), limits)
+    clipped = np.where(overshoots, raw.clip(scale.low, scale.high), raw)
+    sheet.left_out |= sheet.strays(predicted, clipped, (scale.low, scale.high))
+    rows = sheet.kept()
+    if limits and (
+        told := outside_range(predicted, clipped[rows], [sheet.places[row] for row in rows], *limits)
+    ):
+        logger.warning(told)
     # The humans may not have used the whole scale, so a score beyond theirs is not pulled in.
     machine = scale.round(raw) if limits else scale.nearest_step(raw)
     source = fingerprint("data", path) | {"score_column": column, "predicted_column": predicted}
@@ -137,9 +145,9 @@ def from_model(path: Path, request: Request, model_path: Path, jobs: int) -> Sco
     id_column = find_column(table, "id", request.columns.id, required=False)
     sheet = Sheet.of(table, [column], request.roles, Summaries(table, text, id_column))
     human = sheet.required_marks(column, scale.grades)
-    if np.any((human < scale.low) | (human > scale.high)):
+    sheet.left_out |= sheet.strays(column, human, (scale.low, scale.high))
+    if np.any((human[sheet.kept()] < scale.low) | (human[sheet.kept()] > scale.high)):
         logger.warning(Message("audit.off_scale", column=column, scale=scale.describe()))
-    sheet.name_odd_marks(column, human, (scale.low, scale.high))
     essays = list(table_rows(table, request.columns, request.encoding))
     rows, (machine, raw) = sheet.kept(), np.full((2, len(essays)), np.nan)
     texts = [essay.scored_text(model.method.for_answers) for essay in essays]
@@ -189,7 +197,7 @@ def from_validation(request: Request, model_path: Path) -> Scores:
     for row in np.flatnonzero(np.isnan(human + raw)):
         code = "blank" if np.isnan(human[row]) else "not_scored"
         sheet.left_out[int(row)] = Omission(sheet.places[row], trait, code)
-    sheet.name_odd_marks(trait, human)
+    sheet.left_out |= sheet.strays(trait, human, None if place else model.settings.limits)
     logger.info(Message("audit.no_table", path=model_path))
     source = _about(model, model_path) | {"score_column": trait}
     scores = sheet.scores(human, scale.round(raw), raw, scale, source, validation.lengths, validation.prompts)

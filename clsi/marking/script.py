@@ -86,6 +86,11 @@ class Script(Edited):
         return self.estimate.score if self.estimate and not is_refused else None
 
     @property
+    def pupils_mark(self) -> float | None:
+        """What the pupil is told: the teacher's mark, or else an unflagged score that beats a guess."""
+        return self.final if self.is_marked or (self.assessment.beats_guess and not self.flags) else None
+
+    @property
     def band(self) -> str | None:
         return self.grading.band_of(self.final) if self.grading else None
 

@@ -127,6 +127,7 @@ class Model:
                     name: Estimate(*four) for name, four in zip(self.scales, traits, strict=True)
                 }
                 assessment.influences, assessment.percentile = predictions.influences[row], percentiles[row]
+                assessment.beats_guess = self.validation.beats_guess
                 if predictions.starts is not None:
                     assessment.start = round(float(predictions.starts[row]), _DIGITS)
                 assessment.terms = {code: float(own[row]) for code, own in predictions.terms.items()}

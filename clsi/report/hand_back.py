@@ -69,11 +69,11 @@ def write_hand_back(
     logger.info(Message("hand_back.written", count=len(names) - 1, folder=folder))
     written = set(map(_name_key, names))
     others = (path for path in sorted(folder.glob("*.docx")) if _name_key(path.name) not in written)
+    withheld = [script for script in scripts if script.estimate and script.pupils_mark is None]
     for key, found in {
         "no_text": [script.label for script in scripts if not script.text.strip()],
-        "flagged": [
-            script.label for script in scripts if script.flags and script.estimate and not script.is_marked
-        ],
+        "flagged": [script.label for script in withheld if script.assessment.beats_guess],
+        "unearned": [script.label for script in withheld if not script.assessment.beats_guess],
         "earlier": [path.name for path in others if is_handed_back(Source(path))],
     }.items():
         if found:

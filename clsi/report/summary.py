@@ -1,9 +1,8 @@
 """What `fit` and `info` say about a model's cross-validation."""
 
 from clsi.evaluation.agreement import Kappa, beside_raters, cross_validated
-from clsi.evaluation.usefulness import usefulness
 from clsi.evaluation.verdict import ALLOWED
-from clsi.model.validation import Validation
+from clsi.model.validation import Validation, usefulness
 from clsi.report.wording import Wording
 from clsi.scales.scale import Scale
 
@@ -44,7 +43,7 @@ def fit_summary(scales: dict[str, Scale], validation: Validation, say: Wording) 
         lines.append(
             say("summary.weak_for" if len(agreements) > 1 else "summary.weak", usual=usual, columns=weak)
         )
-        if (useful := usefulness(validation)) and useful.beats_guess:
+        if validation.beats_guess:
             lines.append(say("summary.second_opinion"))
     return lines
 

@@ -116,7 +116,7 @@ class _Writer:
         return paragraph
 
     def name_line(self, name: str, scale: Scale | None, full_mark: float | None) -> None:
-        line, score = self._paragraph("name", name), self.script.final
+        line, score = self._paragraph("name", name), self.script.pupils_mark
         if score is None:
             return
         kind = self.say("hand_back.mark") if self.script.is_marked else self.say("hand_back.machine_score")

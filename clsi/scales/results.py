@@ -81,6 +81,7 @@ class Assessment:
     start: float | None = None  # with an explanation of an essay: the score that the points are added to
     spans: Spans = field(default_factory=dict)
     terms: dict[str, float] = field(default_factory=dict)  # with `start`: every aspect's and penalty's points
+    beats_guess: bool = False  # whether the model's cross-validation shows that its scores do
 
     @property
     def shown_influences(self) -> list[Influence]:

@@ -17,7 +17,7 @@ def test_the_four_commands_as_typed(clsi, examples, tmp_path):
     for name in ("essays.csv", "essay.txt"):
         shutil.copy(examples / name, name)
     assert "3-grams" in clsi("build-lm", "corpus.txt").stdout
-    fitted = clsi("fit", "essays.csv")
+    fitted = clsi("fit", "essays.csv", "--lm", "clsi.lm")
     assert "Language model: clsi.lm" in fitted.stderr
     assert "Cross-validated QWK" in fitted.stdout
     scored = clsi("score", "essay.txt").stdout
@@ -30,7 +30,7 @@ def test_the_four_commands_as_typed(clsi, examples, tmp_path):
     assert clsi("score", "essay.txt", "-m", "elsewhere/alone.model").stdout == scored
     facts = json.loads(clsi("info", "elsewhere/alone.model", "--format", "json").stdout)
     assert (facts["format"], facts["training_texts"], facts["language_model"]["source"]) == (
-        3,
+        4,
         60,
         "corpus.txt",
     )

@@ -142,3 +142,13 @@ def test_bad_input_names_its_cause(evaluate, rows, options, message):
 
 def test_predicted_column_needs_a_table(clsi):
     assert "needs a TABLE" in clsi("evaluate", "--predicted-column", "machine", status=2).stderr
+
+
+def test_a_code_among_the_marks_spoils_no_figure(figures):
+    rows = [f"{n % 6 + 1},{n % 6 + 1},{n % 6 + 1}" for n in range(60)]
+    found = figures(
+        "score,machine,second", [*rows, "99,3,3", "3,-99,3", "3,3,99"], "--rater-column", "second"
+    )
+    assert (found["n"], found["qwk"], found["human_human_qwk"]) == (61, 1, 1)
+    assert [one["column"] for one in found["left_out"]] == ["score", "machine"]
+    assert [one["detail"] for one in found["second_scores_left_out"]] == ["99 (outside 1 to 6)"]

@@ -73,3 +73,11 @@ def test_a_scorer_for_each_prompt_gets_the_mean_of_their_kappas(clsi, fit, rows)
     found = json.loads(clsi("evaluate", "--group-column", "school", "--format", "json").stdout)
     kappas = [group["qwk"] for group in found["group_columns"]["school"]["groups"].values()]
     assert found["mean_qwk_per_prompt"] == pytest.approx(sum(kappas) / 2)
+
+
+def test_answers_that_the_model_was_taught_cannot_pass_it(clsi):
+    answers = ["瓶子漏水了", "空气里有水", "水蒸气遇冷液化"]
+    write("t.csv", [{"text": answers[n % 3] + "啊" * (n % 7), "score": n % 3} for n in range(90)])
+    clsi("fit", "t.csv", "--method", "short-answer")
+    found = json.loads(clsi("evaluate", "t.csv", "--format", "json").stdout)
+    assert ({check["status"] for check in found["checks"]}, found["verdict"]) == ({"passes"}, "undefined")

@@ -170,7 +170,7 @@ def test_the_command_names_the_rater_and_the_days(table):
     assert "Raters: 1 of 6 stands out\n  ✕ 王老师: marked" in result.stdout
     assert "on 30 essays: 2026-06-04 to 2026-06-05." in result.stdout
     assert result.stdout.count("\n✕ 2026-06-0") == 2
-    assert "the group" not in result.stdout and "not audited as a group" in result.stderr
+    assert "the group" not in result.stdout and "not audited as groups" in result.stderr
     page = Path("a.html").read_text("utf-8")
     assert (page.count("<svg"), page.count('class="spell"'), page.count("<figcaption>&lt;b&gt;")) == (7, 2, 1)
     found = json.loads(table(*options, "--format", "json").stdout)["rater_monitoring"]
@@ -182,6 +182,6 @@ def test_the_command_names_the_rater_and_the_days(table):
 def test_each_column_serves_alone(table):
     assert "Control chart: All raters together" in table("--time-column", "when").stdout
     assert "Control chart" not in table("--rater-id-column", "rater").stdout
-    assert "--rater-id-column" in table("--group-column", "rater").stderr
+    assert table("--group-column", "rater").stdout == table("--rater-id-column", "rater").stdout
     assert "row 2" in table("--time-column", "rater", status=1).stderr
     assert "two roles" in table("--rater-id-column", "score", status=1).stderr

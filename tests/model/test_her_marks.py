@@ -8,8 +8,7 @@ import numpy as np
 import pytest
 
 from clsi import Scorer
-from clsi.evaluation.usefulness import usefulness
-from clsi.model.validation import Validation
+from clsi.model.validation import Validation, usefulness
 from clsi.report.summary import fit_summary
 from clsi.report.wording import Wording
 from clsi.scales.calibration import LinearCalibration, safe_share
@@ -121,6 +120,16 @@ def test_a_model_no_better_than_the_average_says_so_and_is_no_second_opinion():
     said = " ".join(fit_summary({"score": Scale(0, 100, 1)}, validation, Wording()))
     assert "no better than guessing the average" in said
     assert "second opinion" not in said
+
+
+def test_a_slight_edge_from_few_marks_earns_nothing():
+    def earns(count, correlation, seed):
+        outputs, marks = noisy(count, correlation, seed)
+        raw = marks.mean() + correlation * marks.std() * outputs / outputs.std()
+        return Validation(np.arange(count), marks, raw, np.ones(count)).beats_guess
+
+    assert sum(earns(45, 0.2, seed) for seed in range(100)) <= 10
+    assert sum(earns(45, 0.85, seed) and earns(300, 0.55, seed) for seed in range(100)) >= 90
 
 
 def test_knowing_the_prompt_is_no_better_than_guessing_its_average():

@@ -134,7 +134,7 @@ def test_a_traditional_essay_gets_traditional_words_and_its_own_are_kept():
 
 
 def test_the_teacher_has_the_last_word_and_a_machines_score_says_that_it_is_one():
-    scored = Assessment({"score": Estimate(2, 2.1, 1, 3)})
+    scored = Assessment({"score": Estimate(2, 2.1, 1, 3)}, beats_guess=True)
     machine = first(Script(Essay("1", TEXT), scored, **FEEDBACK), scale=Scale.of_grades(("差", "中", "良")))
     assert machine.paragraphs[0].text.split() == ["1", "机器评分，仅供参考", "中"]
     hers = [
