@@ -11,7 +11,7 @@ _LONGEST_NOTE = 600  # characters, with the task that a template sets
 
 _NOTE = re.compile(  # to the teacher, or from her
     "[见見如看][下附]?[图圖]|[下附上][图圖]|[图圖]片|拍[照了成的下]|附件|手[写寫]|扫描|掃描|[查审審][收阅閱]|批[改阅閱]"
-    "|老[师師]您?好|[谢謝]{2}老[师師]|辛苦了|孩子的作文|作文本"
+    "|老[师師]您?好|[谢謝]{2}老[师師]|辛苦了|麻[烦煩]|孩子|家[长長]|作文本"
     "|要求|不少[于於]|[为為][题題]|[写寫]一篇|字左右|字以上|[文体體]{2}不限|抄[袭襲]|自[拟擬]|[阅閱][读讀]下[面列]|不得"
 )
 
@@ -31,6 +31,10 @@ def only_captions(text: str) -> bool:
     """Whether the text beside a picture is no essay: a title, a name, the task, a word to the teacher."""
     if len(text) > _LONGEST_NOTE:
         return False
+    if re.search(
+        "(?<![看梦夢遇听聽])[见見][下附]?(?:[图圖]|照片)片?(?![一-鿿])", text
+    ):  # the rest, at least, is there
+        return True
     lines = [line for line in map(str.strip, text.splitlines()) if not is_byline(line)]
     prose = [line for line in lines if re.search("[，。！？,.!?]", line) or len(line) > 20]
     sentences = [sentence for line in prose for sentence in re.split("(?<=[。！？!?])", line)]

@@ -14,6 +14,7 @@ _SUBJECT = (
 )
 _SECTION = (  # of a paper in which the essay is one part
     "[选選][择擇]题?|客[观觀]题?|主[观觀]题|填空题?|默写|基[础礎](?:知识|题)?|[积積]累(?:与?运用)?|文言文|古诗文|[听聽]力|口语"
+    "|作文|写作|习作|writing|essay"
     r"|(?:[现現]代文|名著|文言文)?[阅閱][读讀](?:理解)?|listening|reading|speaking|第?[一二三四五六七八九\d]+大?题"
 )
 _ANOTHER_MARK = re.compile(f"(?:{_SUBJECT}|{_SECTION}|[语数英外])(?:成绩|得?分数?|score|mark)?")

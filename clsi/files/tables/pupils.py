@@ -40,6 +40,8 @@ def whole_number(number: str) -> str:
     """An id that a program took for a quantity: 1.0 is 1, and 2.0240301E7 is 20240301."""
     if (found := re.fullmatch(r"[1-9]\.(\d+)[Ee]\+?(\d\d?)", number)) and len(found[1]) >= int(found[2]):
         number = f"{Decimal(number):f}"
+    if re.fullmatch(r"\d{1,3}([,. ])\d{3}(?:\1\d{3})+", number):
+        return re.sub(r"\D", "", number)
     return re.sub(r"^(\d+)[.,]00?$|^(\d+)\.0+$", r"\1\2", number)
 
 

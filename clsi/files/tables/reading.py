@@ -160,7 +160,9 @@ def _workbook_table(source: Source, sheets: dict[str, Grid]) -> Table:
 
 
 def _lines(rows: Iterable[list[str]]) -> Iterator[Line]:
-    return (Line(number, cells) for number, cells in enumerate(rows, 1) if any(map(str.strip, cells)))
+    """Not the empty ones, nor the fence around a table that was copied from a chat."""
+    lines = (Line(number, cells) for number, cells in enumerate(rows, 1) if any(map(str.strip, cells)))
+    return (line for line in lines if not (line.cells[0].startswith("```") and line.filled == 1))
 
 
 def _sample(grid: Grid) -> list[Line]:
@@ -190,11 +192,13 @@ def _headed_table(source: Source, lines: Callable[[], Iterator[Line]], merges: S
     header, names, groups = find_header(sample, merges)
     body = [line for line in sample if line.number >= header[0].number]
     unused = [name for column, name in enumerate(names) if not any(line.at(column) for line in body)]
+    last = header[-1].number
+    last += any(line.number == last + 1 and _gives_units(line) for line in body)
     repeated = [line.cells for line in header if line.filled > 1]  # on each page
 
     def rows() -> Iterator[Row]:
         for number, cells in lines():
-            if number <= header[-1].number or cells in repeated:
+            if number <= last or cells in repeated:
                 continue
             if any(map(str.strip, cells[len(names) :])):
                 raise ClsiError(
@@ -209,6 +213,12 @@ def _headed_table(source: Source, lines: Callable[[], Iterator[Line]], merges: S
             yield Row(number, row)
 
     return Table(source.path, [name for name in names if name not in unused], rows, groups, source.is_packed)
+
+
+def _gives_units(line: Line) -> bool:
+    """A row under the header that has only dashes, or notes such as `（满分60）` after its first column."""
+    cells = [cell.strip(" -—") for cell in line.cells]
+    return not cells[0] and all(re.fullmatch("(?:[(（].{1,8}[)）])?", cell) for cell in cells)
 
 
 def _unwrapped(cell: str) -> str:
