@@ -56,7 +56,7 @@ def shifted(random, marks, shifts, scale):
 
 
 def run(model, prompts, case, seed):
-    """Each rater's findings. The shift is lenient in half of the runs, and severe in the rest."""
+    """Each rater's figures. The shift is lenient in half of the runs, and severe in the rest."""
     random, validation, scale = (
         np.random.default_rng(seed),
         model.validation,
@@ -68,7 +68,7 @@ def run(model, prompts, case, seed):
     marks = shifted(random, human[rows], (-1) ** seed * shifts * human.std(), scale)
     marking = Marking(list(map(str, WHO)), Times(DAY.astype(float), dated=False))
     found = monitor(marking, marks, raw[rows], None if prompts is None else prompts[rows], 30)
-    return [rater.findings for rater in found.raters.values()]
+    return list(found.raters.values())
 
 
 def main():
@@ -79,10 +79,22 @@ def main():
     options = parser.parse_args()
     model = Model.load(options.model or fitted())
     prompts = shared_prompts(model.validation.prompts)
-    print("| Case | The first rater is named | For drift | Any other is named |\n|---|---|---|---|")
+    print("| Case | The first rater is named | For drift | Told with both causes | Any other is named |")
+    print("|---" * 5 + "|")
     for name, case in CASES.items():
         runs = [run(model, prompts, case, options.first_seed + seed) for seed in range(options.runs)]
-        shares = np.mean([(bool(odd), "drift" in odd, any(others)) for odd, *others in runs], axis=0)
+        shares = np.mean(
+            [
+                (
+                    bool(odd.findings),
+                    bool(odd.drift),
+                    bool(odd.unexplained),
+                    any(one.findings for one in others),
+                )
+                for odd, *others in runs
+            ],
+            axis=0,
+        )
         print(f"| {name} | " + " | ".join(f"{share:.0%}" for share in shares) + " |", flush=True)
 
 

@@ -33,6 +33,7 @@ if TYPE_CHECKING:
 @options.references_option
 @options.column_options
 @option("--rater-column", "raters", metavar="NAME", multiple=True, help="second_marking.help_rater_column")
+@option("--group-column", "groups", metavar="NAME", multiple=True, help="fit.help_group_column")
 @roster_option
 @pages_option
 @rubric_option
@@ -47,6 +48,7 @@ def command(
     references: Path | None,
     columns: Columns,
     raters: tuple[str, ...],
+    groups: tuple[str, ...],
     roster: Path | None,
     pages: int | None,
     rubric: "Rubric | None",
@@ -97,7 +99,7 @@ def command(
         )
     marked = under_rubric(joined(read, grades), rubric) if rubric else joined(read, grades)
     model = fit_table(
-        settings | {"lm": lm}, marked, read_references(references, encoding) if references else None
+        settings | {"lm": lm}, marked, read_references(references, encoding) if references else None, groups
     )
     model.save(output)
     say, count = Wording(), len(model.validation.rows)

@@ -132,8 +132,11 @@ def command(
 
         scripts, lang = list(scripts), report_language()
         if report:
+            full = rubric.full if rubric else fitted.full_mark
             reliable = reliability(fitted.scales, fitted.validation, Wording(lang))
-            write_class_report(report, scripts, fitted.scales, lang, reliable, roll.notices, fitted.checksum)
+            write_class_report(
+                report, scripts, fitted.scales, lang, reliable, roll.notices, fitted.checksum, full
+            )
         if hand_back:
             write_hand_back(
                 hand_back, scripts, next(iter(fitted.scales.values())), lang, rubric.full if rubric else None

@@ -12,6 +12,7 @@ from clsi.files.essays.rater_columns import parse_ratings
 from clsi.files.essays.training_sets import MarkedEssays
 from clsi.files.notices import LeftOut, refuse_outside, report_left_out, warn_of_outliers
 from clsi.files.tables.mark_cells import Marks
+from clsi.files.tables.mark_limits import limits_of
 from clsi.messages import Message
 from clsi.model.arguments import as_cells, as_prompts
 from clsi.model.audit_columns import audit_columns, choose_column
@@ -76,12 +77,24 @@ def fit_table(
     if marked.raters:
         first = next(iter(scores))
         values, grades = parse_ratings(essays, [first, *marked.raters], options.get("grades"))
+        if not grades and not options.get("limits"):
+            _drop_stray_ratings(values, marked.raters, places)
         scores[first], *others = (Marks(column, grades) for column in values.T)
         raters = dict(zip(marked.raters, others, strict=True))
     for name, marks in (scores | raters).items():
         refuse_outside(name, marks.values, places, None if marks.grades else options.get("limits"))
     names, seconds = list(map(given_id, essays)), {name: marks.values for name, marks in raters.items()}
     return fit_model(options, texts, scores, prompts, references, columns, places, names, seconds, named)
+
+
+def _drop_stray_ratings(values: np.ndarray, raters: Sequence[str], places: Sequence[str]) -> None:
+    """A second rater's code, such as 99, must not enter a mean. The first column's are left out already."""
+    low, high = limits_of(values.ravel())
+    for name, marks in zip(raters, values.T[1:], strict=True):
+        for row in np.flatnonzero((marks < low) | (marks > high)).tolist():
+            why = Message("marks.left_out", column=name, mark=marks[row])
+            _log.warning(Message("common.labelled", label=places[row], text=why))
+            marks[row] = np.nan
 
 
 def cross_predict(

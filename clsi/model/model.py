@@ -64,6 +64,11 @@ class Model:
         return method_named(self.settings.method)
 
     @property
+    def full_mark(self) -> float | None:
+        """Only where the user gave the range: the top of any other scale is just the highest mark seen."""
+        return self.settings.limits[1] if self.settings.limits else None
+
+    @property
     def norms(self) -> list[Norms]:
         return [own.marker.norms for own in self.by_prompt.values() if isinstance(own.marker, EssayMarker)]
 

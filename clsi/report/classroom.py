@@ -29,6 +29,7 @@ def write_class_report(
     reliability: str = "",
     notices: Sequence[Message] = (),
     checksum: str | None = None,
+    full_mark: float | None = None,
 ) -> None:
     """`scales` are the model's, the main one first; there are none when essays are only checked.
 
@@ -47,6 +48,7 @@ def write_class_report(
         reliability=reliability,
         notices=notices,
         checksum=checksum,
+        full_mark=full_mark,
         scale=scale,
         typical=_typical(scores, scale) if scale and len(scores) else None,
         spread=spread(scores, scale) if scale else [],

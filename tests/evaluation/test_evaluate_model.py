@@ -81,3 +81,19 @@ def test_answers_that_the_model_was_taught_cannot_pass_it(clsi):
     clsi("fit", "t.csv", "--method", "short-answer")
     found = json.loads(clsi("evaluate", "t.csv", "--format", "json").stdout)
     assert ({check["status"] for check in found["checks"]}, found["verdict"]) == ({"passes"}, "undefined")
+
+
+def test_a_column_that_is_no_plain_group_is_kept_if_it_is_named(clsi, fit, rows):
+    rows = [row | {"寄宿": "是否"[n % 2]} for n, row in enumerate(rows)]
+    assert "姓名 is not kept" in fit(rows, "--group-column", "寄宿", "--group-column", "姓名").stderr
+    assert json.loads(clsi("info", "--format", "json").stdout)["audit_columns"] == [
+        "school",
+        "rater2",
+        "寄宿",
+    ]
+
+
+def test_a_second_raters_code_is_not_learned(fit, rows):
+    rows[1]["rater2"] = "99"
+    result = fit(rows, "--rater-column", "rater2")
+    assert "1 to 6 in steps" in result.stdout and "row 3: rater2 is 99" in result.stderr

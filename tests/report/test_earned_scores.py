@@ -41,3 +41,9 @@ def test_a_model_that_has_earned_it_gives_its_score_unless_the_essay_is_flagged(
     (hers, machine, flagged), printed, told = handed_back(model_file)
     assert (hers, machine[0], flagged) == (["得分", "4"], "机器评分，仅供参考", [])
     assert printed == ["4", machine[1]] and "no machine's score: 丙" in told
+
+
+def test_a_full_mark_is_shown_where_she_gave_it(clsi, examples):
+    clsi("fit", examples / "essays.csv", "--method", "length", "--range", 0, 10)
+    clsi("score", examples / "essay.txt", "--report", "r.html")
+    assert '<span class="screen"> / 10</span>' in Path("r.html").read_text("utf-8")
