@@ -4,9 +4,11 @@ from sqlite3 import Row
 from typing import NamedTuple
 
 from clsi.errors import ClsiError
+from clsi.marking.rubrics.rubric import Rubric
 from clsi.messages import Message
 from clsi.web.book.file import Conflict, Db, revise, row, value
 from clsi.web.book.pupils import ROSTER_ORDER, tidy
+from clsi.web.book.rubrics import set_rubric
 from clsi.web.book.suggestions import forget_suggestions
 
 _WITH_CLASS = "SELECT assignment.*, class.name AS class_name FROM assignment JOIN class ON class.id = class"
@@ -18,11 +20,13 @@ class Particulars(NamedTuple):
     low: float
     high: float | None
     writers: str
+    rubric: Rubric | None = None  # of a new assignment
 
 
 def add_assignment(db: Db, class_id: int, particulars: Particulars) -> int:
     insert = "INSERT INTO assignment (class, title, day, low, high, writers) VALUES (?, ?, ?, ?, ?, ?)"
-    assignment = db.execute(insert, [class_id, *particulars]).lastrowid or 0
+    assignment = db.execute(insert, [class_id, *particulars[:5]]).lastrowid or 0
+    set_rubric(db, assignment, particulars.rubric)
     enrol_class(db, assignment)
     return assignment
 
@@ -60,7 +64,7 @@ def change_assignment(db: Db, assignment: int, version: int, new: Particulars) -
     db.execute(
         "UPDATE assignment SET title = ?, day = ?, low = ?, high = ?, writers = ?, version = version + 1"
         " WHERE id = ?",
-        [*new, assignment],
+        [*new[:5], assignment],
     )
     if (old["low"], old["high"]) != (new.low, new.high):
         db.execute("UPDATE marking SET foreseen = NULL, average = NULL WHERE assignment = ?", [assignment])

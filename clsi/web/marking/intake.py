@@ -18,9 +18,11 @@ from clsi.files.rosters.matching import match_essays
 from clsi.files.rosters.reading import without_strays
 from clsi.files.tables.mark_cells import LARGEST_MARK
 from clsi.files.tables.pupils import Pupil
+from clsi.marking.rubrics.rubric import Rubric
+from clsi.marking.rubrics.trait_columns import trait_marks
 from clsi.marking.script import Script
 from clsi.messages import Message
-from clsi.web.book import assignments, essays, pupils
+from clsi.web.book import assignments, essays, pupils, rubrics, work
 from clsi.web.book.assignments import Particulars
 from clsi.web.book.file import Db
 from clsi.web.book.texts import storable
@@ -149,15 +151,21 @@ def take_in(
         raise ClsiError(Message("mark.too_many_essays", most=MAX_ESSAYS))
     one_prompt = len({essay.prompt for essay in delivery.essays if not essay.problem}) == 1
     marked, unusable, reader = 0, [], _mark_reader(delivery, task)
+    rubric = rubrics.rubric_of(task)
     for essay, pupil, *_ in fresh:
         try:
-            mark = _given_mark(essay, reader)
+            mark, traits = (
+                _given_mark(essay, reader),
+                trait_marks(essay, rubric) if rubric and not essay.problem else {},
+            )
         except ClsiError:
-            mark = None
+            mark, traits = None, {}
             unusable.append(essay.label)
         marked += mark is not None
         added = essays.add_essay(db, assignment, replace(essay, prompt=None) if one_prompt else essay, mark)
         essays.give_to(db, added, pupil and pupils.pupil_called(db, task["class"], pupil))
+        for name, points in traits.items():
+            work.set_field(db, essays.one_essay(db, added), f"trait/{name}", points, None)
     pupils.tidy(db)
     counts = {"already_there": len(paired) - len(fresh), "marks_read": marked}
     notices = [Message(f"mark.{key}", count=count) for key, count in counts.items() if count]
@@ -169,6 +177,17 @@ def _mark_reader(delivery: Delivery, task: Row) -> MarkReader:
     guessed = MarkReader.for_essays(delivery.essays, delivery.mark_column).limits[1]
     high = guessed if task["high"] is None else task["high"]
     return MarkReader((task["low"], high), (), delivery.mark_column)
+
+
+def with_rubric(particulars: Particulars, rubric: Rubric | None) -> Particulars:
+    """A rubric that the command line named sets the range of marks."""
+    if not rubric:
+        return particulars
+    if not rubric.full:
+        raise ClsiError(Message("rubric_page.no_traits"))
+    if particulars.high is not None and (particulars.low, particulars.high) != (0, rubric.full):
+        raise ClsiError(Message("rubric_page.sets_full", full=rubric.full))
+    return particulars._replace(low=0.0, high=rubric.full, rubric=rubric)
 
 
 def _given_mark(essay: Essay, reader: MarkReader) -> float | None:

@@ -48,9 +48,10 @@ def set_second_draft(assignment: int) -> ResponseReturnValue:
                 max(date.today().isoformat(), task["day"]),
             )
             second = assignments.add_assignment(
-                db, task["class"], Particulars(title, day, task["low"], task["high"], task["writers"])
+                db,
+                task["class"],
+                Particulars(title, day, task["low"], task["high"], task["writers"], rubrics.rubric_of(task)),
             )
-            rubrics.set_rubric(db, second, rubrics.rubric_of(task))
             drafts.set_first_draft(db, assignments.one_assignment(db, second), assignment)
     return {"go": url_for("assignment.show", assignment=second)}
 

@@ -15,13 +15,14 @@ from clsi.files.essays.reading import read_essays
 from clsi.files.rosters.reading import read_roster
 from clsi.files.tables.columns import Columns
 from clsi.messages import Message
-from clsi.web.book import assignments, pupils
+from clsi.web.book import assignments, pupils, rubrics
 from clsi.web.book.assignments import Particulars
 from clsi.web.book.file import Db
 from clsi.web.book.mending import mending
 from clsi.web.book.texts import storable
 from clsi.web.marking import intake
 from clsi.web.marking.reading import MAX_ESSAYS, Delivery, gathering_notices
+from clsi.web.marking.rubric_page import apply_rubric
 from clsi.web.marking.site import Site
 from clsi.web.marking.uploads import Upload
 
@@ -69,7 +70,12 @@ def take_named(site: Site, delivery: Delivery, given: Particulars, class_name: s
 
 def _take_essays(db: Db, assignment: int, delivery: Delivery, given: Particulars) -> list[str]:
     task = assignments.one_assignment(db, assignment)
-    if given.high is not None and task["high"] is None:
+    if given.rubric and given.rubric != rubrics.rubric_of(task):
+        if task["rubric"] or assignments.tally(db, assignment)["marked"]:
+            _log.warning(Message("rubric_page.kept"))
+        else:
+            apply_rubric(db, task, task["version"], given.rubric)
+    elif given.high is not None and task["high"] is None:
         new = given._replace(title=task["title"], day=task["day"], writers=task["writers"])
         assignments.change_assignment(db, assignment, task["version"], new)
     elif given.high is not None and (given.low, given.high) != (task["low"], task["high"]):

@@ -35,7 +35,10 @@ class RosterChange(NamedTuple):
 
 @routes.post("/assignments")
 def for_new_assignment() -> ResponseReturnValue:
-    return _begin(Upload(forms.particulars(), class_name=forms.line("class") or None))
+    particulars, named = forms.particulars(), site().defaults
+    if (particulars.low, particulars.high) == (named.low, named.high):
+        particulars = particulars._replace(rubric=named.rubric)
+    return _begin(Upload(particulars, class_name=forms.line("class") or None))
 
 
 @routes.post("/assignments/<id:assignment>/files")

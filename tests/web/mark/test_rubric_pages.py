@@ -5,6 +5,9 @@ import lxml.html
 import openpyxl
 import pytest
 
+from clsi.marking.rubrics.reading import read_rubric
+from clsi.web.marking.intake import with_rubric
+
 TEXT = "那天下午，我以经写完了作业。老师说，我们因该早点回家。我去学校，弟弟也去学校。"
 FORM = {
     "traits.name": ["内容", "表达", ""],
@@ -127,3 +130,10 @@ def test_each_trait_is_learned_and_only_a_pupils_own_first_draft_is_no_copy(teac
     assert (
         "cannot be the first" in teacher.post("/assignments/1/first-draft", 400, was="None", first=2)["error"]
     )
+
+
+def test_a_rubric_from_the_command_line_takes_in_a_sheets_traits(teacher, sheet):
+    teacher.site.defaults = with_rubric(teacher.site.defaults, read_rubric("gaokao"))
+    rows = [("王子涵", TEXT, 18, 17, 16)]
+    teacher.create({"a.csv": sheet(["姓名", "作文", "内容", "表达", "发展"], rows)}, high="60")
+    assert teacher.view(1)["work"] == {"trait/内容": 18, "trait/表达": 17, "trait/发展": 16}

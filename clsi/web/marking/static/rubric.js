@@ -55,6 +55,7 @@ export function nextTrait() {
   if (!fields[at].commit()) return true;
   const marked = traits.map((trait) => valueOf(trait) !== null);
   if (!marked.includes(true)) return false;
+  if (at + 1 === inputs.length && points() === null && total() !== null) change({}, {}, true); // traits from a sheet
   const next = at + 1 < inputs.length ? at + 1 : points() === null ? marked.indexOf(false) : -1;
   if (next >= 0) focus(inputs[next]);
   return next >= 0;
