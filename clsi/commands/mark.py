@@ -25,6 +25,7 @@ from clsi.text.terminal import one_line
 @option(
     "--writers", type=click.Choice(WRITERS), default=WRITERS[0], show_default=True, help="check.help_writers"
 )
+@option("--encoder", metavar="NAME", help="check.help_encoder")
 @options.lm_option
 @options.column_options
 @options.encoding_option
@@ -38,6 +39,7 @@ def command(
     limits: tuple[float, float] | None,
     prompt: str,
     writers: str,
+    encoder: str | None,
     lm: Path | None,
     columns: Columns,
     encoding: str | None,
@@ -55,9 +57,13 @@ def command(
         if not no_browser:  # some browsers do not return until they are closed
             threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
 
+    if encoder is not None:
+        from clsi.feedback.checker import require_encoder
+
+        require_encoder(encoder)
     if lm := choose_lm(lm):
         open_lm(lm)
     delivered = read_named(inputs, roster, columns, encoding)
     particulars = particulars_today(prompt.strip(), limits, writers)
     name = one_line(class_name or "").strip() or None
-    serve_book(book, delivered, particulars, name, lm, port, asked_language(sys.argv[1:]), ready)
+    serve_book(book, delivered, particulars, name, lm, encoder, port, asked_language(sys.argv[1:]), ready)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain
 
-from clsi.encoders import characters
+from clsi.encoders import characters, pretrained
 from clsi.errors import ClsiError
 from clsi.feedback import MIN_CONFIDENCE, WRITERS
 from clsi.feedback.edits import Edited, Manuscript, settled
@@ -64,8 +64,8 @@ class Checker:
             raise ClsiError(Message("check.confidence_range", value=min_confidence))
         if writers not in WRITERS:
             raise ClsiError(Message("check.unknown_writers", value=writers, choices=list(WRITERS)))
-        if encoder is not None and not characters.is_supported(encoder):
-            raise ClsiError(Message("check.other_encoder", name=encoder, supported=characters.NAME))
+        if encoder is not None:
+            require_encoder(encoder)
         self.encoder = None if encoder is None else characters.CharacterEncoder(encoder)
         self.floor = min(min_confidence, MIN_CONFIDENCE)  # an error that is not shown still bars praise
         self.wfst, remit = wfst, Remit(wfst, confusions, self.floor, writers)
@@ -133,6 +133,12 @@ class Checker:
         return [
             replace(one, source=name) for name, finder in self.finders.items() for one in finder.find(batch)
         ]
+
+
+def require_encoder(name: str) -> None:
+    if not characters.is_supported(name):
+        raise ClsiError(Message("check.other_encoder", name=name, supported=characters.NAME))
+    pretrained.require_extra()
 
 
 def _given(essay: str | Essay) -> str:

@@ -17,6 +17,7 @@ from clsi.messages import Message
 from clsi.web.book import scripts, sums
 from clsi.web.book.essays import one_essay, readable_essay
 from clsi.web.book.file import Db
+from clsi.web.book.recurring import offer_again
 from clsi.web.book.work import FIELDS, LONGEST_COMMENT, set_field, versions_of, work_on
 
 Name = Annotated[str, Field(min_length=1, max_length=200)]
@@ -49,6 +50,8 @@ def take_edit(db: Db, edit: SentEdit) -> int:
             )
             if any(FIELDS[change.field.partition("/")[0]].redrafts for change in edit.changes):
                 scripts.keep_draft(db, edit.essay)
+            if any(change.field.startswith("own/") for change in edit.changes):
+                offer_again(db, one_essay(db, edit.essay)["assignment"])
     except ClsiError:
         db.execute("ROLLBACK TO edit")
         raise

@@ -1,5 +1,6 @@
 """The machine's work, kept in a child process so that no page waits for Python's lock."""
 
+import importlib
 import logging
 import multiprocessing
 import threading
@@ -21,8 +22,9 @@ _log = logging.getLogger(__name__)
 class Background:
     """What is still to do can be read from the book, so nothing is lost when either process dies."""
 
-    def __init__(self, book: Book, lm: Path | None) -> None:
-        self.book, self.lm = book, lm
+    def __init__(self, book: Book, lm: Path | None, encoder: str | None = None) -> None:
+        self.book, self.lm, self.encoder = book, lm, encoder
+        self._rereading = bool(encoder)  # whether any essay may be waiting for the encoder
         self.failures: dict[int, str] = {}  # by assignment
         self._wanted: dict[int, None] = {}  # assignments, the most urgent last
         self._changed = threading.Condition()
@@ -39,7 +41,7 @@ class Background:
             self._changed.notify()
 
     def model_file(self, assignment: int) -> bytes:
-        return self._run("model_file", assignment)
+        return self._run("learning.model_file", assignment, self.lm)
 
     def close(self) -> None:
         with self._changed:
@@ -55,20 +57,31 @@ class Background:
     def _work(self) -> None:
         while True:
             with self._changed:
-                self._changed.wait_for(lambda: self._wanted or self._closed)
+                self._changed.wait_for(lambda: self._wanted or self._rereading or self._closed)
                 if self._closed:
                     return
-                assignment, _ = self._wanted.popitem()
+                assignment = self._wanted.popitem()[0] if self._wanted else None
             try:
                 with suppress(Gone):
-                    self._run("catch_up", assignment)
-            except Exception as error:  # whatever went wrong, she can go on marking, and the page says why
+                    self._take_turn(assignment)
+            except Exception as error:  # whatever went wrong, she can go on marking, and is told why
                 cause = error.args[0] if isinstance(error, ClsiError) else repr(error)
-                self.failures[assignment] = Message("mark.machine_failed", cause=cause)
+                if assignment is None:
+                    failure, self._rereading = Message("check.encoder_failed", cause=cause), False
+                else:
+                    failure = self.failures[assignment] = Message("mark.machine_failed", cause=cause)
                 if not self._closed:
-                    _log.warning(self.failures[assignment])
+                    _log.warning(failure)
 
-    def _run(self, job: str, assignment: int) -> Any:
+    def _take_turn(self, assignment: int | None) -> None:
+        """The encoder's turn comes when no assignment is waiting."""
+        if assignment is None:
+            self._rereading = self._run("rereading.reread", self.lm, self.encoder)
+        else:
+            self._run("learning.catch_up", assignment, self.lm)
+            self._rereading = bool(self.encoder)
+
+    def _run(self, job: str, *arguments: Any) -> Any:
         try:
             with self._changed:
                 if self._closed:
@@ -76,7 +89,7 @@ class Background:
                 self._pool = self._pool or ProcessPoolExecutor(
                     1, multiprocessing.get_context("spawn"), _begin
                 )
-                result = self._pool.submit(_do, job, self.book, assignment, self.lm)
+                result = self._pool.submit(_do, job, self.book, *arguments)
             return result.result()
         except BrokenProcessPool as error:
             self._pool = None
@@ -89,6 +102,5 @@ def _begin() -> None:
 
 
 def _do(job: str, *arguments: Any) -> Any:
-    from clsi.web.marking import learning  # only the child loads the models
-
-    return getattr(learning, job)(*arguments)
+    module, function = job.split(".")  # by name, so that only the child loads the models
+    return getattr(importlib.import_module(f"clsi.web.marking.{module}"), function)(*arguments)

@@ -25,6 +25,7 @@ def serve_book(
     particulars: Particulars,
     class_name: str | None,
     lm: Path | None,
+    encoder: str | None,
     port: int,
     lang: str | None,
     ready: Callable[[str], object],
@@ -34,7 +35,7 @@ def serve_book(
     mending.erase(book, mending.KEPT_DAYS)
     with book.reading() as db:
         lang = lang or chosen_language(db) or language()
-    with closing(Background(book, lm)) as background:
+    with closing(Background(book, lm, encoder)) as background:
         defaults = particulars._replace(title="") if delivery.essays else particulars
         site = Site(book, background, lang, defaults)
         server = _listen(book, marking_app(site, key), port)

@@ -25,6 +25,7 @@ from clsi.scales.settings import Settings
 from clsi.web.book import drafts, essays, findings, rubrics, suggestions
 from clsi.web.book.assignments import one_assignment
 from clsi.web.book.file import Book
+from clsi.web.book.recurring import offer_again
 from clsi.wfst.files import open_lm
 
 MOST_LESSONS = 500  # marked essays in a fit, which keeps it to seconds
@@ -71,6 +72,7 @@ def check(book: Book, assignment: int, lm: Path | None) -> None:
         if one_assignment(db, assignment)["writers"] == task["writers"]:
             for one, found in zip(rows, scripts, strict=True):
                 findings.add_findings(db, one, found)
+            offer_again(db, assignment)
 
 
 def _refit(book: Book, assignment: int, lm: Path | None) -> None:
