@@ -8,6 +8,7 @@ import click
 
 from clsi.commands import options
 from clsi.commands.class_options import hand_back_option, pages_option, roster_option, rubric_option
+from clsi.commands.reader_options import reader_options
 from clsi.commands.translation import option, subcommand
 from clsi.feedback import MIN_CONFIDENCE, WRITERS
 from clsi.files.tables.columns import Columns
@@ -15,6 +16,7 @@ from clsi.messages import Message, report_language
 
 if TYPE_CHECKING:
     from clsi.marking.rubrics.rubric import Rubric
+    from clsi.reader.reader import Reader
 
 
 @subcommand("check")
@@ -41,6 +43,7 @@ if TYPE_CHECKING:
 @roster_option
 @pages_option
 @rubric_option
+@reader_options
 @options.report_option
 @hand_back_option
 @options.output_options
@@ -59,6 +62,7 @@ def command(
     roster: Path | None,
     pages: int | None,
     rubric: "Rubric | None",
+    reader: "Reader | None",
     report: Path | None,
     hand_back: Path | None,
     format: str,
@@ -96,6 +100,10 @@ def command(
     if report or hand_back:
         scripts = pipeline.flagged(checker.wfst, list(scripts))
     scripts = pipeline.checked(checker, progress(scripts, Message("check.checking")))
+    if reader:
+        from clsi.marking.reviewing import reviewed
+
+        scripts = reviewed(reader, scripts, writers, rubric, checker.protected, min_confidence)
     scale = None
     if hand_back:
         from clsi.marking.own_marks import with_own_marks

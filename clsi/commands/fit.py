@@ -8,6 +8,7 @@ import click
 from clsi.commands import options
 from clsi.commands.class_options import pages_option, roster_option, rubric_option
 from clsi.commands.method_options import method_options, spread_option
+from clsi.commands.reader_options import reader_options
 from clsi.commands.translation import option, subcommand
 from clsi.files.tables.columns import Columns
 from clsi.model.methods import METHODS
@@ -16,6 +17,7 @@ from clsi.text.terminal import printable
 
 if TYPE_CHECKING:
     from clsi.marking.rubrics.rubric import Rubric
+    from clsi.reader.reader import Reader
 
 
 @subcommand("fit")
@@ -37,6 +39,7 @@ if TYPE_CHECKING:
 @roster_option
 @pages_option
 @rubric_option
+@reader_options
 @options.grades_option
 @options.encoding_option
 @options.jobs_option
@@ -52,6 +55,7 @@ def command(
     roster: Path | None,
     pages: int | None,
     rubric: "Rubric | None",
+    reader: "Reader | None",
     encoding: str | None,
     **settings: Any,
 ) -> None:
@@ -101,6 +105,10 @@ def command(
     model = fit_table(
         settings | {"lm": lm}, marked, read_references(references, encoding) if references else None, groups
     )
+    if reader:
+        from clsi.marking.reviewing import learn_ratings
+
+        click.echo(learn_ratings(reader, model, marked.essays, rubric))
     model.save(output)
     say, count = Wording(), len(model.validation.rows)
     lines = [

@@ -10,6 +10,7 @@ import click
 
 from clsi.commands import options
 from clsi.commands.class_options import hand_back_option, pages_option, roster_option, rubric_option
+from clsi.commands.reader_options import reader_options
 from clsi.commands.translation import option, subcommand
 from clsi.feedback import WRITERS
 from clsi.files.tables.columns import Columns
@@ -17,6 +18,7 @@ from clsi.messages import Message, report_language
 
 if TYPE_CHECKING:
     from clsi.marking.rubrics.rubric import Rubric
+    from clsi.reader.reader import Reader
 
 
 @subcommand("score")
@@ -37,6 +39,7 @@ if TYPE_CHECKING:
 @roster_option
 @pages_option
 @rubric_option
+@reader_options
 @options.stock_option
 @options.report_option
 @hand_back_option
@@ -55,6 +58,7 @@ def command(
     roster: Path | None,
     pages: int | None,
     rubric: "Rubric | None",
+    reader: "Reader | None",
     stock: Path | None,
     report: Path | None,
     hand_back: Path | None,
@@ -109,7 +113,15 @@ def command(
         mark_column,
         passages,
         rubric.full if rubric else None,
+        rated=bool(reader),
     )
+    if reader:
+        from clsi.marking.reviewing import rated, reviewed
+
+        if fitted.reader_terms:
+            scripts = rated(reader, fitted, scripts)
+        elif not (fitted.analyser and (report or hand_back)):
+            click.echo(Message("reader.unused" if fitted.analyser else "reader.not_for_answers"), err=True)
     referrals = None
     if first_rater:
         from clsi.marking.second_marking import refer, require_first_marks
@@ -122,6 +134,8 @@ def command(
         from clsi.model.checking import checker_for
 
         scripts = checked(checker_for(fitted, jobs, writers), scripts)
+        if reader and (report or hand_back):
+            scripts = reviewed(reader, scripts, writers or fitted.settings.writers, rubric)
     if rubric:
         scripts = graded(scripts, rubric, fitted.scales)
     if report or hand_back:

@@ -15,11 +15,20 @@ class CommentWriter(Protocol):
 
 
 def _from_findings(script: Script) -> Message | None:
+    script = script.without_reader
     praise = [Praise(one.start, one.end, one.type) for one in script.praise if one.type in PRAISE_KINDS]
     return draft_comment(script.prose, script.edits, praise, script.vocabulary)
 
 
-COMMENT_WRITERS: dict[str, CommentWriter] = {"findings": _from_findings}
+def _from_reader(script: Script) -> Message | None:
+    """Labelled as the model's, and above what clsi would have said without it."""
+    if not script.content:
+        return None
+    own = _from_findings(script)
+    return Message("reader.draft" if own else "reader.draft_alone", content=script.content, comment=own)
+
+
+COMMENT_WRITERS: dict[str, CommentWriter] = {"reader": _from_reader, "findings": _from_findings}
 
 
 def drafted(script: Script) -> Script:

@@ -5,16 +5,10 @@ from collections.abc import Collection
 from dataclasses import replace
 from typing import NamedTuple
 
-import numpy as np
-
 from clsi.errors import ClsiError
-from clsi.feedback.spelling.alike import shipped_alike
+from clsi.feedback.edit_types import likely_type
 from clsi.marking.findings import CORRECTION, NOTE, PRAISE, TEACHER, Finding
 from clsi.messages import Message
-from clsi.text.characters import PUNCTUATION, code_points, kinds_of
-from clsi.text.traditional import simplify
-
-_LONGEST_WORD = 4
 
 
 class OwnEdit(NamedTuple):
@@ -64,31 +58,13 @@ def narrowed(text: str, own: OwnEdit) -> OwnEdit:
     head = _alike(found, fix)
     tail = _alike(found[head:][::-1], fix[head:][::-1])
     found, fix = found[head : len(found) - tail], fix[head : len(fix) - tail]
-    return OwnEdit(own.start + head, own.end - tail, fix, own.type or _likely_type(found, fix), own.note)
+    return OwnEdit(own.start + head, own.end - tail, fix, own.type or likely_type(found, fix), own.note)
 
 
 def _alike(one: str, other: str) -> int:
     """The length of their common start."""
     pairs = list(zip(one, other, strict=False))
     return next((place for place, (a, b) in enumerate(pairs) if a != b), len(pairs))
-
-
-def _likely_type(found: str, fix: str) -> str:
-    if (kinds_of(code_points(found + fix)) & PUNCTUATION).all():
-        return "punctuation"
-    if not found or not fix:
-        return "redundant" if found else "missing"
-    if sorted(found) == sorted(fix):
-        return "order"
-    if len(found) == len(fix) == 1 and _are_confused(found, fix):
-        return "character"
-    return "word" if len(found) <= _LONGEST_WORD else "sentence"
-
-
-def _are_confused(written: str, meant: str) -> bool:
-    """以 for 已 is a wrong character. 慌 for 急 is another word."""
-    cost, _ = shipped_alike().look_up(*(code_points(simplify(char, False)) for char in (written, meant)))
-    return bool(np.isfinite(cost).all())
 
 
 def signature(text: str, found: Finding) -> list[str | None]:

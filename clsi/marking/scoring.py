@@ -33,6 +33,7 @@ def scored(
     mark_column: str | None = None,
     stock: Sequence[str] = (),
     full_mark: float | None = None,
+    rated: bool = False,
 ) -> Iterator[Script]:
     """No result is final until the last essay is read, since that may be a copy of the first."""
     names: list[str] = []
@@ -52,7 +53,7 @@ def scored(
                 prompts.add(essay.prompt or prompt)
                 yield text, essay.prompt or prompt
 
-        assessments = assess(model, texts(), explain, jobs, names, stock, labels)
+        assessments = assess(model, texts(), explain, jobs, names, stock, labels, rated)
         first = list(islice(assessments, 1))  # by when all the essays have been read
         if None in prompts and len(model.by_prompt) > 1:
             _log.warning(Message("scores.no_prompt"))

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from clsi.feedback.edits import Edited
@@ -10,11 +10,11 @@ from clsi.feedback.prose import Prose, is_clear, prose_of
 from clsi.feedback.results import AwkwardSpan, Vocabulary
 from clsi.files.documents.essay_parts import Span
 from clsi.files.essays.essay import Essay
-from clsi.files.headings import TITLE_HEADINGS, asked_key
 from clsi.marking.drafts import Revision
 from clsi.marking.findings import CORRECTION, NOTE, PRAISE, Finding
 from clsi.marking.rubrics.grading import Grading
 from clsi.messages import Message
+from clsi.reader import READER
 from clsi.scales.results import Assessment, Estimate, Note
 
 REFUSED_MARK = "refused_mark"  # a flag: her cell cannot be a mark, and the machine's is not what she meant
@@ -35,6 +35,7 @@ class Script(Edited):
     awkward: Sequence[AwkwardSpan] = ()
     vocabulary: Vocabulary | None = None
     draft: Message | None = None  # of the comment
+    content: str = ""  # a second reader's draft of a comment on it
     own_comment: str | None = None  # hers, which replaces the draft
     grading: Grading | None = None  # under a rubric
     revision: Revision | None = None  # of a second draft
@@ -60,8 +61,7 @@ class Script(Edited):
     @property
     def title(self) -> str | None:
         """Its first line, whatever its shape, or else its row's title."""
-        row = (cell.strip() for name, cell in self.essay.cells.items() if asked_key(name) in TITLE_HEADINGS)
-        return self.essay.title or next(row, None)
+        return self.essay.title or self.essay.row_title
 
     @property
     def missing_title(self) -> str | None:
@@ -146,6 +146,12 @@ class Script(Edited):
     def other_errors(self) -> int:
         """Those that are not wrong characters."""
         return sum(edit.type != "character" for edit in self.edits)
+
+    @property
+    def without_reader(self) -> "Script":
+        """Less the second reader's edits that she has not accepted. No deduction or draft rests on those."""
+        kept = [one for one in self.findings if one.source != READER or one.is_confirmed]
+        return self if len(kept) == len(self.findings) else replace(self, findings=kept)
 
     def _standing(self, role: str) -> list[Finding]:
         return in_order([one for one in self.findings if one.role == role and one.stands])

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from clsi.answers.grading import AnswerMethod
+from clsi.errors import ClsiError
 from clsi.essays.flags.passages import Passage, without
 from clsi.essays.flags.relevance import Relevance
 from clsi.essays.rereading import Rereader
@@ -43,12 +44,16 @@ def assess(
     names: Sequence[str] = (),
     stock: Sequence[str] = (),
     labels: Sequence[str] = (),
+    rated: bool = False,
 ) -> Iterator[Assessment]:
     """Assess (text, prompt) pairs, holding only a few texts at a time. All are read before the first result.
 
     `names` has the texts' ids, or empty ones, and is read once all the texts have been. So is `labels`,
-    which flags then call them by. Passages of `stock` earn nothing.
+    which flags then call them by. Passages of `stock` earn nothing. `rated` promises that a second reader's
+    ratings will follow.
     """
+    if model.reader_terms and not rated:
+        raise ClsiError(Message("reader.needed", name=model.reader_terms.reader))
     keyed, method = in_batches((text, prompt_key(prompt)) for text, prompt in texts), model.method
     if model.settings.encoder or (isinstance(method, AnswerMethod) and method.is_neural):
         jobs = 1  # torch has threads of its own

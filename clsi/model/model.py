@@ -17,6 +17,7 @@ from clsi.essays.marker import EssayMarker
 from clsi.messages import Message
 from clsi.model.audit_columns import is_personal
 from clsi.model.methods import Method, method_named
+from clsi.model.reader_terms import ReaderTerms
 from clsi.model.register import Register
 from clsi.model.validation import Validation
 from clsi.scales.batch import Batch, in_batches
@@ -57,6 +58,7 @@ class Model:
     register: Register | None = None
     passages: PassageFinder | None = None
     strays: StrayFinder | None = None
+    reader_terms: ReaderTerms | None = None
     checksum: str | None = field(default=None, init=False)  # of its file, once it has one
 
     @property

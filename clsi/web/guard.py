@@ -1,18 +1,11 @@
 """Who may ask: the checks that keep other sites in the user's browser away from a local server."""
 
 import hmac
-import ipaddress
 from urllib.parse import urlsplit
 
 from werkzeug.wrappers import Request
 
-
-def is_loopback(host: str) -> bool:
-    """No name is looked up: a stranger's name may lead to this machine."""
-    try:
-        return host.lower() == "localhost" or ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return False
+from clsi.loopback import is_loopback
 
 
 def is_local(request: Request) -> bool:

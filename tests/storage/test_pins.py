@@ -146,6 +146,7 @@ def test_every_record_and_every_method_has_a_fixture():
         return set().union(*map(names, value)) if isinstance(value, list | tuple) else set()
 
     models = [container.load(FIXTURES / f"{name}.model", "model") for name in MODELS]
+    models.append(container.load(FIXTURES / "format-4-rated.model", "model"))  # pinned in tests/reader/
     frozen = json.loads((FIXTURES / f"format-{container.FORMAT}-records.json").read_bytes())
     in_models = {name for name, cls in records._CLASSES.items() if ".feedback." not in cls.__module__}
     assert in_models == names(models) == set(frozen)

@@ -85,6 +85,12 @@ class Essay:
     def title(self) -> str | None:
         return self.parts.title.of(self.text) if self.parts.title else None
 
+    @property
+    def row_title(self) -> str | None:
+        return next(
+            (cell.strip() for name, cell in self.cells.items() if asked_key(name) in TITLE_HEADINGS), None
+        )
+
     def scored_text(self, is_answer: bool) -> str:
         return self.text if is_answer else self.body
 

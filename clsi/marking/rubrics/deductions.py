@@ -18,7 +18,7 @@ def deductions_of(script: Script, rules: DeductionRules, waived: Collection[str]
 
 def slips_of(script: Script) -> list[tuple[str, str]]:
     """Each wrong character with the right one. A repeated slip counts once."""
-    return list(dict.fromkeys((one.found, one.suggested) for one in script.corrections))
+    return list(dict.fromkeys((one.found, one.suggested) for one in script.without_reader.corrections))
 
 
 def _costs(script: Script, rules: DeductionRules) -> Iterator[tuple[str, float, Message]]:

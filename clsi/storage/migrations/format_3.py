@@ -32,4 +32,4 @@ def _model(arrays: list[np.ndarray], model: Fields) -> Any:
                 idioms=idioms,
                 stuffing=flags["idiom-stuffing"],
             )
-    return record("model", **model)
+    return record("model", **model, reader_terms=None)

@@ -8,10 +8,10 @@ from pathlib import Path
 
 from clsi.encoders.cache import keeping_nothing
 from clsi.errors import ClsiError
+from clsi.loopback import is_loopback
 from clsi.messages import Message
 from clsi.model.model import Model
 from clsi.threads import one_blas_thread
-from clsi.web.guard import is_loopback
 from clsi.web.server import Server
 from clsi.web.service.app import create_app
 from clsi.web.service.orders import MAX_BODY

@@ -1,0 +1,100 @@
+"""The reader of a class's essays. A fault of the server costs only what it would have said of one essay."""
+
+import logging
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+
+from clsi.feedback.results import Edit
+from clsi.files.essays.essay import Essay
+from clsi.files.tables.pupils import Pupil
+from clsi.messages import Message
+from clsi.reader import questions
+from clsi.reader.client import Client, ServerFault
+from clsi.reader.content import comment_of
+from clsi.reader.corrections import edits_of
+from clsi.reader.questions import USUAL_CRITERIA, Criterion
+from clsi.reader.redaction import ReadersCopy
+
+LONGEST_ESSAY = 5_000  # characters. Some servers would cut a longer one short without a word
+_FEWEST = 10  # Chinese characters, for there to be anything to read
+
+
+@dataclass
+class Review:
+    """What the reader said of one essay, once it has been checked."""
+
+    edits: Sequence[Edit] = ()
+    comment: str = ""
+    ratings: Sequence[int] = ()
+    pleads: bool = False  # the essay has words for its marker, which the reader was not shown
+    fault: Message | None = None
+
+
+@dataclass
+class Reader:
+    client: Client
+    pupils: Sequence[Pupil] = ()  # whose names are masked in every essay
+    _faults: dict[tuple[str, str], Message] = field(default_factory=dict)
+    _pleading: set[tuple[str, str]] = field(default_factory=set)
+
+    def review(
+        self, essay: Essay, learner: bool, criteria: Sequence[Criterion] = (), protected: Sequence[str] = ()
+    ) -> Review:
+        """With its edits and its comment. No edit is in a `protected` word."""
+        review, copy = Review(), ReadersCopy(essay, self.pupils)
+        with self._asking(copy, review):
+            if _is_readable(copy):
+                asked = questions.for_errors(learner)
+                found = self.client.ask(asked, copy.material(with_task=False), questions.CorrectedSentences)
+                review.edits = edits_of(copy, found.sentences, protected)
+                asked = questions.for_comment(
+                    learner, criteria or USUAL_CRITERIA, copy.written.traditional[0]
+                )
+                review.comment = comment_of(
+                    copy, self.client.ask(asked, copy.material(), questions.ContentComment)
+                )
+        return review
+
+    def rate(self, essay: Essay, question: str, count: int) -> Review:
+        """With a rating for each of the `count` traits that the `question` lists."""
+        review, copy = Review(), ReadersCopy(essay, self.pupils)
+        with self._asking(copy, review):
+            if _is_readable(copy):
+                answer = self.client.ask(question, copy.material(), questions.ratings_shape(count))
+                review.ratings = [rating for _, rating in answer]
+        return review
+
+    @contextmanager
+    def _asking(self, copy: ReadersCopy, review: Review) -> Iterator[None]:
+        review.pleads, key = copy.pleads, (copy.essay.id, copy.essay.text)
+        self._pleading.update([key] * copy.pleads)
+        try:
+            yield
+        except ServerFault as fault:
+            review.fault = self._faults[key] = fault.cause
+
+    def report(self) -> None:
+        log = logging.getLogger(__name__)
+        if self._faults:
+            log.warning(told(list(self._faults.values())))
+        if self._pleading:
+            log.info(Message("reader.pleas", count=len(self._pleading)))
+
+
+def told(faults: Sequence[Message]) -> Message:
+    """One line: how many essays were affected, and why."""
+    by_words = {fault.to("en"): fault for fault in faults}
+    causes = [
+        Message("common.aside", text=by_words[words], aside=count)
+        for words, count in Counter(fault.to("en") for fault in faults).most_common()
+    ]
+    return Message("reader.affected", count=len(faults), causes=causes)
+
+
+def _is_readable(copy: ReadersCopy) -> bool:
+    if len(copy.plain) > LONGEST_ESSAY:
+        raise ServerFault("over_limit", most=LONGEST_ESSAY)
+    return len(re.findall("[一-鿿]", copy.plain)) >= _FEWEST
