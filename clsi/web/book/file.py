@@ -9,7 +9,8 @@ from typing import Any
 
 from clsi.errors import ClsiError
 from clsi.messages import Message
-from clsi.storage.atomic import atomic_write, require_not_read_only
+from clsi.storage.atomic import require_not_read_only, unwritable
+from clsi.storage.disk import draft_in
 
 APPLICATION_ID = int.from_bytes(b"clsi")
 # Each makes its format from the one before. A new book runs them all.
@@ -53,8 +54,7 @@ class Book:
         with book._connected() as db:
             found = book._format(db)
             if 0 < found < len(MIGRATIONS):
-                with atomic_write(path.with_name(f"{path.name}.format-{found}")) as copy:
-                    copy.write(db.serialize())
+                _copy(db, book.path.with_name(f"{book.path.name}.format-{found}"))
             if steps := [step.read_text("utf-8") for step in MIGRATIONS[found:]]:
                 stamp = f"PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {len(MIGRATIONS)};"
                 db.execute("PRAGMA foreign_keys = OFF")  # a step may rebuild a table
@@ -96,6 +96,17 @@ class Book:
         with self._connected() as db:
             db.execute("VACUUM")
 
+    def copy_to(self, path: Path) -> None:
+        with self._connected() as db:
+            _copy(db, path)
+
+    def replace_with(self, other: "Book", keep_at: Path) -> None:
+        """Nothing can be saved between the copy that is kept and the replacement."""
+        with self._connected() as db, other._connected() as new:
+            db.executescript("PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; COMMIT;")
+            _copy(db, keep_at)
+            new.backup(db)
+
     @contextmanager
     def _connected(self) -> Iterator[Db]:
         try:
@@ -109,6 +120,20 @@ class Book:
             cause = getattr(error, "sqlite_errorname", "SQLITE_").split("_")[1]
             key = f"book.{cause}" if cause in _CAUSES else "book.failed"
             raise BookFailure(Message(key, path=str(self.path), cause=str(error))) from error
+
+
+def _copy(db: Db, path: Path) -> None:
+    """Whole or not at all, and as private as the book."""
+    draft = draft_in(path.parent)
+    try:
+        draft.touch(0o600)
+        with closing(sqlite3.connect(draft)) as copy:
+            db.backup(copy)
+        draft.replace(path)
+    except OSError as error:
+        raise unwritable(path, error) from error
+    finally:
+        draft.unlink(missing_ok=True)
 
 
 def row(db: Db, query: str, *values: object) -> sqlite3.Row:

@@ -19,10 +19,11 @@ from clsi.files.essays.essay import MAX_ESSAY_LENGTH
 from clsi.messages import Message, catalogue
 from clsi.report.trend import trend
 from clsi.web.book import mending
-from clsi.web.book.file import BookFailure, Conflict, Gone, setting
+from clsi.web.book.file import BookFailure, Conflict, Gone
 from clsi.web.guard import is_local, is_secret
 from clsi.web.marking import (
     assignment_page,
+    backups_page,
     downloads,
     essay_page,
     home_page,
@@ -45,6 +46,7 @@ PAGES = (
     term_page,
     mends,
     downloads,
+    backups_page,
     rubric_page,
     lesson_page,
 )  # each has `routes`
@@ -84,8 +86,6 @@ def marking_app(site: Site, key: str) -> Flask:
     app.config.update(
         MAX_CONTENT_LENGTH=MAX_BODY, MAX_FORM_PARTS=MAX_FILES + 20, MAX_FORM_MEMORY_SIZE=10 * MAX_ESSAY_LENGTH
     )
-    with site.book.reading() as db:
-        letterbox = setting(db, "letterbox")
     app.jinja_options = {"undefined": jinja2.StrictUndefined, "trim_blocks": True, "lstrip_blocks": True}
     loaders = [jinja2.PackageLoader(package) for package in ("clsi.web.marking", "clsi.report")]
     app.jinja_loader = jinja2.ChoiceLoader(loaders)  # type: ignore[assignment]
@@ -93,29 +93,36 @@ def marking_app(site: Site, key: str) -> Flask:
         version=__version__, zip=zip, trend=trend, megabytes=MAX_MEGABYTES, most_files=MAX_FILES
     )
     app.jinja_env.globals.update(
-        letterbox=letterbox, longest_text=MAX_ESSAY_LENGTH, table=catalogue.table, recent_mends=_recent_mends
+        site=site, longest_text=MAX_ESSAY_LENGTH, table=catalogue.table, recent_mends=_recent_mends
     )
+    app.before_request(_require_same_book)
     for module in PAGES:
         app.register_blueprint(module.routes)
     app.register_error_handler(Exception, _failure)
     app.before_request(_take_stamp)
     app.after_request(_with_headers)
-    app.wsgi_app = _behind_key(app.wsgi_app, key, letterbox, site)  # type: ignore[assignment, method-assign]
+    app.wsgi_app = _behind_key(app.wsgi_app, key, site)  # type: ignore[assignment, method-assign]
     return app
 
 
-def _behind_key(app: WSGIApplication, key: str, letterbox: str, site: Site) -> WSGIApplication:
+def _behind_key(app: WSGIApplication, key: str, site: Site) -> WSGIApplication:
     """The key is the first step of every path. A cookie would also go to any other local server."""
 
     def guarded(environ: WSGIEnvironment, start: StartResponse) -> Iterable[bytes]:
         given, _, rest = environ.get("PATH_INFO", "").removeprefix("/").partition("/")
-        is_edit = (environ["REQUEST_METHOD"], rest) == ("POST", "edits") and is_secret(given, letterbox)
+        is_edit = (environ["REQUEST_METHOD"], rest) == ("POST", "edits") and is_secret(given, site.letterbox)
         if is_local(Request(environ, shallow=True)) and (is_secret(given, key) or is_edit):
             return app(environ | {"SCRIPT_NAME": f"/{key}", "PATH_INFO": f"/{rest}"}, start)
         refusal = Response(Message("mark.refused").to(site.lang), 403, _HEADERS, "text/plain")
         return refusal(environ, start)
 
     return guarded
+
+
+def _require_same_book() -> None:
+    """A page from before a restore knows its essays by ids that may now be others'."""
+    if request.headers.get("Clsi-Book", site().letterbox) != site().letterbox:
+        raise Conflict(Message("browser.replaced_book"))
 
 
 def _take_stamp() -> None:

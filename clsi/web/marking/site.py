@@ -3,13 +3,14 @@
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from datetime import date
 from typing import Any
 
 from flask import current_app, g, render_template
 
 from clsi.report.wording import Wording
 from clsi.web.book.assignments import Particulars
-from clsi.web.book.file import Book, changes
+from clsi.web.book.file import Book, changes, setting
 from clsi.web.marking.background import Background
 from clsi.web.marking.uploads import Uploads
 
@@ -23,6 +24,20 @@ class Site:
     uploads: Uploads = field(default_factory=Uploads)
     notices: dict[int, list[str]] = field(default_factory=lambda: defaultdict(list))  # by assignment
     stop: Callable[[], None] = lambda: None  # the server
+    backed_up: date | None = None  # the last day on which that was tried
+    backup_failure: str | None = None
+    letterbox: str = ""  # see book/edits.py
+
+    def __post_init__(self) -> None:
+        self.start_afresh()
+
+    def start_afresh(self) -> None:
+        """With a book that is new to the pages."""
+        with self.book.reading() as db:
+            self.letterbox = setting(db, "letterbox")
+        self.notices.clear()
+        for name in list(self.uploads.waiting):
+            self.uploads.drop(name)
 
     def stamp(self) -> str:
         """It changes whenever a page might."""

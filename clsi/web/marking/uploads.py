@@ -104,7 +104,7 @@ class Uploads:
             waited = 0
             while waited < PATIENCE and not upload.is_dropped:
                 if not ours.poll(1):
-                    waited += 1
+                    waited += upload.step is not None  # a slow start is no fault of a file
                 elif isinstance(news := ours.recv(), Step):
                     upload.step, waited = news, 0
                 else:

@@ -71,7 +71,7 @@ def test_a_migration_keeps_a_copy_and_happens_whole_or_not_at_all(old, tmp_path,
     with Book.open(old).reading() as db:
         assert file.value(db, "PRAGMA user_version") == len(file.MIGRATIONS)
         assert file.value(db, "SELECT count(*) FROM pupil WHERE seat IS NULL") == 16
-    assert (tmp_path / "old.book.format-1").read_bytes() == before
+    assert (tmp_path / "old.book.format-1").read_bytes()[100:] == before[100:]  # past its counters
     monkeypatch.undo()
     with pytest.raises(ClsiError, match="newer clsi"):
         Book.open(old)

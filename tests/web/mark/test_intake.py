@@ -2,8 +2,74 @@
 
 import urllib.request
 
+import pytest
+
+from clsi.files.essays.essay import Essay
+from clsi.files.tables.pupils import Pupil
+from clsi.web.marking.named_files import take_named
+from clsi.web.marking.reading import Delivery
+
 TEXT = "那天下午，我写完了作业，就和弟弟去河边玩。"
 WHOSE = "SELECT pupil.number, pupil.name FROM essay LEFT JOIN pupil ON pupil.id = pupil ORDER BY essay.id"
+
+
+def test_the_class_is_asked_for_and_two_with_the_same_numbers_stay_apart(teacher, roster, sheet):
+    other = sheet(["学号", "姓名"], [["01", "林小满"], ["02", "何清"]])
+    teacher.create({"01.txt": TEXT}, roster=roster)
+    teacher.create({"01.txt": TEXT + "甲"}, roster=other, **{"class": "七（2）班"})
+    upload = teacher.upload("/assignments", {"02.txt": TEXT + "乙"}, high="6")
+    assert "Which class" in teacher.post(upload, 400)["error"]
+    teacher.post(f"{upload}/class", **{"class": "七（2）班"})
+    teacher.accept(upload)
+    teacher.post(upload, 404)  # a second click
+    assert teacher.sql("SELECT class FROM assignment") == [(1,), (2,), (2,)]
+    assert teacher.sql(WHOSE) == [("01", "王子涵"), ("01", "林小满"), ("02", "何清")]
+    assert "Nobody on this roster" in teacher.get(teacher.upload("/assignments/1/files", roster=other)).text
+
+
+def test_the_command_asks_too_unless_it_is_told_or_the_roster_is_a_classs_own(teacher):
+    def run(text, roster=(), class_name=None):
+        delivery = Delivery([Essay("01.txt", text)], [Pupil("01", name) for name in roster])
+        return take_named(teacher.site, delivery, teacher.site.defaults, class_name)
+
+    assert run("第一周", ["王子涵"]) == run("第一周") == "assignments/1"
+    assert run("第二周", ["王子涵"]) == "assignments/2"
+    assert run("第三周").startswith("uploads/") and run("第三周", ["何清"]).startswith("uploads/")
+    assert run("第三周", ["何清"], "七（2）班") == "assignments/3"
+    assert run("第四周", ["林晚"], "七（2）班").startswith("uploads/")
+    assert teacher.sql("SELECT count(DISTINCT class), count(*) FROM assignment") == [(2, 3)]
+
+
+def test_a_roster_is_shown_first_and_she_pairs_the_rest(teacher, roster, sheet):
+    teacher.create({"01.txt": TEXT}, roster=roster)
+    new = sheet(["学号", "姓名"], [["01", "何清"], ["07", "王子涵"]])
+    files = {"无名.txt": TEXT + "甲", "王子涵.txt": TEXT + "乙", "通知.txt": "明天放假。"}
+    upload = teacher.upload("/assignments", files, high="6", roster=new, **{"class": "七（1）班"})
+    page = teacher.get(upload).text
+    assert all(words in page for words in ("class (1): 01 何清", "stay (15)", "01 王子涵 becomes 07 王子涵"))
+    assert teacher.sql(WHOSE) == [("01", "王子涵")]
+    teacher.accept(upload, **{"pupil-0": '["01", "何清"]', "pupil-2": "-"})
+    assert teacher.sql(WHOSE) == [("07", "王子涵"), ("01", "何清"), ("07", "王子涵")]
+
+
+def test_a_pupil_who_joins_later_was_not_absent_before(teacher, sheet):
+    rows = [["01", "王子涵"], ["02", "李思远"], ["03", "何清"]]
+    teacher.create({"01.txt": TEXT}, roster=sheet(["学号", "姓名"], rows[:2]))
+    teacher.create({"01.txt": TEXT + "甲"}, roster=sheet(["学号", "姓名"], rows[::2]))
+    assert "Not handed in (1): 02 李思远" in teacher.get("/assignments/1").text
+    assert "Not handed in (1): 03 何清" in teacher.get("/assignments/2").text
+
+
+@pytest.mark.parametrize("again", ["王子涵.txt", "王子涵(1).txt", "01.txt", "作文/王子涵 - 副本.txt"])
+def test_the_same_essay_again_is_not_added_but_a_classmates_copy_is(teacher, roster, again):
+    teacher.create({"王子涵.txt": TEXT}, roster=roster)
+    teacher.save(1, mark=5)
+    upload = teacher.upload("/assignments", {again: f"  {TEXT}\n", "李思远.txt": TEXT}, high="6")
+    assert "Add to 七（1）班" in teacher.get(upload).text
+    teacher.post(f"{upload}/class", assignment=1)
+    teacher.accept(upload)
+    assert teacher.sql("SELECT assignment, mark FROM marking ORDER BY essay") == [(1, 5), (1, None)]
+    assert teacher.sql(WHOSE) == [("01", "王子涵"), ("02", "李思远")]
 
 
 def test_a_roster_that_comes_later_claims_the_essays(teacher, roster, names):

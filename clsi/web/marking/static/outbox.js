@@ -47,7 +47,7 @@ async function drain() {
       failure = null;
       batch.forEach((edit, index) => settle(edit, receipts[index]));
     } catch (error) {
-      failure = error.message;
+      failure = error.status === 403 ? say("replaced_book") : error.message;
       return changed();
     }
   }

@@ -22,7 +22,7 @@ export function renewed(written) {
 export async function ask(to, form, options = {}) {
   let response, body;
   try {
-    response = await fetch(to, { ...options, headers: { Accept: "application/json", ...options.headers } });
+    response = await fetch(to, { ...options, headers: { Accept: "application/json", "Clsi-Book": document.body.dataset.letterbox, ...options.headers } });
     const isJson = response.headers.get("Content-Type") === "application/json";
     body = response.ok ? await response[form]() : isJson ? await response.json() : {};
   } catch {
