@@ -12,6 +12,7 @@ from clsi.text.traditional import simplify
 _NEXT_FIELD = "班级|班别|学号|座号|考号|准考|学校|年级|日期|得分|分数|成绩|题目|指导|[^一-鿿]|$"
 _NAME = re.compile(f"姓名[^一-鿿]{{0,2}}?((?:(?!{_NEXT_FIELD}).){{2,4}})")
 _NUMBER = re.compile(r"(?:学号|座号|考号|考生号|准考证号)\D?(\d+)")
+_INSTRUCTION = re.compile("请|不得|填写|书写|务必")
 _ANOTHERS = re.compile("老师|教师|家长|评卷")
 
 
@@ -23,7 +24,8 @@ def signature(reading: PageReading, pupils: Sequence[Pupil]) -> Pupil | None:
     number = next((found[1] for line in lines if (found := _NUMBER.search(simplify(line.text, False)))), "")
     for line in lines:
         text = simplify(line.text, False)
-        if field := _NAME.search(text):
+        field = _NAME.search(text)
+        if field and (field[0][2] == "：" or is_name(field[1])) and not _INSTRUCTION.search(text):
             return Pupil(
                 number,
                 _listed(line, field.start(1), field.end(1), pupils) or line.text[slice(*field.span(1))],

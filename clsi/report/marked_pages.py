@@ -37,7 +37,9 @@ pdfmetrics.registerFont(UnicodeCIDFont(_FONT))
 rl_config.useA85 = 0  # which would make each picture a quarter larger
 
 
-def pdf_file(title: str, copies: Iterable[Copy], scale: Scale | None, lang: str, full_mark: float | None) -> bytes:
+def pdf_file(
+    title: str, copies: Iterable[Copy], scale: Scale | None, lang: str, full_mark: float | None
+) -> bytes:
     """Each copy starts on an odd page, so that no two share a sheet."""
     story: list[Any] = []
     for name, script in copies:
@@ -98,17 +100,32 @@ def _run(text: str, colour: str = "black", size: float | None = None) -> str:
 
 
 def _paragraph(*runs: str, size: float = 10.5, before: float = 2, **more: Any) -> Any:
-    style = {"fontName": _FONT, "fontSize": size, "leading": 1.55 * size, "spaceBefore": before, "wordWrap": "CJK"}
+    style = {
+        "fontName": _FONT,
+        "fontSize": size,
+        "leading": 1.55 * size,
+        "spaceBefore": before,
+        "wordWrap": "CJK",
+    }
     return Paragraph("".join(runs), ParagraphStyle("", **style | more))
 
 
-def _name_line(name: str, script: Script, say: PupilWording, scale: Scale | None, full_mark: float | None) -> Any:
+def _name_line(
+    name: str, script: Script, say: PupilWording, scale: Scale | None, full_mark: float | None
+) -> Any:
     runs = [_run(name[:30], size=15)]
     if (score := script.final) is not None:
         kind = say("hand_back.mark") if script.is_marked else say("hand_back.machine_score")
-        runs += [_run(f"\u3000\u3000{kind} ", _SOFT, 10.5), _run(scale.name(score) if scale else f"{score:g}", COLOURS["sure"])]
+        runs += [
+            _run(f"\u3000\u3000{kind} ", _SOFT, 10.5),
+            _run(scale.name(score) if scale else f"{score:g}", COLOURS["sure"]),
+        ]
         runs += [] if full_mark is None else [_run(f" / {full_mark:g}", _SOFT, 12)]
-        runs += [_run(f"\u3000{script.band}", COLOURS["sure"], 14)] if script.band and not (scale and scale.grades) else []
+        runs += (
+            [_run(f"\u3000{script.band}", COLOURS["sure"], 14)]
+            if script.band and not (scale and scale.grades)
+            else []
+        )
     return _paragraph(*runs, size=24)
 
 
@@ -130,4 +147,8 @@ def _remarks(script: Script, say: PupilWording) -> Iterator[Any]:
         before, found, after = excerpt(script.text, one, _REACH)
         colour = COLOURS["praise" if one.role == PRAISE else "sure"]
         quoted = _run(f"{number}. {before}"), _run(f"【{found or '∧'}】", colour), _run(f"{after}\u3000")
-        yield _paragraph(*quoted, _run(fix_words(script, one, say), colour), _run(f"\u3000{say.text(one.message)}", _SOFT, 9))
+        yield _paragraph(
+            *quoted,
+            _run(fix_words(script, one, say), colour),
+            _run(f"\u3000{say.text(one.message)}", _SOFT, 9),
+        )

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 from statistics import median
 from typing import NamedTuple
 
@@ -36,7 +36,7 @@ def pen_marks(script: Script, numbered: Sequence[Finding], sizes: Sequence[tuple
     """For all that the pupil gets. `sizes` has the width and height of each page."""
     assert script.essay.transcription
     squares = [one and _square(*one.box, sizes) for one in script.essay.transcription.characters]
-    steps = [b.middle - a.middle for a, b in zip(squares, squares[1:], strict=False) if a and b]
+    steps = [b.middle - a.middle for a, b in pairwise(squares) if a and b]
     is_vertical = bool(steps) and median(abs(step.imag) - abs(step.real) for step in steps) > 0
     numbers = {one: number for number, one in enumerate(numbered, 1)}
     return [
@@ -54,9 +54,19 @@ def _square(
     return _Square(page, middle, max(((right - left) * width + (bottom - top) * height) / 2, 1))
 
 
-def _marks(found: Finding, number: int | None, squares: Sequence[_Square | None], way: complex) -> Iterator[PenMark]:
+def _marks(
+    found: Finding, number: int | None, squares: Sequence[_Square | None], way: complex
+) -> Iterator[PenMark]:
     """One for each line that it runs through. `way` is the direction of the writing."""
-    kind = "praise" if found.role == PRAISE else "note" if found.role != CORRECTION else "guess" if found.is_guess else "sure"
+    kind = (
+        "praise"
+        if found.role == PRAISE
+        else "note"
+        if found.role != CORRECTION
+        else "guess"
+        if found.is_guess
+        else "sure"
+    )
     fix = (found.suggested or "").replace("\n", "¶") if found.role == CORRECTION else ""
     label = f"{number or ''}{fix if len(fix) <= _LONGEST_FIX else ''}{'?' * bool(fix and found.is_guess)}"
     covered = list(filter(None, squares[found.start : found.end]))
@@ -73,7 +83,9 @@ def _marks(found: Finding, number: int | None, squares: Sequence[_Square | None]
         elif kind == "praise":
             count = 8 * len(line)
             waves = (0.5 + 0.06 * math.sin(step * math.pi / 2) for step in range(count + 1))
-            strokes = [[start + (end - start) * step / count + wave * below for step, wave in enumerate(waves)]]
+            strokes = [
+                [start + (end - start) * step / count + wave * below for step, wave in enumerate(waves)]
+            ]
         elif found.role == CORRECTION and found.suggested is not None and len(covered) == 1 and fix:
             strokes = [[line[0].middle + 0.56 * side * 1j ** (step / 6) for step in range(25)]]
         elif found.role == CORRECTION and found.suggested is not None:
@@ -89,4 +101,7 @@ def _lines(squares: Sequence[_Square], way: complex) -> list[list[_Square]]:
         step = (square.middle - before.middle) / way / square.side
         line += square.page != before.page or step.real < -0.6 or abs(step.imag) > 0.8
         numbers.append(line)
-    return [[square for _, square in run] for _, run in groupby(zip(numbers, squares, strict=True), lambda pair: pair[0])]
+    return [
+        [square for _, square in run]
+        for _, run in groupby(zip(numbers, squares, strict=True), lambda pair: pair[0])
+    ]
