@@ -1,7 +1,7 @@
 """The readings of an essay's pages, made into its text."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -65,7 +65,8 @@ def composed(
         for number, (_, reading) in enumerate(shown)
         for line in (*reading.aside, *reading.struck)
     )
-    transcription = Transcription(tuple(characters), left_out, signature, (*unread, *queries))
+    midway = any(line.margins.indent < 1 for line in shown[0].reading.lines[:1])
+    transcription = Transcription(tuple(characters), left_out, signature, (*unread, *queries), midway)
     heading = text.partition("\n")[0] if shown[0].has_title else ""
     return replace(essay, text=text, problem=None, pages=pages, transcription=transcription, heading=heading)
 
@@ -90,7 +91,20 @@ def _text(leaves: Sequence[Leaf], wfst: Wfst) -> tuple[str, list[Written | None]
                 characters[-1] = before._replace(unsure=True)
     for pattern, form in _FORMS.items():
         text = re.sub(pattern, form, text)
-    return _quotes_paired(text.rstrip()), characters[: len(text.rstrip())]
+    text = _quotes_paired(text.rstrip())
+    for at in _unpaired(text):  # such small marks are more often missed by us than by the pupil
+        characters[at] = (mark := characters[at]) and mark._replace(unsure=True)
+    return text, characters[: len(text)]
+
+
+def _unpaired(text: str) -> Iterator[int]:
+    """The places of all quotation marks and brackets in each paragraph where they do not pair up."""
+    for paragraph in re.finditer(".+", text):
+        marks = list(re.finditer("[“”‘’「」『』（）《》]", paragraph[0]))
+        rest, count = "".join(mark[0] for mark in marks), 1
+        while count:
+            rest, count = re.subn("“”|‘’|「」|『』|（）|《》", "", rest)
+        yield from (paragraph.start() + mark.start() for mark in marks if rest)
 
 
 def _quotes_paired(text: str) -> str:

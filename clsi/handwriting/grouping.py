@@ -157,7 +157,12 @@ class Grouper:
                 near = signed if self._pupils else signed[-1:]
                 current = next((part for other, part in near if self._is_same(name, other)), page)
                 signed.append((name, current))
-            elif leaf.has_title or not leaf.page.jpeg or not (leaf.reading.lines or leaf.reading.is_blank):
+            elif (
+                (current and not _in_series(current.leaves[-1], leaf))
+                or leaf.has_title
+                or not leaf.page.jpeg
+                or not (leaf.reading.lines or leaf.reading.is_blank)
+            ):
                 current = None
             elif current and leaf.reading.lines and not _runs_on(current.leaves[-1], leaf):
                 current.ask("unnamed", leaf)
@@ -167,13 +172,8 @@ class Grouper:
                 parts.append(page)
         for before, part in pairwise(parts):
             first = part.leaves[0]
-            in_series = len({re.sub(r"\d", "", one.page.name) for one in (before.leaves[-1], first)}) == 1
-            if (
-                in_series
-                and not self._signed(first)
-                and not first.has_title
-                and _runs_on(before.leaves[-1], first)
-            ):
+            is_bare = not self._signed(first) and not first.has_title
+            if is_bare and _in_series(before.leaves[-1], first) and _runs_on(before.leaves[-1], first):
                 before.ask("continued", first)
                 part.ask("continues", before.leaves[-1])
         return parts
@@ -190,6 +190,11 @@ def _is_alike(name: Pupil, other: Pupil) -> bool:
     if name.number and other.number and name.number != other.number:
         return False
     return not (name.name and other.name) or len(set(name.name) & set(other.name)) >= 2
+
+
+def _in_series(before: Leaf, leaf: Leaf) -> bool:
+    """Whether a camera or a scanner has named them."""
+    return len({re.sub(r"(?i)[a-f\d]{12,}|\d+", "", one.page.name) for one in (before, leaf)}) == 1
 
 
 def _runs_on(before: Leaf, leaf: Leaf) -> bool:

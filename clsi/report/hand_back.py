@@ -1,13 +1,14 @@
-"""A Word file for each pupil, and one of them all."""
+"""A file for each pupil, and one of them all: Word for typed essays, and PDF for handwritten ones."""
 
 import logging
 import re
 import unicodedata
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from clsi.errors import ClsiError
-from clsi.files.documents.hand_back_seal import class_file_name, is_handed_back, sealed
+from clsi.files.documents.hand_back_seal import SUFFIXES, class_file_name, is_handed_back, sealed
 from clsi.files.notices import listed
 from clsi.files.outputs import kinds
 from clsi.files.outputs.guard import check_output_folder
@@ -31,20 +32,19 @@ _DEVICE = re.compile(r"(?i)(con|prn|aux|nul|com[\d¹²³]|lpt[\d¹²³]) *(\.|$)
 def hand_back_files(
     scripts: Iterable[Script], scale: Scale | None = None, lang: str = "zh", full_mark: float | None = None
 ) -> Iterator[tuple[str, bytes]]:
-    """The name and the content of each file, with that of them all last. A script with no text has none."""
-    copies = _copies(scripts, lang)
-    *own, whole = _file_names(copies, lang)
-    for name, copy in zip(own, copies, strict=True):
-        yield name, sealed(word_file(copy.name, [copy], scale, lang, full_mark))
-    yield whole, sealed(word_file(Path(whole).stem, copies, scale, lang, full_mark))
+    """The name and the content of each file, with those of them all last. A script with no text has none."""
+    for name, copies in _files(scripts, lang).items():
+        is_whole = name == class_file_name(lang, Path(name).suffix)
+        title, write = Path(name).stem if is_whole else copies[0].name, word_file
+        if name.endswith(".pdf"):
+            from clsi.report.marked_pages import pdf_file as write
+        yield name, sealed(write(title, copies, scale, lang, full_mark))
 
 
 def check_hand_back(folder: Path, roll: Roll, inputs: Sequence[Path]) -> Roll:
     """Refuse, before the long work, what `write_hand_back` would. The essays are read, and given back."""
     essays, lang = list(roll.essays), report_language()
-    check_output_folder(
-        folder, _file_names(_copies(map(Script, essays), lang), lang), kinds.HAND_BACK, inputs
-    )
+    check_output_folder(folder, _files(map(Script, essays), lang), kinds.HAND_BACK, inputs)
     return roll._replace(essays=essays)
 
 
@@ -56,7 +56,7 @@ def write_hand_back(
     full_mark: float | None = None,
 ) -> None:
     """Nothing is written if any file is in the way, other than an earlier one that nobody has edited."""
-    names = _file_names(_copies(scripts, lang), lang)
+    names = _files(scripts, lang)
     check_output_folder(folder, names, kinds.HAND_BACK, ())
     try:
         folder.mkdir(parents=True, exist_ok=True)
@@ -66,9 +66,11 @@ def write_hand_back(
     for name, content in progress(files, Message("hand_back.writing"), len(names)):
         with atomic_write(folder / name) as file:
             file.write(content)
-    logger.info(Message("hand_back.written", count=len(names) - 1, folder=folder))
+    logger.info(
+        Message("hand_back.written", count=sum(bool(one.text.strip()) for one in scripts), folder=folder)
+    )
     written = set(map(_name_key, names))
-    others = (path for path in sorted(folder.glob("*.docx")) if _name_key(path.name) not in written)
+    others = (path for path in sorted(folder.glob("*.*")) if _name_key(path.name) not in written)
     withheld = [script for script in scripts if script.estimate and script.pupils_mark is None]
     for key, found in {
         "no_text": [script.label for script in scripts if not script.text.strip()],
@@ -93,20 +95,23 @@ def _copies(scripts: Iterable[Script], lang: str) -> list[Copy]:
     ]
 
 
-def _file_names(copies: list[Copy], lang: str) -> list[str]:
-    """Names that any system allows, and that differ even where case does not count."""
-    names, taken = [], {_name_key(class_file_name(lang))}
-    for copy in copies:
+def _files(scripts: Iterable[Script], lang: str) -> dict[str, list[Copy]]:
+    """What goes into each. Any system allows their names, which differ even where case does not count."""
+    files, wholes = {}, defaultdict(list)
+    taken = {_name_key(class_file_name(lang, suffix)) for suffix in SUFFIXES}
+    for copy in _copies(scripts, lang):
+        suffix = ".pdf" if copy.script.essay.pages else ".docx"
         seen = "".join(c for c in copy.name if unicodedata.category(c) not in ("Cc", "Cf", "Cs"))
         stem = re.sub(r'[<>:"/\\|?*]', "_", seen).lstrip(". ~$-")[:_LONGEST_STEM].rstrip(". ") or "_"
         stem = f"_{stem}" if _DEVICE.match(stem) else stem
-        name, number = f"{stem}.docx", 1
+        name, number = f"{stem}{suffix}", 1
         while _name_key(name) in taken:
             number += 1
-            name = f"{stem} ({number}).docx"
+            name = f"{stem} ({number}){suffix}"
         taken.add(_name_key(name))
-        names.append(name)
-    return [*names, class_file_name(lang)]
+        files[name] = [copy]
+        wholes[class_file_name(lang, suffix)].append(copy)
+    return files | wholes
 
 
 def _name_key(name: str) -> str:

@@ -29,6 +29,7 @@ from clsi.scales.scale import Scale
 _FONT = "STSong-Light"  # one of PDF's standard Chinese fonts, for which a viewer uses its own
 _MARGIN = 30  # points
 _ROOM = A4[0] - 2 * _MARGIN - 12, A4[1] - 2 * _MARGIN - 70  # for a picture, below the name
+_BOLD = 2  # PDF's mode for text that is filled and outlined
 _SOFT = "#666666"
 _REACH = 6  # characters on each side of an edit, in the list
 _UNPRINTABLE = re.compile("[\0-\x1f\x7f-\x9f\ud800-\udfff\U00010000-\U0010ffff]")
@@ -44,7 +45,7 @@ def pdf_file(
     story: list[Any] = []
     for name, script in copies:
         say = PupilWording.of(script, lang)
-        story += [PageBreak(), DocIf("doc.page % 2", [PageBreak()])] if story else []
+        story += [PageBreak(), DocIf("doc.page % 2 == 0", [PageBreak()])] if story else []
         sizes = [opened(page).size for page in script.essay.pages]
         marks = pen_marks(script, script.remarks, sizes)
         story.append(_name_line(name, script, say, scale, full_mark))
@@ -80,14 +81,17 @@ class _MarkedPage(Flowable):  # type: ignore[misc]
                 for point in others:
                     path.lineTo(point.real, height - point.imag)
                 canvas.drawPath(path)
+        canvas.setDash([])
         for mark in (mark for mark in self._marks if mark.label):
             label, (x, y) = _printable(mark.label), (mark.at.real, height - mark.at.imag)
             length = canvas.stringWidth(label, _FONT, mark.size)
             canvas.setFillColor("white", 0.85)
             canvas.rect(x - length / 2, y - mark.size / 2, length, mark.size, stroke=0, fill=1)
             canvas.setFillColor(COLOURS[mark.kind], 1)
+            canvas.setStrokeColor(COLOURS[mark.kind])
+            canvas.setLineWidth(mark.size / 30)
             canvas.setFont(_FONT, mark.size)
-            canvas.drawCentredString(x, y - 0.37 * mark.size, label)
+            canvas.drawCentredString(x, y - 0.37 * mark.size, label, mode=_BOLD)
 
 
 def _printable(text: str) -> str:

@@ -75,14 +75,14 @@ def _marks(
         side = median(square.side for square in line)
         along, below = way * side, 1j * way * side
         start, end = line[0].middle - along / 2, line[-1].middle + along / 2
-        at = (start + end) / 2 - 0.72 * below
+        at = (start + end) / 2 - 0.8 * below
         if not covered:
             gap = end if before else start
             strokes = [[gap + 0.6 * below - along / 5, gap + 0.2 * below, gap + 0.6 * below + along / 5]]
-            at = gap - 0.72 * below
+            at = gap - 0.8 * below
         elif kind == "praise":
             count = 8 * len(line)
-            waves = (0.5 + 0.06 * math.sin(step * math.pi / 2) for step in range(count + 1))
+            waves = (0.54 + 0.08 * math.sin(step * math.pi / 2) for step in range(count + 1))
             strokes = [
                 [start + (end - start) * step / count + wave * below for step, wave in enumerate(waves)]
             ]
@@ -92,7 +92,7 @@ def _marks(
             strokes = [[start, end]]
         else:
             strokes = [[start + below / 2, end + below / 2]]
-        yield PenMark(line[0].page, kind, strokes, side / 22, "" if index else label, at, 0.52 * side)
+        yield PenMark(line[0].page, kind, strokes, side / 14, "" if index else label, at, 0.58 * side)
 
 
 def _lines(squares: Sequence[_Square], way: complex) -> list[list[_Square]]:

@@ -107,7 +107,6 @@ class _Writer:
 
     def __init__(self, book: _Book, script: Script, say: PupilWording) -> None:
         self.book, self.script, self.say = book, script, say
-        self.has_mark = False  # on the name's line
 
     def _paragraph(self, style: str, text: str = "") -> Paragraph:
         paragraph = self.book.paragraph(style + self.say.script[-2:])
@@ -126,18 +125,10 @@ class _Writer:
             add_run(line, f" / {full_mark:g}", SOFT, 12)
         if self.script.band and not (scale and scale.grades):
             add_run(line, f"  {self.script.band}", RED, 14)
-        self.has_mark = True
 
     def standing(self) -> None:
-        script, say = self.script, self.say
-        if traits := trait_lines(script):
-            self._paragraph("note", "\u3000".join(map(say.text, traits)))
-        if deductions := deduction_lines(script):
-            label, text = (
-                deduction_heading(script, self.has_mark),
-                say("common.semicolon").join(map(say.text, deductions)),
-            )
-            self._paragraph("note", say("common.labelled", label=label, text=text))
+        for note in standing_notes(self.script, self.say):
+            self._paragraph("note", note)
 
     def essay(self) -> None:
         script, text = self.script, self.script.text
@@ -170,20 +161,11 @@ class _Writer:
             first, last = runs[bisect_left(starts, span.start)], runs[bisect_left(starts, span.end) - 1]
             author = self.say("hand_back.teacher") if one.is_hers else "clsi"
             self.book.comment(
-                first, last, f"{self._fix(one, span)}\n{self.say.text(one.message)}".strip(), author
+                first,
+                last,
+                f"{fix_words(script, one, self.say, span)}\n{self.say.text(one.message)}".strip(),
+                author,
             )
-
-    def _fix(self, edit: Finding, anchored: Span | None = None) -> str:
-        if edit.role != CORRECTION:
-            return ""
-        fix = change(self.script.text, edit)
-        if anchored and edit.start == edit.end and edit.suggested:
-            side = "after" if anchored.start < edit.start else "before"
-            fix = Message(
-                f"hand_back.insert_{side}", word=anchored.of(self.script.text), suggested=edit.suggested
-            )
-        doubtful = edit.is_guess and edit.suggested is not None
-        return self.say("hand_back.perhaps", fix=fix) if doubtful else self.say.text(fix)
 
     def remarks(self) -> None:
         script, say = self.script, self.say
@@ -202,7 +184,7 @@ class _Writer:
             add_run(item, f"{number}.\t{before}")
             add_run(item, f"【{found or '∧'}】", GREEN if edit.role == PRAISE else RED)
             add_run(item, f"{after}\u3000")
-            add_run(item, self._fix(edit), RED).bold = not edit.is_guess
+            add_run(item, fix_words(script, edit, say), RED).bold = not edit.is_guess
             add_run(item, f"\u3000{say.text(edit.message)}", SOFT, 9)
         if script.vocabulary:
             self._for_a_learner()
@@ -216,6 +198,28 @@ class _Writer:
         self._paragraph("heading", say("hand_back.vocabulary"))
         for level in vocabulary_levels(self.script):
             self._paragraph("note", say.text(level))
+
+
+def standing_notes(script: Script, say: PupilWording) -> list[str]:
+    """The marks by trait, and the deductions."""
+    notes = ["\u3000".join(map(say.text, trait_lines(script)))]
+    if deductions := deduction_lines(script):
+        label = deduction_heading(script, script.final is not None)
+        notes.append(
+            say("common.labelled", label=label, text=say("common.semicolon").join(map(say.text, deductions)))
+        )
+    return list(filter(None, notes))
+
+
+def fix_words(script: Script, edit: Finding, say: PupilWording, anchored: Span | None = None) -> str:
+    if edit.role != CORRECTION:
+        return ""
+    fix = change(script.text, edit)
+    if anchored and edit.start == edit.end and edit.suggested:
+        side = "after" if anchored.start < edit.start else "before"
+        fix = Message(f"hand_back.insert_{side}", word=anchored.of(script.text), suggested=edit.suggested)
+    doubtful = edit.is_guess and edit.suggested is not None
+    return say("hand_back.perhaps", fix=fix) if doubtful else say.text(fix)
 
 
 def legend_of(script: Script) -> list[str]:

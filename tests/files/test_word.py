@@ -13,6 +13,7 @@ from clsi.errors import ClsiError
 from clsi.files.documents.reading import read_text
 from clsi.files.essays.reading import read_essays
 from clsi.files.essays.training_sets import read_marked
+from clsi.files.pictures.reading import as_jpeg
 
 
 def png(colour):
@@ -111,12 +112,13 @@ def test_a_pasted_photograph_is_kept_and_not_scored(tmp_path, typed):
     document.add_table(1, 1).cell(0, 0).paragraphs[0].add_run().add_picture(io.BytesIO(pages[1]))
     document.save(tmp_path / "a.docx")
     [essay] = read_essays([tmp_path / "a.docx"])
-    assert (essay.text, essay.problem.key, essay.pictures) == ("", "unreadable.pictured", pages)
+    assert (essay.text, essay.problem.key) == ("", "unreadable.picture")
+    assert [page.jpeg for page in essay.pages] == [as_jpeg(Image.open(io.BytesIO(one))) for one in pages]
 
 
 def test_an_illustrated_essay_is_read(word, texts, notices):
     [essay] = read_essays([word(run(texts[0]), "<w:r><w:drawing><a:blip/></w:drawing></w:r>")])
-    assert (essay.text.strip(), essay.problem, essay.pictures) == (texts[0], None, ())
+    assert (essay.text.strip(), essay.problem, essay.pages) == (texts[0], None, ())
     assert "its picture is not" in notices.text
 
 
@@ -128,8 +130,8 @@ def test_a_photograph_in_a_class_table(tmp_path, texts):
         table.cell(row, column).text = rows[row][column]
     table.cell(2, 1).paragraphs[0].add_run().add_picture(io.BytesIO(png("red")))
     document.save(tmp_path / "a.docx")
-    found = [(essay.text, essay.pictures) for essay in read_essays([tmp_path / "a.docx"])]
-    assert found == [(texts[0], ()), ("", (png("red"),)), (texts[1], ())]
+    found = [(essay.text, len(essay.pages)) for essay in read_essays([tmp_path / "a.docx"])]
+    assert found == [(texts[0], 0), ("", 1), (texts[1], 0)]
 
 
 @pytest.mark.parametrize(("alignment", "title"), [("center", "那一刻，我长大了"), ("left", None)])

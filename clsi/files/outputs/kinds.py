@@ -47,7 +47,7 @@ MODEL = Kind("model", [".model"], partial(_is_stored, "model"))
 LM = Kind("lm", [".lm"], partial(_is_stored, "lm"))
 ARPA = Kind("arpa", [".arpa", ".gz", ".lm", ".txt"])  # SRILM's users end theirs in .lm
 PAGE = Kind("page", [".html", ".htm"])
-HAND_BACK = Kind("document", [".docx"], is_untouched)
+HAND_BACK = Kind("document", [".docx", ".pdf"], is_untouched)
 PLOT = Kind("picture", [".png", ".svg", ".pdf"])
 
 

@@ -70,6 +70,7 @@ class Transcription:
     left_out: tuple[SetAside, ...] = ()
     signature: str = ""  # the name and number that are filled in on the sheet
     queries: tuple[Query, ...] = ()
+    starts_midway: bool = False  # its first line is not indented, so it may go on from another page
 
     @cached_property
     def unsure_share(self) -> float:
@@ -107,4 +108,5 @@ class Transcription:
             tuple(SetAside(Box(*box), text) for box, text in parts["left_out"]),
             parts["signature"],
             tuple(Query(*query) for query in parts["queries"]),
+            parts["starts_midway"],
         )
