@@ -19,8 +19,11 @@ from playwright.sync_api import sync_playwright
 
 from clsi.files.essays.essay import Essay
 from clsi.files.tables.pupils import Pupil
+from clsi.web.book.assignments import add_assignment as new_assignment
 from clsi.web.book.file import Book
+from clsi.web.book.pupils import class_named
 from clsi.web.marking import intake, learning
+from clsi.web.marking.reading import Delivery
 
 FOLDER = WORK / "marking"
 CLASS, MARKED, LARGE, MOVES = 90, 30, 5000, 30
@@ -45,9 +48,10 @@ def add_assignment(book, title, table, marked):
         Essay(str(n), row["text"], cells={"score": mark}, pupil=Pupil(str(n), ""))
         for n, (row, mark) in enumerate(zip_longest(table, marks, fillvalue=""))
     ]
-    delivery = intake.Delivery(essays, [essay.pupil for essay in essays], "class")
+    delivery = Delivery(essays, [Pupil(str(n), "") for n in range(CLASS)])
     with book.writing() as db:
-        assignment = intake.new_assignment(db, delivery, intake.particulars_today(title, (0, 100), "native"))
+        particulars = intake.particulars_today(title, (0, 100), "native")
+        assignment = new_assignment(db, class_named(db, "class"), particulars)
         intake.take_in(db, assignment, delivery)
     learning.check(book, assignment, None)
 

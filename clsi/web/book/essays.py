@@ -104,7 +104,7 @@ def lessons(db: Db, assignment: int, most: int) -> list[Row]:
     """Essays with her own marks, by writers of the same kind: this assignment's, then the latest."""
     query = """
         SELECT essay.*, pupil.number AS pupil_number, pupil.name AS pupil_name, mark, title, low, high,
-            rubric
+            rubric, (SELECT name FROM class WHERE id = assignment.class) AS class_name
         FROM essay JOIN marking ON marking.essay = essay.id
             JOIN assignment ON assignment.id = essay.assignment LEFT JOIN pupil ON pupil.id = essay.pupil
         WHERE essay.id IN (

@@ -140,6 +140,8 @@ def _lesson(essay: Row, task: Row, chain: list[int]) -> Lesson:
     name, read = essays.label(essay), essays.as_essay(essay)
     if essay["assignment"] != task["id"]:
         name = f"{name}《{essay['title']}》"
+    if essay["class_name"] != task["class_name"]:
+        name = f"{essay['class_name']} {name}"
     writer = essays.label(essay) if essay["assignment"] in chain else name
     return Lesson(name, read.body, read.prompt or "", essay["mark"], essay["low"], essay["high"], writer)
 

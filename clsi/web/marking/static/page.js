@@ -75,7 +75,8 @@ async function submit(form, submitter, sure = false) {
   edited.delete(form);
   if (answer.farewell) return document.body.replaceChildren(element("p", { className: "card", id: "farewell" }, answer.farewell));
   const isHere = !("go" in answer) || (answer.go && renewed(answer.go) === renewed(location.pathname));
-  if (isHere) return isLive && redraw(form);
+  const goHome = (error) => (error.status === 404 ? location.assign(address("/")) : Promise.reject(error)); // an undo took this page away
+  if (isHere) return isLive && redraw(form).catch(goHome);
   location.assign(renewed(answer.go || location.pathname));
   await new Promise(() => {}); // busy until the page is left, so that a second click sends nothing
 }

@@ -1,7 +1,5 @@
 """Slips, second thoughts and things that stop, in Chromium and in Firefox."""
 
-import time
-
 import pytest
 
 OWN = "SELECT essay, role, substr(text, start + 1, stop - start), suggested, note FROM own_finding"
@@ -65,6 +63,7 @@ def test_a_word_that_is_half_typed_stays_in_its_essay(desk, teacher):
     desk.spell("hao")
     desk.click("[data-action=next]")
     desk.shows("#label", "李思远")
+    desk.commit("")  # the input method, too, lets go
     desk.press(*"40", "Enter")
     desk.until(lambda: teacher.sql("SELECT mark, comment FROM marking WHERE essay = 2"), [(40, None)])
     assert "hao" not in desk.value("#comment")
@@ -219,7 +218,6 @@ def test_an_upload_is_asked_its_class_and_shown_before_it_goes_in(served, tab, t
     page.click("button|下一步")
     page.shows("#roster", "2 名学生")
     page.run(PASTE, ["#pairs .open select", '["2", "林晚"]'])
-    time.sleep(0.6)  # or the next click would count as part of the last
     assert len(teacher.sql("SELECT id FROM essay")) == 1
     page.click("button|确认导入", 2)
     page.until(lambda: page.text("#rows a").split(), ["1", "何清", "2", "林晚"])
