@@ -1,6 +1,8 @@
 """LM files: finding, opening and saving them, and the starter model."""
 
 import logging
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from clsi.messages import Message
@@ -35,22 +37,32 @@ def can_serve(wfst: Wfst, path: Path) -> bool:
 
 def open_lm(path: Path | str | None) -> Wfst:
     """The LM in a file or, for None, the starter model."""
-    return _starter() if path is None else container.load(Path(path), "lm")
+    return open_starter() if path is None else container.load(Path(path), "lm")
 
 
-def _starter() -> Wfst:
+def has_starter() -> bool:
+    return (cache_folder() / _STARTER_NAME).exists()
+
+
+def open_starter(tell: Callable[[str], object] = lambda step: None) -> Wfst:
+    """If it has to be built, `tell` hears of each step."""
     from filelock import FileLock
 
     path = cache_folder() / _STARTER_NAME
     with FileLock(path.with_suffix(".lock")):
-        return container.cached(path, "lm", _build_starter)
+        return container.cached(path, "lm", partial(_build_starter, tell))
 
 
-def _build_starter() -> Wfst:
+def _build_starter(tell: Callable[[str], object]) -> Wfst:
     from clsi.lm.corpus import VOCABULARY_SIZE, limit_vocabulary, tokenise
     from clsi.lm.kneser_ney import estimate
     from clsi.lm.starter import starter_texts
     from clsi.wfst.compile import compile_wfst
 
     _log.info(Message("lm.building_starter"))
-    return compile_wfst(estimate(limit_vocabulary(tokenise(starter_texts()), VOCABULARY_SIZE)), "starter")
+    tell("segmenting")
+    corpus = limit_vocabulary(tokenise(starter_texts()), VOCABULARY_SIZE)
+    tell("counting")
+    counted = estimate(corpus)
+    tell("compiling")
+    return compile_wfst(counted, "starter")

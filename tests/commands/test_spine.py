@@ -146,7 +146,7 @@ def test_the_machines_scores_are_never_taken_for_the_teachers(clsi, model_file, 
 def test_a_mistyped_mark_is_named(clsi, marked):
     with Path("marks.csv").open("w", encoding="utf-8", newline="") as file:
         csv.writer(file).writerows([("text", "score"), *zip(marked[0], [55, *marked[1][1:]], strict=True)])
-    assert "row 2: score is 55, far from" in clsi("fit", "marks.csv", "--method", "length").stderr
+    assert "row 2: score is 55, too far from" in clsi("fit", "marks.csv", "--method", "length").stderr
 
 
 def test_a_file_can_be_given_its_prompt(clsi, examples):

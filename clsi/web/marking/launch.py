@@ -40,6 +40,8 @@ def serve_book(
         site = Site(book, background, lang, defaults)
         server = _listen(book, marking_app(site, key), port)
         site.stop = server.stop
+        if lm is None:
+            site.first_start.begin()
         address = f"{server.address}/{key}/{take_named(site, delivery, particulars, class_name)}"
         server.run(lambda: ready(address))
 

@@ -12,6 +12,7 @@ from clsi.report.wording import Wording
 from clsi.web.book.assignments import Particulars
 from clsi.web.book.file import Book, changes, setting
 from clsi.web.marking.background import Background
+from clsi.web.marking.first_start import FirstStart
 from clsi.web.marking.uploads import Uploads
 
 
@@ -23,6 +24,7 @@ class Site:
     defaults: Particulars  # of a new assignment
     uploads: Uploads = field(default_factory=Uploads)
     notices: dict[int, list[str]] = field(default_factory=lambda: defaultdict(list))  # by assignment
+    first_start: FirstStart = field(default_factory=FirstStart)
     stop: Callable[[], None] = lambda: None  # the server
     backed_up: date | None = None  # the last day on which that was tried
     backup_failure: str | None = None
@@ -43,7 +45,7 @@ class Site:
         """It changes whenever a page might."""
         with self.book.reading() as db:
             in_memory = self.lang, list(self.background.failures), self.uploads.states(), id(self)
-            return f"{changes(db)}-{hash(str(in_memory)):x}"
+            return f"{changes(db)}-{hash(str((in_memory, self.first_start.progress))):x}"
 
 
 def site() -> Site:
@@ -55,4 +57,4 @@ def wording() -> Wording:
 
 
 def page(template: str, **values: Any) -> str:
-    return render_template(template, say=wording(), **values)
+    return render_template(template, say=wording(), preparing=site().first_start.progress, **values)
