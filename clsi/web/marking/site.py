@@ -38,8 +38,7 @@ class Site:
         with self.book.reading() as db:
             self.letterbox = setting(db, "letterbox")
         self.notices.clear()
-        for name in list(self.uploads.waiting):
-            self.uploads.drop(name)
+        self.uploads.close()
 
     def stamp(self) -> str:
         """It changes whenever a page might."""

@@ -1,6 +1,7 @@
 """An upload, from its files to the book: reading it, asking whose it is, and showing what will be done."""
 
 import json
+from collections import Counter
 from sqlite3 import Row
 from typing import Any, NamedTuple
 
@@ -84,9 +85,9 @@ def _plan(db: Db, upload: Upload, delivery: Delivery) -> dict[str, Any]:
     taken = [one.pupil for one in paired if one.is_wanted]
     if upload.assignment:
         taken += map(essays.writer, essays.essays_of(db, upload.assignment))
-    fresh = sorted(
-        ((n, one) for n, one in enumerate(paired) if one.is_wanted), key=lambda one: bool(one[1].pupil)
-    )
+    places = {pupil: place for place, pupil in enumerate(choice.values(), 1)}
+    fresh = [(index, one) for index, one in enumerate(paired) if one.is_wanted]
+    fresh.sort(key=lambda one: places.get(one[1].pupil, 0) if one[1].pupil else 0)  # those to pair come first
     return {
         "classes": [(one, _fit(db, one, delivery)) for one in classes] if upload.is_asked else [],
         "earlier": intake.earlier_assignments(db, delivery.essays) if upload.is_asked else [],
@@ -98,7 +99,7 @@ def _plan(db: Db, upload: Upload, delivery: Delivery) -> dict[str, Any]:
         "shown": min(MOST_SHOWN, MOST_OPTIONS // (len(choice) + 1)),
         "known": [one for one in paired if not one.is_wanted],
         "choice": choice,
-        "taken": taken,
+        "taken": Counter(taken),
         "leave_out": LEAVE_OUT,
         "wants_essays": bool(upload.assignment or upload.particulars),
         "is_stranger": members and not delivery.roster and 2 * familiar < len(paired) > 2,

@@ -66,6 +66,10 @@ class Uploads:
         if upload := self.waiting.pop(name, None):
             upload.is_dropped = True
 
+    def close(self) -> None:
+        for name in list(self.waiting):
+            self.drop(name)
+
     def states(self) -> list[Any]:
         waiting = list(self.waiting.items())
         return [(name, one.step, one.class_name, bool(one.delivery), one.failure) for name, one in waiting]

@@ -2,11 +2,13 @@
 import "./drops.js";
 import { outbox, pending, send } from "./outbox.js";
 import { address, ask, askJson, renewed, watch } from "./server.js";
+import { storage } from "./storage.js";
 import { $, element, say, showTrouble } from "./words.js";
 
 const REFRESH_PAUSE = 1000; // milliseconds
 const edited = new WeakSet(); // forms that hold something of hers which is not yet sent
 const sources = new Map(); // by id: each part as the server wrote it
+const offered = new Set(); // the mends that this page offers to undo
 const partsOf = (page) => [...page.querySelectorAll("[data-live]")];
 const isLive = partsOf(document).length > 0;
 let stamp = document.body.dataset.stamp, turn = 0;
@@ -32,6 +34,16 @@ async function redraw(now) {
   if (focused.isConnected) focused.focus({ preventScroll: true });
   if (isWhole) stamp = fresh.body.dataset.stamp;
   document.title = fresh.title;
+  offerUndo();
+}
+
+// Only the first page after a mend offers to undo it. On a later one, the offer would seem to be about that page.
+function offerUndo() {
+  const offer = $("last-mend")?.querySelector("form"), mend = offer?.getAttribute("action");
+  if (!offer || offered.has(mend)) return;
+  if (storage.get("offered") === mend) return offer.remove();
+  offered.add(mend);
+  storage.set("offered", mend);
 }
 
 function carryOver(old, part) {
@@ -127,6 +139,7 @@ async function keepUp() {
 }
 
 if (isLive) {
+  offerUndo();
   outbox.addEventListener("saved", () => pending().length || keepUp());
   watch(keepUp, REFRESH_PAUSE);
 }
