@@ -29,7 +29,8 @@ def turn_page(db: Db, page: Row, quarters: int) -> None:
     characters = tuple(one and one._replace(box=one.box.turned(quarters)) for one in read.characters)
     left_out = tuple(line._replace(box=line.box.turned(quarters)) for line in read.left_out)
     db.execute(
-        "UPDATE page SET jpeg = ?, transcription = ?, turns = turns + 1, width = height, height = width WHERE id = ?",
+        "UPDATE page SET jpeg = ?, transcription = ?, turns = turns + 1, width = height, height = width"
+        " WHERE id = ?",
         [
             turned(picture_of(db, page["id"]), quarters).jpeg,
             replace(read, characters=characters, left_out=left_out).to_json(),
@@ -58,8 +59,8 @@ def give_page(db: Db, page: Row, essay_id: int) -> None:
     """It comes last there. An essay that is left with no page is deleted."""
     with following(db, page["essay"], essay_id):
         db.execute(
-            "UPDATE page SET essay = ?1, position = (SELECT coalesce(max(position), 0) + 1 FROM page WHERE essay = ?1)"
-            " WHERE id = ?2",
+            "UPDATE page SET essay = ?1,"
+            " position = (SELECT coalesce(max(position), 0) + 1 FROM page WHERE essay = ?1) WHERE id = ?2",
             [essay_id, page["id"]],
         )
     for essay in (page["essay"], essay_id):

@@ -1,4 +1,4 @@
-"""Putting a handwritten essay's text right. Its findings keep to their characters, and it is checked again."""
+"""Putting a handwritten essay's text right. Findings keep to their characters, and it is checked again."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -38,7 +38,7 @@ def following(db: Db, *essay_ids: int) -> Iterator[None]:
     now = {spot.key: (essay, spot) for essay, spots in after.items() for spot in spots}
     for table in ("finding", "own_finding"):
         query = f"SELECT rowid, essay, start, stop FROM {table} WHERE essay = ?"
-        for rowid, essay, start, stop in [one for essay in essay_ids for one in db.execute(query, [essay])]:
+        for rowid, essay, start, stop in [row for one in essay_ids for row in db.execute(query, [one])]:
             place = _followed(before[essay], now, start, stop)
             if place:
                 db.execute(
@@ -86,6 +86,7 @@ def _keep_text(db: Db, essay_id: int, before: Sequence[Spot], after: Sequence[Sp
     same_start = bool(before and after) and before[0].key == after[0].key
     title = text.partition("\n")[0] if had_title and same_start else Essay("", text).title
     db.execute(
-        "UPDATE essay SET text = ?, length = ?, own_title = ?, reread = reread OR checked, checked = 0 WHERE id = ?",
+        "UPDATE essay SET text = ?, length = ?, own_title = ?, reread = reread OR checked, checked = 0"
+        " WHERE id = ?",
         [text, len("".join(text.split())), title, essay_id],
     )

@@ -1,0 +1,95 @@
+"""Pages of many kinds, each of which must give its essay and nothing else."""
+
+import pytest
+from drawn_pages import PEN, RED, photographed, ruled, squared, write
+from PIL import Image, ImageDraw
+
+TEXT = "摘豆角\n星期六的早上，我和外婆一起去河边的菜地里摘豆角。太阳刚刚升起来。\n外婆教我用手轻轻一拧，篮子慢慢地满了起来。"
+TRADITIONAL = "摘豆角\n星期六的早上，我和外婆一起去河邊的菜地裡摘豆角。太陽剛剛升起來。\n外婆說：「輕輕一擰就好。」籃子慢慢地滿了起來。"
+SIDE, PITCH = 60, 74  # of `squared`
+
+
+def square(row, column):
+    return 100 + SIDE * (column + 0.5), 160 + PITCH * row + SIDE / 2
+
+
+PAGES = {
+    "strips between rows": lambda: squared(TEXT, rows=7),
+    "black rules and no strips": lambda: squared(TEXT, rows=7, gap=0, rules="black"),
+    "a phone's photograph": lambda: photographed(squared(TEXT, rules=RED)),
+    "upside down": lambda: squared(TEXT, rows=7, gap=0).rotate(180),
+    "on its side": lambda: photographed(squared(TEXT), 1).rotate(90, expand=True),
+    "askew": lambda: squared(TEXT, rows=7).rotate(25, Image.BICUBIC, True, fillcolor="grey"),
+    "two grids": lambda: squared(TEXT, 10, 5, blocks=2),
+    "two grids a square apart": lambda: squared(TEXT, 10, 5, blocks=2, gutter=SIDE),
+    "vertical": lambda: squared(TEXT, vertical=True, rows=8),
+    "vertical with no strips, on its side": lambda: squared(TEXT, vertical=True, gap=0).rotate(
+        -90, expand=True
+    ),
+    "lined": lambda: photographed(ruled(TEXT), 2),
+    "lined, upside down": lambda: ruled(TEXT).rotate(180),
+    "lined, on its side": lambda: ruled(TEXT).rotate(90, expand=True),
+    "lined, in two columns": lambda: ruled(TEXT, 12, 3, blocks=2),
+    "a printed heading": lambda: squared(TEXT, rows=7, head="实验中学作文纸    班级：    姓名："),
+    "a printed heading over lines": lambda: ruled(TEXT, head="姓名：张伟  班级：七年级二班"),
+}
+
+
+@pytest.mark.parametrize("kind", PAGES)
+def test_the_essay_is_read_in_its_paragraphs(transcribe, kind):
+    [essay] = transcribe({"a.jpg": PAGES[kind]()})
+    assert (essay["text"], essay["flags"]) == (TEXT, [])
+
+
+def test_traditional_characters_stay(transcribe):
+    assert transcribe({"a.jpg": squared(TRADITIONAL, rows=7)})[0]["text"] == TRADITIONAL
+
+
+def test_red_ink_and_counters_are_left_out(transcribe):
+    page = squared(TEXT, rows=7)
+    write(page, square(6, 8), "写得很生动，继续努力", 46, RED)
+    ImageDraw.Draw(page).ellipse((*square(0.6, 3.4), *square(1.5, 6.6)), outline=RED, width=4)
+    write(page, (square(0, 9)[0], 160 + 2 * PITCH - 7), "100字", 13, "black")
+    write(page, square(2, 16.3), "200", 24, "black")
+    assert transcribe({"a.jpg": page})[0]["text"] == TEXT
+
+
+def test_struck_words_are_left_out_and_listed(transcribe):
+    page = squared(TEXT.replace("一起去", "一起高高兴兴去"), rows=7)
+    ImageDraw.Draw(page).line((*square(2, -0.4), *square(2.04, 1.4)), PEN, 3)
+    ImageDraw.Draw(page).line((*square(1, 13.6), *square(1.04, 15.4)), PEN, 3)
+    [essay] = transcribe({"a.jpg": page})
+    assert essay["text"] == TEXT
+    assert len(essay["left_out"]) == 2
+
+
+def test_words_between_the_rows_go_in_their_place_as_unsure(transcribe):
+    page = squared(TEXT.replace("河边的", ""), rows=7, gap=30)
+    write(page, (100 + 15 * SIDE - 5, 160 + 90 - 15), "河边的", 26, anchor="lm")
+    [essay] = transcribe({"a.jpg": page})
+    assert essay["text"] == TEXT
+    assert [TEXT[span["start"] : span["end"]] for span in essay["unsure"]] == ["河边的"]
+
+
+def test_a_title_above_the_grid_and_a_line_below_it(transcribe):
+    title, body = TEXT.split("\n", 1)
+    page = squared("\n" + body, rows=4, head=f"题目：{title}")
+    write(page, (100, 160 + 4 * PITCH + 25), "地满了起来。", 44, anchor="lm")
+    assert transcribe({"a.jpg": page})[0]["text"] == TEXT.replace("慢慢地", "慢地").replace(
+        "篮子慢", "篮子慢慢"
+    )
+
+
+def test_what_is_no_essay_gets_a_message_and_the_rest_go_on(transcribe):
+    whole = squared(TEXT, rows=7)
+    files = {
+        "blank.jpg": photographed(squared("")),
+        "cut.jpg": b"\xff\xd8\xff\xe0" + bytes(100),
+        "essay.jpg": whole,
+        "sunset.jpg": Image.effect_mandelbrot((900, 700), (-1, -0.5, 0, 0.5), 60).convert("RGB"),
+        "thin.jpg": Image.new("RGB", (3000, 2)),
+    }
+    blank, cut, essay, sunset, thin = transcribe(files)
+    assert essay["text"] == TEXT
+    assert "is a blank page" in blank["reasons"][0] and "it is damaged" in cut["reasons"][0]
+    assert "no Chinese essay" in sunset["reasons"][0] and thin["flags"] == ["unreadable"]
