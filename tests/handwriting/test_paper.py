@@ -4,8 +4,14 @@ import pytest
 from drawn_pages import PEN, RED, photographed, ruled, squared, write
 from PIL import Image, ImageDraw
 
-TEXT = "摘豆角\n星期六的早上，我和外婆一起去河边的菜地里摘豆角。太阳刚刚升起来。\n外婆教我用手轻轻一拧，篮子慢慢地满了起来。"
-TRADITIONAL = "摘豆角\n星期六的早上，我和外婆一起去河邊的菜地裡摘豆角。太陽剛剛升起來。\n外婆說：「輕輕一擰就好。」籃子慢慢地滿了起來。"
+TEXT = (
+    "摘豆角\n星期六的早上，我和外婆一起去河边的菜地里摘豆角。太阳刚刚升起来。\n"
+    "外婆教我用手轻轻一拧，篮子慢慢地满了起来。"
+)
+TRADITIONAL = (
+    "摘豆角\n星期六的早上，我和外婆一起去河邊的菜地裡摘豆角。太陽剛剛升起來。\n"
+    "外婆說：「輕輕一擰就好。」籃子慢慢地滿了起來。"
+)
 SIDE, PITCH = 60, 74  # of `squared`
 
 
@@ -75,9 +81,7 @@ def test_a_title_above_the_grid_and_a_line_below_it(transcribe):
     title, body = TEXT.split("\n", 1)
     page = squared("\n" + body, rows=4, head=f"题目：{title}")
     write(page, (100, 160 + 4 * PITCH + 25), "地满了起来。", 44, anchor="lm")
-    assert transcribe({"a.jpg": page})[0]["text"] == TEXT.replace("慢慢地", "慢地").replace(
-        "篮子慢", "篮子慢慢"
-    )
+    assert transcribe({"a.jpg": page})[0]["text"] == TEXT
 
 
 def test_what_is_no_essay_gets_a_message_and_the_rest_go_on(transcribe):
