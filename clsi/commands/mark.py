@@ -8,6 +8,7 @@ from pathlib import Path
 import click
 
 from clsi.commands import options
+from clsi.commands.class_options import pages_option
 from clsi.commands.translation import asked_language, option, subcommand
 from clsi.feedback import WRITERS
 from clsi.files.tables.columns import Columns
@@ -19,6 +20,7 @@ from clsi.text.terminal import one_line
 @click.argument("inputs", metavar="[INPUT...]", type=options.INPUT, nargs=-1)
 @option("--book", type=options.FILE, default="clsi.book", show_default=True, help="mark.help_book")
 @option("--roster", type=options.FILE, metavar="TABLE", help="mark.help_roster")
+@pages_option
 @option("--class", "class_name", metavar="NAME", help="mark.help_class")
 @options.range_option
 @option("--prompt", metavar="TEXT", default="", help="mark.help_prompt")
@@ -35,6 +37,7 @@ def command(
     inputs: tuple[Path, ...],
     book: Path,
     roster: Path | None,
+    pages: int | None,
     class_name: str | None,
     limits: tuple[float, float] | None,
     prompt: str,
@@ -63,7 +66,7 @@ def command(
         require_encoder(encoder)
     if lm := choose_lm(lm):
         open_lm(lm)
-    delivered = read_named(inputs, roster, columns, encoding)
+    delivered = read_named(inputs, roster, columns, encoding, lm, pages)
     particulars = particulars_today(prompt.strip(), limits, writers)
     name = one_line(class_name or "").strip() or None
     serve_book(book, delivered, particulars, name, lm, encoder, port, asked_language(sys.argv[1:]), ready)

@@ -4,13 +4,16 @@ import logging
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
+from typing import TYPE_CHECKING
 
 from clsi.files.essays.essay import Essay
 from clsi.files.tables.pupils import Pupil
 from clsi.messages import Message
 from clsi.progress import progress
 from clsi.threads import core_count, in_threads, one_blas_thread
-from clsi.wfst.transducer import Wfst
+
+if TYPE_CHECKING:
+    from clsi.wfst.transducer import Wfst
 
 _log = logging.getLogger(__name__)
 _MOST_AT_ONCE = 4  # pages, each of which takes some 200 MB while it is read
@@ -18,7 +21,7 @@ _MOST_AT_ONCE = 4  # pages, each of which takes some 200 MB while it is read
 
 @dataclass(frozen=True)
 class Transcriber:
-    lm: Callable[[], Wfst]
+    lm: Callable[[], "Wfst"]
     pages: int | None = None  # in each essay of a scanner's stack
     jobs: int | None = None
     on_page: Callable[[int, int], object] | None = None  # told how many pages are read, and of how many

@@ -8,6 +8,7 @@ from clsi.files.essays.essay import Essay
 from clsi.files.tables.pupils import Pupil
 from clsi.marking.script import Script
 from clsi.web.book.file import Db, Gone, revise, row, value
+from clsi.web.book.pages import add_pages
 from clsi.web.book.pupils import ROSTER_ORDER, tidy
 from clsi.web.book.suggestions import forget_suggestions
 from clsi.web.book.texts import read_message, storable, stored_message
@@ -16,6 +17,7 @@ _ESSAYS = """
     SELECT essay.*, pupil.number AS pupil_number, pupil.name AS pupil_name, pupil.status,
         assignment.title, assignment.class, rubric, first_draft, marking.version, mark, taken, comment, draft,
         score, suggestion.low, suggestion.high, flags, reasons, traits,
+        EXISTS (SELECT 1 FROM page WHERE page.essay = essay.id) AS is_handwritten,
         (SELECT value FROM work WHERE work.essay = essay.id AND field = 'opened') AS opened,
         (SELECT value FROM work WHERE work.essay = essay.id AND field = 'starred') AS starred,
         (SELECT value FROM work WHERE work.essay = essay.id AND field = 'finished') AS finished
@@ -46,6 +48,7 @@ def add_essay(db: Db, assignment: int, essay: Essay, mark: float | None) -> int:
         db.execute(
             "INSERT INTO marking (essay, assignment, mark) VALUES (?, ?, ?)", [added, assignment, mark]
         )
+    add_pages(db, added or 0, essay)
     revise(db)
     return added or 0
 

@@ -33,8 +33,15 @@ def add_findings(db: Db, essay: Row, script: Script) -> None:
     vocabulary = script.vocabulary and as_stored(script.vocabulary)
     update = "UPDATE essay SET checked = 1, vocabulary = ? WHERE id = ? AND text = ? AND NOT checked"
     if db.execute(update, [vocabulary, essay["id"], essay["text"]]).rowcount:
+        query = "SELECT start, stop, role, suggested, id, decision FROM finding WHERE essay = ?"
+        earlier = {
+            tuple(row[:4]): row for row in db.execute(query, [essay["id"]])
+        }  # if its text was put right
         for found in script.findings:
-            add_finding(db, essay, found)
+            if not earlier.pop((found.start, found.end, found.role, found.suggested), None):
+                add_finding(db, essay, found)
+        gone = [[row["id"]] for row in earlier.values() if not row["decision"]]
+        db.executemany("DELETE FROM finding WHERE id = ?", gone)
 
 
 def add_finding(db: Db, essay: Row, found: Finding) -> None:

@@ -97,3 +97,25 @@ DELETE FROM fit;
 ALTER TABLE assignment ADD rubric TEXT;  -- JSON, in the shape of a rubric file
 ALTER TABLE assignment ADD first_draft INTEGER REFERENCES assignment ON DELETE SET NULL;
 ALTER TABLE suggestion ADD traits TEXT;  -- JSON: a score for each trait's name
+
+-- Handwriting: see pages.py. `essay.text` is made from the texts of an essay's pages and her readings.
+ALTER TABLE essay ADD reread INTEGER NOT NULL DEFAULT 0;  -- its text has changed since it was first checked
+CREATE TABLE page (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    essay INTEGER NOT NULL REFERENCES essay ON DELETE CASCADE,
+    position INTEGER NOT NULL,
+    name TEXT NOT NULL,
+    width INTEGER NOT NULL,
+    height INTEGER NOT NULL,
+    turns INTEGER NOT NULL DEFAULT 0,    -- how often she has turned it
+    text TEXT NOT NULL,                  -- as it was read; a line break first, if it begins a paragraph
+    transcription TEXT NOT NULL,         -- JSON: where each of those characters lies, and how sure it is
+    jpeg BLOB NOT NULL
+);
+CREATE INDEX page_by_essay ON page (essay, position);
+CREATE TABLE reading (
+    page INTEGER NOT NULL REFERENCES page ON DELETE CASCADE,
+    place INTEGER NOT NULL,              -- in the page's text
+    text TEXT NOT NULL,                  -- what she says is written there
+    PRIMARY KEY (page, place)
+);

@@ -8,7 +8,7 @@ from clsi.marking.comments import drafted
 from clsi.marking.drafts import revision_of
 from clsi.marking.script import Script
 from clsi.messages import Message
-from clsi.web.book import drafts, essays, findings, rubrics, suggestions
+from clsi.web.book import drafts, essays, findings, pages, rubrics, suggestions
 from clsi.web.book.file import Db
 from clsi.web.book.texts import read_message, stored_message
 
@@ -42,7 +42,9 @@ def keep_draft(db: Db, essay_id: int) -> None:
 def undrafted(db: Db, essay: Row) -> Script:
     stars = rubrics.keyed(db, essay["id"], "star")
     script = Script(
-        replace(essays.as_essay(essay), pupil=essays.writer(essay)),
+        pages.with_transcription(
+            db, essay["id"], replace(essays.as_essay(essay), pupil=essays.writer(essay))
+        ),
         suggestions.flagged(essay["flags"]),
         essay["mark"],
         [

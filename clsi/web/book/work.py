@@ -20,11 +20,14 @@ from clsi.messages import Message
 from clsi.web.book import findings
 from clsi.web.book.assignments import one_assignment, require_in_range
 from clsi.web.book.file import Db, revise
+from clsi.web.book.pages import readings_of
+from clsi.web.book.rereading import LONGEST_READING, write_reading
 from clsi.web.book.texts import as_stored
 
 LONGEST_COMMENT = 5_000
 
 Text = Annotated[str, StringConstraints(max_length=LONGEST_COMMENT)]
+Reread = Annotated[str, StringConstraints(max_length=LONGEST_READING, pattern=r"^[^\x00]*$")]
 
 
 @dataclass(frozen=True)
@@ -149,6 +152,9 @@ FIELDS: dict[str, Field] = {
     "waived": Field(bool),  # by a deduction's code
     "starred": Field(bool, contested=False),  # the essay, for the lesson
     "star": Field(bool, contested=False),  # by the key of a praise
+    "reading": Field(
+        Reread, lambda db, essay: readings_of(db, essay["id"]), write_reading
+    ),  # by a spot's key
     "clash": Field(Clash, contested=False),
 }
 

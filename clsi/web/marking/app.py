@@ -29,6 +29,7 @@ from clsi.web.marking import (
     home_page,
     lesson_page,
     mends,
+    own_pages,
     rubric_page,
     term_page,
     upload_page,
@@ -49,6 +50,7 @@ PAGES = (
     backups_page,
     rubric_page,
     lesson_page,
+    own_pages,
 )  # each has `routes`
 
 _HEADERS = {

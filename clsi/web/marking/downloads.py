@@ -5,6 +5,7 @@ import re
 import tempfile
 import zipfile
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from sqlite3 import Row
 from typing import Any
@@ -19,6 +20,7 @@ from clsi.messages import Message
 from clsi.report.standing_lines import deduction_lines
 from clsi.web.book import assignments, essays, findings, pupils, rubrics
 from clsi.web.book.file import Db
+from clsi.web.book.pages import with_pictures
 from clsi.web.book.scripts import handed_back
 from clsi.web.marking.site import site, wording
 from clsi.web.marking.standing import scale_of
@@ -30,7 +32,7 @@ routes = Blueprint("download", __name__, url_prefix="/assignments/<id:assignment
 def word_files(assignment: int) -> Response:
     from clsi.report.hand_back import hand_back_files
 
-    (task, scripts), packed = handed_back_class(assignment), io.BytesIO()
+    (task, scripts), packed = handed_back_class(assignment, pictured=True), io.BytesIO()
     with zipfile.ZipFile(packed, "w") as archive:
         for name, content in hand_back_files(scripts, scale_of(task), wording().lang, task["high"]):
             archive.writestr(name, content)
@@ -56,7 +58,7 @@ def model(assignment: int) -> Response:
     return attachment(site().background.model_file(assignment), task, "mark.model", "model")
 
 
-def handed_back_class(assignment: int) -> tuple[Row, list[Script]]:
+def handed_back_class(assignment: int, pictured: bool = False) -> tuple[Row, list[Script]]:
     """The assignment, and those of its essays that could be read."""
     with site().book.reading() as db:
         task, rows = assignments.one_assignment(db, assignment), essays.essays_of(db, assignment)
@@ -65,13 +67,14 @@ def handed_back_class(assignment: int) -> tuple[Row, list[Script]]:
     is_ready = all(one["checked"] or one["finished"] for one in readable)
     if not is_ready and assignment not in site().background.failures:
         raise ClsiError(Message("mark.still_checking"))
-    return task, list(map(_script, readable))
+    return task, [_script(one, pictured) for one in readable]
 
 
-def _script(essay: Row) -> Script:
+def _script(essay: Row, pictured: bool = False) -> Script:
     """Each in a transaction of its own: a long one would hold up her saves."""
     with site().book.reading() as db:
-        return handed_back(db, essays.one_essay(db, essay["id"]))
+        script = handed_back(db, essays.one_essay(db, essay["id"]))
+        return replace(script, essay=with_pictures(db, essay["id"], script.essay)) if pictured else script
 
 
 def _lines(db: Db, task: Row) -> Iterator[tuple[Pupil, Row | None]]:

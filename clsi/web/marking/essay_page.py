@@ -20,6 +20,7 @@ from clsi.web.book.file import Db
 from clsi.web.book.scripts import script_of
 from clsi.web.book.work import LONGEST_COMMENT, versions_of, work_on
 from clsi.web.marking import forms
+from clsi.web.marking.own_pages import pages_html, spot_facts
 from clsi.web.marking.rubric_parts import drafts_html, revision_html, rubric_facts
 from clsi.web.marking.site import page, site, wording
 from clsi.web.marking.standing import FEWEST_MARKS, Standing, standing
@@ -79,6 +80,7 @@ PARTS: dict[str, Callable[[InHand], str]] = {
     "progress": lambda one: _macro("progress", one.state.tally),
     "alerts": lambda one: _macro("alerts", _doubts(one)),
     "manuscript": lambda one: essay_html(one.script, wording().lang),
+    "own-pages": lambda one: pages_html(one.db, one.essay, one.script),
     "remarks": lambda one: _macro("remarks", one.script, _lines(one.script), change),
     "suggestion": lambda one: _macro(
         "suggestion", one.state, one.essay, suggestions.estimate_of(one.essay), FEWEST_MARKS
@@ -93,6 +95,7 @@ FACTS: dict[str, Callable[[InHand], Any]] = {
     "id": lambda one: one.essay["id"],
     "label": lambda one: essays.label(one.essay),
     "text": lambda one: one.essay["text"],
+    "spots": lambda one: spot_facts(one.db, one.essay),
     "version": lambda one: one.essay["version"],
     "work": lambda one: one.work,
     "versions": lambda one: versions_of(one.db, one.essay["id"]),

@@ -101,7 +101,18 @@ def files() -> list[File]:
     ]
     if len(chosen) > MAX_FILES:
         raise ClsiError(Message("mark.too_large", megabytes=MAX_MEGABYTES, files=MAX_FILES))
-    return [File(_label(one.filename or ""), one.read(), field == "roster") for field, one in chosen]
+    pages = _pages_each()
+    return [
+        File(_label(one.filename or ""), one.read(), field == "roster", pages=pages) for field, one in chosen
+    ]
+
+
+def _pages_each() -> int | None:
+    if not (typed := line("pages")):
+        return None
+    if not (typed.isdecimal() and int(typed)):
+        raise ClsiError(Message("own_pages.bad_pages"))
+    return int(typed)
 
 
 def _label(path: str) -> str:

@@ -3,6 +3,7 @@
 import secrets
 from collections.abc import Callable
 from contextlib import closing, suppress
+from functools import partial
 from pathlib import Path
 from wsgiref.types import WSGIApplication
 
@@ -14,8 +15,9 @@ from clsi.web.book.file import Book, chosen_language, keep_setting, setting
 from clsi.web.marking.app import MAX_BODY, marking_app
 from clsi.web.marking.background import Background
 from clsi.web.marking.named_files import take_named
-from clsi.web.marking.reading import Delivery
+from clsi.web.marking.reading import Delivery, read_files
 from clsi.web.marking.site import Site
+from clsi.web.marking.uploads import Uploads
 from clsi.web.server import Server
 
 
@@ -37,7 +39,7 @@ def serve_book(
         lang = lang or chosen_language(db) or language()
     with closing(Background(book, lm, encoder)) as background:
         defaults = particulars._replace(title="") if delivery.essays else particulars
-        site = Site(book, background, lang, defaults)
+        site = Site(book, background, lang, defaults, Uploads(partial(read_files, lm=lm)))
         server = _listen(book, marking_app(site, key), port)
         site.stop = server.stop
         if lm is None:

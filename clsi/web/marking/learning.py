@@ -10,6 +10,7 @@ from clsi.errors import ClsiError
 from clsi.essays.analysis import Analyser
 from clsi.essays.marker import FEWEST_ESSAYS
 from clsi.feedback.checker import Checker
+from clsi.files.essays.essay import Essay
 from clsi.marking import pipeline
 from clsi.marking.scoring import scored
 from clsi.marking.script import Script
@@ -24,8 +25,10 @@ from clsi.scales.results import Assessment, Influence, Note
 from clsi.scales.settings import Settings
 from clsi.web.book import drafts, essays, findings, rubrics, suggestions
 from clsi.web.book.assignments import one_assignment
-from clsi.web.book.file import Book
+from clsi.web.book.file import Book, Db
+from clsi.web.book.pages import with_transcription
 from clsi.web.book.recurring import offer_again
+from clsi.web.book.rereading import is_being_reread
 from clsi.wfst.files import open_lm
 
 MOST_LESSONS = 500  # marked essays in a fit, which keeps it to seconds
@@ -60,30 +63,37 @@ def check(book: Book, assignment: int, lm: Path | None) -> None:
     with book.reading() as db:
         task = one_assignment(db, assignment)
         rows = [one for one in essays.essays_of(db, assignment) if not one["problem"]]
+        read, is_ordered = _as_read(db, rows), is_being_reread(db, assignment)
     if not rows:
         return
-    read, marked = list(map(essays.as_essay, rows)), [one["mark"] is not None for one in rows]
-    picked = pick_essays(_analyser(lm), Settings(), [essay.body for essay in read], MOST_PICKED, marked)
-    order = dict.fromkeys([*(n for n, known in enumerate(marked) if known), *picked, *range(len(rows))])
-    with book.writing() as db:
-        essays.set_order(db, [rows[n]["id"] for n in order])
+    if not is_ordered:
+        marked = [one["mark"] is not None for one in rows]
+        picked = pick_essays(_analyser(lm), Settings(), [essay.body for essay in read], MOST_PICKED, marked)
+        order = dict.fromkeys([*(n for n, known in enumerate(marked) if known), *picked, *range(len(rows))])
+        with book.writing() as db:
+            essays.set_order(db, [rows[n]["id"] for n in order])
     scripts = list(pipeline.checked(Checker(_lm(lm), jobs=1, writers=task["writers"]), map(Script, read)))
     with book.writing() as db:
         if one_assignment(db, assignment)["writers"] == task["writers"]:
-            for one, found in zip(rows, scripts, strict=True):
-                findings.add_findings(db, one, found)
+            for one, found, now in zip(rows, scripts, _as_read(db, rows), strict=True):
+                if now.unsure == found.essay.unsure:  # or she has settled a character meanwhile
+                    findings.add_findings(db, one, found)
             offer_again(db, assignment)
+
+
+def _as_read(db: Db, rows: list[Row]) -> list[Essay]:
+    return [with_transcription(db, one["id"], essays.as_essay(one)) for one in rows]
 
 
 def _refit(book: Book, assignment: int, lm: Path | None) -> None:
     with book.reading() as db:
         begun, task = suggestions.revision(db), one_assignment(db, assignment)
         rows = [one for one in essays.essays_of(db, assignment) if not one["problem"]]
-        marked = essays.lessons(db, assignment, MOST_LESSONS)
+        read, marked = _as_read(db, rows), essays.lessons(db, assignment, MOST_LESSONS)
         chain, rubric = drafts.drafts_of(db, assignment), rubrics.rubric_of(task)
         by_trait = rubrics.by_same_traits(db, marked, rubric) if rubric else []
     model, average = _fit(task, chain, marked, lm)
-    read = [replace(essays.as_essay(one), id=essays.label(one), pupil=None) for one in rows]
+    read = [replace(essay, id=essays.label(one), pupil=None) for one, essay in zip(rows, read, strict=True)]
     scripts = (
         scored(model, read, None, True, 1) if model else pipeline.flagged(_lm(lm), list(map(Script, read)))
     )

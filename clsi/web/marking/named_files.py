@@ -21,7 +21,7 @@ from clsi.web.book.file import Db
 from clsi.web.book.mending import mending
 from clsi.web.book.texts import storable
 from clsi.web.marking import intake
-from clsi.web.marking.reading import MAX_ESSAYS, Delivery, gathering_notices
+from clsi.web.marking.reading import MAX_ESSAYS, Delivery, gathering_notices, transcriber
 from clsi.web.marking.rubric_page import apply_rubric
 from clsi.web.marking.site import Site
 from clsi.web.marking.uploads import Upload
@@ -30,11 +30,17 @@ _log = logging.getLogger(__name__)
 
 
 def read_named(
-    inputs: Sequence[Path], roster: Path | None, columns: Columns, encoding: str | None
+    inputs: Sequence[Path],
+    roster: Path | None,
+    columns: Columns,
+    encoding: str | None,
+    lm: Path | None = None,
+    pages: int | None = None,
 ) -> Delivery:
     with gathering_notices() as notices:
         found = list(islice(read_essays(inputs, columns, encoding, others=True), MAX_ESSAYS + 1))
         listed = read_roster(roster, encoding).pupils if roster else []
+    found = list(transcriber(lm, pages)(found, listed))
     column = columns.scores[0] if columns.scores else None
     return Delivery(found, listed, roster.stem if roster else "", column, notices)
 

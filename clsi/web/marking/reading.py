@@ -4,7 +4,7 @@ import logging
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from clsi.errors import ClsiError
 from clsi.files.essays.essay import Essay
@@ -15,7 +15,11 @@ from clsi.files.tables.columns import Columns, usual_columns
 from clsi.files.tables.pupils import Pupil, pupil_columns
 from clsi.files.tables.reading import table_from
 from clsi.files.tables.text_column import find_text_column
+from clsi.handwriting.transcriber import Transcriber
 from clsi.messages import Message
+
+if TYPE_CHECKING:
+    from clsi.wfst.transducer import Wfst
 
 MAX_ESSAYS = 5_000  # in an assignment
 
@@ -25,6 +29,7 @@ class File(NamedTuple):
     content: bytes
     is_roster: bool = False  # she chose it as the roster
     is_fatal: bool = False  # an earlier try to read it killed the reader, or never ended
+    pages: int | None = None  # in each handwritten essay, if she has said
 
 
 class Delivery(NamedTuple):
@@ -44,7 +49,7 @@ class Step(NamedTuple):
     file: int | None = None  # the one to blame, if the reader dies now
 
 
-def read_files(files: Sequence[File], tell: Callable[[Step], object]) -> Delivery:
+def read_files(files: Sequence[File], tell: Callable[[Step], object], lm: Path | None = None) -> Delivery:
     """A file of essays that cannot be read stands in the list with its problem. A bad roster is refused."""
     essays: list[Essay] = []
     roster: list[Pupil] = []
@@ -62,7 +67,21 @@ def read_files(files: Sequence[File], tell: Callable[[Step], object]) -> Deliver
                 essays.append(essay)
                 if len(essays) > MAX_ESSAYS:
                     raise ClsiError(Message("mark.too_many_essays", most=MAX_ESSAYS))
+        reading, pages = Message("handwriting.reading"), files[0].pages if files else None
+        transcribe = transcriber(lm, pages, lambda done, total: tell(Step(reading, done, total)))
+        essays = list(transcribe(essays, roster))
     return Delivery(essays, roster, roster_name, notices=notices)
+
+
+def transcriber(
+    lm: Path | None, pages: int | None, on_page: Callable[[int, int], object] | None = None
+) -> Transcriber:
+    def language_model() -> "Wfst":
+        from clsi.wfst.files import open_lm  # slow to import, and typed essays do without it
+
+        return open_lm(lm)
+
+    return Transcriber(language_model, pages, on_page=on_page)
 
 
 def _source(file: File) -> Source:

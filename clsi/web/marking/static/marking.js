@@ -6,11 +6,13 @@ import { desk } from "./desk.js";
 import "./mark.js";
 import { numberFields } from "./numbers.js";
 import { isStuck, outbox, pending, send } from "./outbox.js";
+import { drawPages } from "./own_pages.js";
 import "./phrases.js";
 import { drawRemarks } from "./remarks.js";
 import { nextTrait } from "./rubric.js";
 import { address, ask, renewed, watch } from "./server.js";
 import { drawStars } from "./stars.js";
+import "./verify.js";
 import { $, say, showTrouble } from "./words.js";
 
 const REFRESH_PAUSE = 1000, FIRST_PAUSE = 50; // milliseconds
@@ -34,6 +36,7 @@ desk.onDraw((view, isNew) => {
     if (drawn[id] !== html && !isBehind) $(id).innerHTML = drawn[id] = html;
   }
   drawRemarks(view, isNew);
+  drawPages(isNew);
   drawStars();
   $("label").textContent = view.label;
   for (const way of ["undo", "redo"]) control(way).disabled = !desk.history[way].length;
@@ -77,6 +80,7 @@ define("next", ["N"], () => move("next"));
 define("undo", ["U"], () => travel("undo"));
 define("redo", ["Y"], () => travel("redo"));
 define("mend", [], () => leaveFor(address(`/essays/${desk.view.id}/mend`)));
+define("arrange", [], () => leaveFor(address(`/essays/${desk.view.id}/pages`)));
 define("overview", [], () => leaveFor($("overview").href));
 define("dismiss", ["D"], () => desk.view.doubts.length && desk.change({ dismissed: desk.view.doubts }));
 define("pageDown", ["PageDown"], () => $("paper").scrollBy(0, 0.8 * $("paper").clientHeight));

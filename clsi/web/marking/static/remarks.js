@@ -81,12 +81,12 @@ for (const [role, key] of [["correction", "I"], ["note", "O"], ["praise", "G"]])
 }
 
 // Beside the selected words are the buttons to add a finding, and those of the finding that she tapped.
-function showTools(line = null) {
+function showTools(line = null, beside = null) {
   const span = selectedSpan();
   tools.hidden = !span;
   if (!span) return;
   $("tapped").replaceChildren(...[...(line?.querySelectorAll("button") ?? [])].map((one) => one.cloneNode(true)));
-  const words = rangesOf(span).at(-1).getBoundingClientRect(), paper = $("paper").getBoundingClientRect();
+  const words = beside ?? rangesOf(span).at(-1).getBoundingClientRect(), paper = $("paper").getBoundingClientRect();
   tools.style.top = `${words.bottom - paper.top + $("paper").scrollTop + 10}px`;
   tools.style.left = `${Math.max(4, Math.min(words.left - paper.left - 40, paper.width - tools.offsetWidth - 20))}px`;
 }
@@ -95,13 +95,18 @@ let tapped = null; // the span that a click selected
 document.addEventListener("selectionchange", () => JSON.stringify(selectedSpan()) === JSON.stringify(tapped) && tapped || showTools());
 
 $("manuscript").addEventListener("click", (event) => {
-  if (selectedSpan() && JSON.stringify(selectedSpan()) !== JSON.stringify(tapped)) return;
-  tapped = spanAt(event);
+  if (!selectedSpan() || JSON.stringify(selectedSpan()) === JSON.stringify(tapped)) tap(spanAt(event));
+});
+
+// Select a span, and take up the finding there. The buttons go `beside` a place, once `settle` has scrolled.
+export function tap(span, beside = null, settle = null) {
+  tapped = span;
   const covers = ({ start, end }) => tapped && Math.min(start, end - 1) <= tapped.start && tapped.start < end;
   const length = (line) => spanOf(line).end - spanOf(line).start;
   const [line] = lines().filter((one) => covers(spanOf(one))).sort((a, b) => length(a) - length(b));
   go(line);
   if (tapped) select(tapped);
   else getSelection().removeAllRanges();
-  showTools(line);
-});
+  settle?.();
+  showTools(line, beside);
+}

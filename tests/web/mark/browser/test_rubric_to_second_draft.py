@@ -96,7 +96,7 @@ def test_from_a_rubric_to_a_second_draft(teacher, served, tabs, names, roster, t
     page.click("#beside summary")
     expect(page.locator("#two-drafts ins")).to_have_text(["已", "回到家，我高心极了。"])
     keys(page, "19", "Enter", "19", "Enter", "19", "Enter")
-    with zipfile.ZipFile(downloaded(page, "Word 批改稿")) as archive:
+    with zipfile.ZipFile(downloaded(page, "批改稿")) as archive:
         handed_back = [one.text for one in docx.Document(archive.open(archive.namelist()[0])).paragraphs]
     assert set(told) < set(handed_back)
     page.click("#trail a")

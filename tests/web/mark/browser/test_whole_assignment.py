@@ -129,8 +129,8 @@ def test_a_whole_assignment_through_a_kill_and_a_restart(launch, tabs, tmp_path,
         "未交",
         "继续努力",
     )
-    packed = downloaded(page, "Word 批改稿")
-    assert packed.suggested_filename == "七（1）班 一件难忘的事 Word 批改稿.zip"
+    packed = downloaded(page, "批改稿")
+    assert packed.suggested_filename == "七（1）班 一件难忘的事 批改稿.zip"
     with zipfile.ZipFile(packed.path()) as archive:
         assert archive.namelist()[:-1] == [f"{label}.docx" for label in marks]
         assert "继续努力" in docx.Document(archive.open(f"{first}.docx")).element.xml

@@ -1,0 +1,105 @@
+"""Handwritten essays in the markbook: putting their text right, and rearranging their pages."""
+
+import io
+import zipfile
+
+import pypdfium2
+import pytest
+from drawn_pages import FONT, saved, squared
+
+pytestmark = pytest.mark.skipif(not FONT.exists(), reason="fonts-lxgw-wenkai is not installed")
+
+FIRST = "写作业\n那天下午，我以经写完了作业，就去找同学打球，我们一直玩到了"
+SECOND = "天黑。老师说，我们因该早点回家。"
+
+
+@pytest.fixture(scope="module")
+def pictures():
+    pages = {"王子涵-1.jpg": FIRST, "王子涵-2.jpg": f"\n+{SECOND}", "李思远.jpg": "春天\n公园里的花都开了。"}
+    return {name: saved(squared(text, rows=4)) for name, text in pages.items()}
+
+
+@pytest.fixture
+def essay(teacher, pictures, roster):
+    teacher.create(pictures, roster=roster)
+    teacher.think()
+    return teacher.view(1)
+
+
+def corrected(teacher, essay_id):
+    """The words that each correction is on."""
+    query = (
+        "SELECT substr(text, start + 1, stop - start) FROM essay JOIN {} ON essay = essay.id"
+        " WHERE essay.id = ? AND role = 'correction' ORDER BY start"
+    )
+    return [
+        words
+        for table in ("finding", "own_finding")
+        for (words,) in teacher.sql(query.format(table), essay_id)
+    ]
+
+
+def field_of(view, character):
+    return next(f"reading/{key}" for key, read, *_ in view["spots"] if read == character)
+
+
+def test_an_essay_is_its_pages(teacher, essay, pictures):
+    assert (essay["label"], essay["text"]) == ("01 王子涵", FIRST + SECOND)
+    assert essay["parts"]["own-pages"].count("<image") == 2 and "1已" in essay["parts"]["own-pages"]
+    assert teacher.get("/pages/1.jpg").mimetype == "image/jpeg"
+    with zipfile.ZipFile(io.BytesIO(teacher.get("/assignments/1/hand-back.zip").data)) as archive:
+        assert len(pypdfium2.PdfDocument(archive.read("01 王子涵.pdf"))) >= 1
+    teacher.add(pictures)
+    assert teacher.sql("SELECT count(*) FROM page") == [(3,)]
+
+
+def test_findings_follow_her_readings(teacher, essay):
+    start = essay["text"].index("打球")
+    own = {"role": "correction", "start": start, "end": start + 2, "found": "打球", "suggested": "下棋"}
+    teacher.send(1, {"own/a": own})
+    assert corrected(teacher, 1) == ["以", "因", "打球"]
+    teacher.send(1, {field_of(essay, "以"): "已", field_of(essay, "那"): "就在那"})
+    assert corrected(teacher, 1) == ["因", "打球"]
+    teacher.think()
+    assert corrected(teacher, 1) == ["因", "打球"]
+    assert teacher.view(1)["text"] == (FIRST + SECOND).replace("以", "已").replace("那", "就在那")
+    teacher.send(1, {field_of(essay, "以"): None, field_of(essay, "那"): None})
+    teacher.think()
+    assert corrected(teacher, 1) == ["以", "因", "打球"] and teacher.view(1)["text"] == essay["text"]
+
+
+def test_a_reading_of_another_essays_page_is_refused(teacher, essay):
+    assert "refusal" in teacher.send(2, {field_of(essay, "以"): "已"})
+
+
+def test_pages_are_turned_and_reordered(teacher, essay):
+    teacher.post("/pages/2", was="1 2", shift="-1")
+    assert teacher.view(1)["text"] == f"{SECOND}\n{FIRST}" and corrected(teacher, 1) == ["因", "以"]
+    teacher.post("/pages/2", 409, was="1 2", shift="-1")
+    teacher.post("/pages/2", was="2 1", shift="1")
+    teacher.post("/pages/1", was="1 2", turn="1")
+    *_, left, top, right, bottom = essay["spots"][0]
+    assert teacher.view(1)["spots"][0][-4:] == pytest.approx([top, 1 - right, bottom, 1 - left])
+    assert teacher.view(1)["text"] == essay["text"]
+
+
+def test_a_page_takes_its_findings_to_another_essay(teacher, essay):
+    teacher.post("/pages/2/owner", was="1 2", to="essay 2")
+    assert (teacher.view(1)["text"], corrected(teacher, 1), corrected(teacher, 2)) == (FIRST, ["以"], ["因"])
+    teacher.post("/pages/2/owner", was="3 2", to="pupil 3")
+    assert (teacher.view(3)["label"], teacher.view(3)["text"]) == ("03 张雨桐", SECOND)
+    teacher.save(3, mark=4)
+    assert teacher.post("/pages/2/owner", 400, was="2", to="essay 1")["question"]
+    teacher.post("/pages/2/owner", was="2", to="essay 1", sure="yes")
+    assert teacher.view(1)["text"] == essay["text"] and teacher.sql("SELECT id FROM essay") == [(1,), (2,)]
+
+
+def test_a_stack_is_split_on_upload_and_a_deletion_is_undone(teacher):
+    first, *others = (squared(f"{title}\n公园里的花都开了。", rows=4) for title in ("春天", "夏天"))
+    teacher.create({"scan.pdf": saved(first, "PDF", save_all=True, append_images=others)}, pages="1")
+    assert teacher.sql("SELECT source FROM essay") == [("scan.pdf#1",), ("scan.pdf#2",)]
+    picture = teacher.get("/pages/2.jpg").data
+    teacher.post("/essays/2/delete")
+    teacher.get("/pages/2.jpg", 404)
+    teacher.undo()
+    assert teacher.get("/pages/2.jpg").data == picture
