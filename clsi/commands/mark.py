@@ -4,16 +4,20 @@ import sys
 import threading
 import webbrowser
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from clsi.commands import options
-from clsi.commands.class_options import pages_option
+from clsi.commands.class_options import pages_option, rubric_option
 from clsi.commands.translation import asked_language, option, subcommand
 from clsi.feedback import WRITERS
 from clsi.files.tables.columns import Columns
 from clsi.messages import Message
 from clsi.text.terminal import one_line
+
+if TYPE_CHECKING:
+    from clsi.marking.rubrics.rubric import Rubric
 
 
 @subcommand("mark")
@@ -23,6 +27,7 @@ from clsi.text.terminal import one_line
 @pages_option
 @option("--class", "class_name", metavar="NAME", help="mark.help_class")
 @options.range_option
+@rubric_option
 @option("--prompt", metavar="TEXT", default="", help="mark.help_prompt")
 @option(
     "--writers", type=click.Choice(WRITERS), default=WRITERS[0], show_default=True, help="check.help_writers"
@@ -40,6 +45,7 @@ def command(
     pages: int | None,
     class_name: str | None,
     limits: tuple[float, float] | None,
+    rubric: "Rubric | None",
     prompt: str,
     writers: str,
     encoder: str | None,
@@ -49,7 +55,7 @@ def command(
     port: int,
     no_browser: bool,
 ) -> None:
-    from clsi.web.marking.intake import particulars_today
+    from clsi.web.marking.intake import particulars_today, with_rubric
     from clsi.web.marking.launch import serve_book
     from clsi.web.marking.named_files import read_named
     from clsi.wfst.files import choose_lm, open_lm
@@ -67,6 +73,6 @@ def command(
     if lm := choose_lm(lm):
         open_lm(lm)
     delivered = read_named(inputs, roster, columns, encoding, lm, pages)
-    particulars = particulars_today(prompt.strip(), limits, writers)
+    particulars = with_rubric(particulars_today(prompt.strip(), limits, writers), rubric)
     name = one_line(class_name or "").strip() or None
     serve_book(book, delivered, particulars, name, lm, encoder, port, asked_language(sys.argv[1:]), ready)
