@@ -109,6 +109,13 @@ def enrol_class(db: Db, assignment: int) -> None:
     db.execute(f"INSERT OR IGNORE INTO enrolment SELECT ?1, id FROM ({listed})", [assignment])
 
 
+def enrol_unless_settled(db: Db, assignment: int) -> None:
+    """With a new roster. An assignment that has both pupils and essays keeps the class as it was then."""
+    query = "SELECT 1 FROM enrolment JOIN essay USING (assignment) WHERE assignment = ?"
+    if not value(db, query, assignment):
+        enrol_class(db, assignment)
+
+
 def set_enrolled(db: Db, assignment: int, pupil_id: int, is_enrolled: bool) -> None:
     if is_enrolled:
         db.execute("INSERT OR IGNORE INTO enrolment VALUES (?, ?)", [assignment, pupil_id])

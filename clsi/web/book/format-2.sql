@@ -55,11 +55,15 @@ CREATE TABLE work (
     PRIMARY KEY (essay, field)
 ) WITHOUT ROWID;
 INSERT INTO work SELECT essay, 'opened', NULL, 'true' FROM marking WHERE version > 0;
+-- A finished essay keeps the findings that format 1 showed: not those silenced, nor those under her own.
 INSERT INTO work
     SELECT essay, 'finished', NULL, json_object('drafted', json('true'), 'findings', json((
         SELECT json_group_array(id) FROM finding
-        WHERE finding.essay = marking.essay AND (decision IS NOT NULL OR signature NOT IN (
-            SELECT signature FROM finding WHERE decision = 'rejected')))))
+        WHERE finding.essay = marking.essay AND (decision IS NOT NULL OR (
+            signature NOT IN (SELECT signature FROM finding WHERE decision = 'rejected')
+            AND NOT EXISTS (
+                SELECT 1 FROM own_finding AS own
+                WHERE own.essay = finding.essay AND own.start < finding.stop AND finding.start < own.stop))))))
     FROM marking WHERE version > 0 AND (mark IS NOT NULL OR comment IS NOT NULL);
 
 -- The edits that have been taken, so that one which is sent again is not taken twice.

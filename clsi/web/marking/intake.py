@@ -97,11 +97,14 @@ class _Held:
             signs = {_file_name(essays.as_essay(one)), writer and now.get(writer, writer)} - {None}
             self._signs[essays.digest(one)] |= signs
             self._signs["any"] |= {_file_name(essays.as_essay(one))}
+        self._in_book = set(self._signs)
 
     def add(self, essay: Essay, pupil: Pupil | None) -> bool:
         """Whether it is new. A file that cannot be read is not, if one of its name was dealt with."""
         name, digest = _file_name(essay), essays.digest_of(essay)
         signs = self._signs["any" if essay.problem and not digest else digest]
+        if essay.id_is_ordinal and not pupil and digest in self._in_book:  # its sheet may have been sorted
+            return False
         is_new = name not in signs and (bool(essay.problem) or pupil not in signs)
         if not essay.problem:
             signs |= {_file_name(essay), pupil} - {None}
@@ -145,7 +148,7 @@ def take_in(
     paired = pairings(db, task["class"], assignment, delivery) if paired is None else paired
     if delivery.roster:
         take_roster(db, task["class"], delivery.roster)
-        assignments.enrol_class(db, assignment)
+        assignments.enrol_unless_settled(db, assignment)
     fresh = [one for one in paired if one.is_wanted]
     if assignments.tally(db, assignment)["essays"] + len(fresh) > MAX_ESSAYS:
         raise ClsiError(Message("mark.too_many_essays", most=MAX_ESSAYS))
@@ -166,10 +169,20 @@ def take_in(
         essays.give_to(db, added, pupil and pupils.pupil_called(db, task["class"], pupil))
         for name, points in traits.items():
             work.set_field(db, essays.one_essay(db, added), f"trait/{name}", points, None)
+    _drop_replaced(db, assignment, fresh)
     pupils.tidy(db)
     counts = {"already_there": len(paired) - len(fresh), "marks_read": marked}
     notices = [Message(f"mark.{key}", count=count) for key, count in counts.items() if count]
     return [*notices, *([Message("mark.marks_unread", essays=listed(unusable))] if unusable else [])]
+
+
+def _drop_replaced(db: Db, assignment: int, fresh: Sequence[Pairing]) -> None:
+    """A file that could not be read gives way to its pupil's readable one of the same name."""
+    read = {(_file_name(one.essay), one.pupil) for one in fresh if not one.essay.problem}
+    for one in essays.essays_of(db, assignment):
+        is_empty = one["problem"] and not essays.digest(one)
+        if is_empty and (_file_name(essays.as_essay(one)), essays.writer(one)) in read:
+            essays.delete_essay(db, one["id"])
 
 
 def _mark_reader(delivery: Delivery, task: Row) -> MarkReader:

@@ -14,11 +14,14 @@ from clsi.web.book.assignments import Particulars
 from clsi.web.book.file import Book, chosen_language, keep_setting, setting
 from clsi.web.marking.app import MAX_BODY, marking_app
 from clsi.web.marking.background import Background
+from clsi.web.marking.backups_page import back_up
 from clsi.web.marking.named_files import take_named
 from clsi.web.marking.reading import Delivery, read_files
 from clsi.web.marking.site import Site
 from clsi.web.marking.uploads import Uploads
 from clsi.web.server import Server
+
+_TRIES = 10
 
 
 def serve_book(
@@ -40,22 +43,25 @@ def serve_book(
     with closing(Background(book, lm, encoder)) as background:
         defaults = particulars._replace(title="") if delivery.essays else particulars
         site = Site(book, background, lang, defaults, Uploads(partial(read_files, lm=lm)))
+        back_up(site)
         server = _listen(book, marking_app(site, key), port)
         site.stop = server.stop
         if lm is None:
             site.first_start.begin()
         address = f"{server.address}/{key}/{take_named(site, delivery, particulars, class_name)}"
-        server.run(lambda: ready(address))
+        with closing(site.uploads):
+            server.run(lambda: ready(address))
 
 
 def _listen(book: Book, app: WSGIApplication, port: int) -> Server:
-    """On the last port if it is free, since a browser keeps unsent edits for one port alone."""
+    """On the book's own port or the next free one, since a browser keeps unsent edits for each port apart."""
     with book.reading() as db:
-        last = setting(db, "port")
-    if last and not port:
+        own = setting(db, "port")
+    for number in range(own, min(own + _TRIES, 2**16)) if own and not port else ():
         with suppress(ClsiError):
-            return Server(app, port=last, max_body=MAX_BODY)
+            return Server(app, port=number, max_body=MAX_BODY)
     server = Server(app, port=port, max_body=MAX_BODY)
-    with book.writing() as db:
-        keep_setting(db, "port", server.port)
+    if server.port != own:
+        with book.writing() as db:
+            keep_setting(db, "port", server.port)
     return server

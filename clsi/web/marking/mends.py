@@ -1,5 +1,6 @@
 """Putting mistakes right, hers or ours. Each of these can be undone, from the list of changes."""
 
+from contextlib import suppress
 from dataclasses import replace
 from sqlite3 import Row
 
@@ -11,7 +12,7 @@ from clsi.files.essays.essay import MAX_ESSAY_LENGTH, Essay
 from clsi.files.rosters.matching import Directory
 from clsi.messages import Message
 from clsi.web.book import assignments, essays, mending, pupils, rubrics
-from clsi.web.book.file import Conflict, Db
+from clsi.web.book.file import Conflict, Db, Gone
 from clsi.web.marking import forms, intake
 from clsi.web.marking.reading import Delivery
 from clsi.web.marking.site import page, site
@@ -87,6 +88,8 @@ def _meant(db: Db, class_id: int) -> int:
     choice = pupils.choice_of(db, class_id)
     if not (forms.line("name") or forms.line("number")):
         return forms.one_of(forms.whole_number("pupil"), choice.values())
+    if forms.line("pupil"):
+        raise ClsiError(Message("mending.choose_or_type"))
     typed = forms.pupil()
     found = [typed] if typed in choice and typed.number else Directory(list(choice)).same_as(typed)
     if len(found) > 1:
@@ -137,7 +140,8 @@ def replace_unread(essay_id: int) -> ResponseReturnValue:
                 intake.Pairing(replace(found[0], id=named.id, pupil=named.pupil), essays.writer(unread))
             ]
         intake.take_in(db, unread["assignment"], Delivery(found, []), paired)
-        essays.delete_essay(db, essay_id)
+        with suppress(Gone):  # it has given way already
+            essays.delete_essay(db, essay_id)
         mend.what = Message("mending.replaced", name=unread["source"])
     return {}
 

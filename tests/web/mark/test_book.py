@@ -46,6 +46,7 @@ def test_format_1_opens_with_all_its_work(old, teacher_of, teacher):
         "replaced",
         "open",
     ]
+    assert view["work"]["finished"]["findings"] and view["work"]["opened"]
     assert earlier.view(12)["work"]["mark"]["taken"] is True
     with closing(sqlite3.connect(FIXTURE.as_uri() + "?immutable=1", uri=True)) as before:
         for query in WHOLE:

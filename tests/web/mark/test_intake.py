@@ -56,6 +56,7 @@ def test_a_pupil_who_joins_later_was_not_absent_before(teacher, sheet):
     rows = [["01", "王子涵"], ["02", "李思远"], ["03", "何清"]]
     teacher.create({"01.txt": TEXT}, roster=sheet(["学号", "姓名"], rows[:2]))
     teacher.create({"01.txt": TEXT + "甲"}, roster=sheet(["学号", "姓名"], rows[::2]))
+    teacher.add(roster=sheet(["学号", "姓名"], rows[::2]))
     assert "Not handed in (1): 02 李思远" in teacher.get("/assignments/1").text
     assert "Not handed in (1): 03 何清" in teacher.get("/assignments/2").text
 
@@ -70,6 +71,20 @@ def test_the_same_essay_again_is_not_added_but_a_classmates_copy_is(teacher, ros
     teacher.accept(upload)
     assert teacher.sql("SELECT assignment, mark FROM marking ORDER BY essay") == [(1, 5), (1, None)]
     assert teacher.sql(WHOSE) == [("01", "王子涵"), ("02", "李思远")]
+
+
+def test_a_sheet_with_no_names_adds_only_its_new_rows_however_it_is_sorted(teacher, sheet):
+    teacher.create({"a.csv": sheet(["作文"], [[TEXT], [TEXT], [TEXT + "甲"]])})
+    teacher.add({"a.csv": sheet(["作文"], [[TEXT + "甲"], [TEXT + "乙"], [TEXT], [TEXT]])})
+    assert teacher.sql("SELECT count(*) FROM essay") == [(4,)]
+
+
+def test_a_damaged_file_gives_way_to_a_sound_one(teacher, roster, word):
+    teacher.create({"01.docx": b"PK\x03\x04", "02.docx": b"PK\x03\x04"}, roster=roster)
+    teacher.add({"01.docx": word(TEXT), "02.docx": b"PK\x03\x04"})
+    assert teacher.sql("SELECT pupil, text FROM essay ORDER BY pupil") == [(1, TEXT), (2, "")]
+    teacher.post("/essays/2/replacement", text=TEXT + "甲")
+    assert teacher.sql("SELECT pupil, text FROM essay ORDER BY pupil") == [(1, TEXT), (2, TEXT + "甲")]
 
 
 def test_a_roster_that_comes_later_claims_the_essays(teacher, roster, names):

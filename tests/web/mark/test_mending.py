@@ -76,6 +76,7 @@ def test_a_typed_name_that_is_not_plainly_one_pupils_gets_a_question(teacher, tw
     assert "02 张伟, 03 张伟" in typed(400, name="张伟")["error"]
     assert "02 张伟, 03 张伟" in typed(400, name="张伟", sure=1)["error"]
     assert "Do you mean 01 何清" in typed(400, number="9", name="何清")["error"]
+    typed(400, pupil=18, name="何清")
     typed(400, pupil=1)  # of the other class
     typed(200, number="3", name="张伟")
     assert teacher.sql("SELECT pupil FROM essay WHERE id = 4") == [(19,)]

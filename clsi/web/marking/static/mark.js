@@ -2,6 +2,7 @@
 import { define } from "./actions.js";
 import { desk } from "./desk.js";
 import { drawPad, numberField } from "./numbers.js";
+import { storage } from "./storage.js";
 import { $, say } from "./words.js";
 
 const input = $("mark");
@@ -25,6 +26,10 @@ define("pick", [], (key) => {
   markField.abandon();
   giveMark({ points: Number(key.value), taken: false }, { kind: "pad" });
 });
+
+// One who types her marks can put the pad away.
+$("verdict").classList.toggle("padless", storage.get("padless") === true);
+define("fold", [], () => void storage.set("padless", $("verdict").classList.toggle("padless")));
 
 define("unmark", [], () => {
   markField.abandon();
