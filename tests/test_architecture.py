@@ -64,6 +64,10 @@ def test_no_modules_import_each_other_in_a_circle():
     require_no_circle(dependencies())
 
 
+def test_no_parts_of_files_import_each_other_in_a_circle():
+    require_no_circle((one[:3], other[:3]) for one, other in dependencies() if one[1:2] == ("files",))
+
+
 def test_a_migration_imports_no_live_code():
     found = {name for path, name in imports() if path.match("migrations/format_*")}
     assert [name for name in found if re.match(r"clsi\.(?!storage\.(migrations|ngram_rows))", name)] == []

@@ -13,7 +13,8 @@ from clsi.essays.flags.copies import families
 from clsi.evaluation import folds, within
 from clsi.evaluation.compare import Comparison, Variant, compare
 from clsi.files.essays.training_sets import MarkedEssays
-from clsi.files.notices import LeftOut, refuse_outside, report_left_out, warn_of_outliers
+from clsi.files.notices import LeftOut, refuse_outside, report_left_out
+from clsi.files.tables.mark_limits import warn_of_outliers
 from clsi.messages import Message
 from clsi.model.audit_columns import choose_column
 from clsi.model.fitting import cross_predict

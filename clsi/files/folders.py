@@ -6,10 +6,11 @@ import os
 import re
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import partial
 from pathlib import Path, PurePosixPath
 
+from clsi.errors import ClsiError
 from clsi.files.source import Source
 from clsi.files.zip_names import zip_names
 from clsi.messages import Message, cause_of
@@ -94,3 +95,14 @@ def _unpack(archive: zipfile.ZipFile, part: zipfile.ZipInfo, path: Path) -> byte
 def _natural_order(path: Path) -> tuple[list[str | int], str]:
     pieces = re.split(r"(\d+)", path.as_posix().casefold())
     return [int(piece) if index % 2 else piece for index, piece in enumerate(pieces)], str(path)
+
+
+def files_in(path: Path | str, suffixes: Collection[str]) -> list[Path]:
+    """A file, or the documents in a folder and its subfolders, with 2.txt before 10.txt."""
+    path = Path(path)
+    if str(path) == "-" or not path.is_dir():
+        return [path]
+    files = [file for file in visible_files(path) if file.suffix.lower() in suffixes]
+    if not files:
+        raise ClsiError(Message("files.no_documents", name=str(path)))
+    return files

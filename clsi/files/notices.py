@@ -9,12 +9,11 @@ import numpy as np
 
 from clsi.errors import ClsiError
 from clsi.files.cells import shorten
-from clsi.files.tables.mark_limits import usual_span
 from clsi.messages import Message
 
 logger = logging.getLogger(__name__)
 
-_MOST_LISTED = 20
+MOST_LISTED = 20
 
 
 class LeftOut(NamedTuple):
@@ -22,7 +21,7 @@ class LeftOut(NamedTuple):
     reason: str
 
 
-def listed(items: Sequence[Any], most: int = _MOST_LISTED) -> Message:
+def listed(items: Sequence[Any], most: int = MOST_LISTED) -> Message:
     """The first items, and how many more there are."""
     if len(items) <= most:
         return Message("common.plain", text=list(items))
@@ -65,17 +64,6 @@ class IdTally:
     def report(self) -> None:
         if ids := list(self._repeated):
             logger.warning(Message("files.repeated_ids", count=len(ids), ids=listed(ids)))
-
-
-def warn_of_outliers(name: str, values: np.ndarray, places: Sequence[str]) -> None:
-    """A slip such as 55 for 5, or a code such as 99, stretches the scale and spoils every figure."""
-    marks = np.sort(values[~np.isnan(values)])
-    if len(marks) <= 5:
-        return
-    low, high = usual_span(marks)
-    for outlier in np.unique(marks[(marks < low) | (marks > high)])[:_MOST_LISTED]:
-        where = listed_places([places[row] for row in np.flatnonzero(values == outlier).tolist()])
-        logger.warning(Message("marks.stray", place=where, column=name, mark=outlier, low=low, high=high))
 
 
 def outside_range(

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
-from clsi.files.documents.essay_parts import Span
 from clsi.marking.findings import Finding
+from clsi.text.spans import Span
 
 _CONTEXT = 3  # characters on each side by which a place is known again
 _LONGEST = 20_000  # characters; longer drafts take too long to align

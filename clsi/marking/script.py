@@ -8,7 +8,6 @@ from functools import cached_property
 from clsi.feedback.edits import Edited
 from clsi.feedback.prose import Prose, is_clear, prose_of
 from clsi.feedback.results import AwkwardSpan, Vocabulary
-from clsi.files.documents.essay_parts import Span
 from clsi.files.essays.essay import Essay
 from clsi.marking.drafts import Revision
 from clsi.marking.findings import CORRECTION, NOTE, PRAISE, Finding
@@ -16,6 +15,7 @@ from clsi.marking.rubrics.grading import Grading
 from clsi.messages import Message
 from clsi.reader import READER
 from clsi.scales.results import Assessment, Estimate, Note
+from clsi.text.spans import Span
 
 REFUSED_MARK = "refused_mark"  # a flag: her cell cannot be a mark, and the machine's is not what she meant
 

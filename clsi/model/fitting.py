@@ -10,9 +10,9 @@ from clsi.essays.flags.disfluency import Disfluency
 from clsi.files.essays.essay import given_id
 from clsi.files.essays.rater_columns import parse_ratings
 from clsi.files.essays.training_sets import MarkedEssays
-from clsi.files.notices import LeftOut, refuse_outside, report_left_out, warn_of_outliers
+from clsi.files.notices import LeftOut, refuse_outside, report_left_out
 from clsi.files.tables.mark_cells import Marks
-from clsi.files.tables.mark_limits import limits_of
+from clsi.files.tables.mark_limits import limits_of, warn_of_outliers
 from clsi.messages import Message
 from clsi.model.arguments import as_cells, as_prompts
 from clsi.model.audit_columns import audit_columns, choose_column

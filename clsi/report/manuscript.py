@@ -9,11 +9,11 @@ from typing import NamedTuple
 from markupsafe import Markup
 
 from clsi.feedback.results import Edit
-from clsi.files.documents.essay_parts import Span
 from clsi.marking.script import Script
 from clsi.report.changes import change
 from clsi.report.page import environment
 from clsi.report.pupil_wording import PupilWording
+from clsi.text.spans import Span
 from clsi.text.terminal import printable
 
 _LONGEST_GREETING = 20

@@ -17,7 +17,6 @@ from docx.shared import Pt
 from docx.text.paragraph import Paragraph
 from docx.text.run import Run
 
-from clsi.files.documents.essay_parts import Span
 from clsi.marking.findings import CORRECTION, PRAISE, Finding
 from clsi.marking.script import Script
 from clsi.messages import Message
@@ -27,6 +26,7 @@ from clsi.report.pupil_wording import PupilWording, error_counts, vocabulary_lev
 from clsi.report.standing_lines import deduction_heading, deduction_lines, revision_lines, trait_lines
 from clsi.report.word_styles import GREEN, RED, SOFT, add_run, blank_document, saved, xml_text
 from clsi.scales.scale import Scale
+from clsi.text.spans import Span
 from clsi.text.terminal import width
 
 _SHADE = {qn("w:val"): "clear", qn("w:color"): "auto", qn("w:fill"): "FBDDD5"}

@@ -26,11 +26,6 @@ def stored(name: str) -> Callable[[T], T]:
     return register
 
 
-def layout() -> dict[str, list[str]]:
-    """The fields of each record that this clsi stores."""
-    return {name: _field_names(cls) for name, cls in sorted(_CLASSES.items())}
-
-
 def _field_names(record: Any) -> list[str]:
     return [field.name for field in dataclasses.fields(record) if field.init]
 

@@ -7,7 +7,8 @@ from pathlib import Path
 import numpy as np
 
 from clsi.errors import ClsiError
-from clsi.files.documents.reading import files_in, read_text
+from clsi.files.documents.reading import CORPUS_SUFFIXES, read_text
+from clsi.files.folders import files_in
 from clsi.lm.arpa import is_arpa, read_arpa
 from clsi.lm.corpus import VOCABULARY_SIZE, alphabetical, limit_vocabulary, respell, tokenise
 from clsi.lm.kneser_ney import estimate
@@ -21,7 +22,7 @@ _log = logging.getLogger(__name__)
 
 
 def corpus_files(inputs: Sequence[Path]) -> list[Path]:
-    return [file for path in inputs for file in files_in(path)]
+    return [file for path in inputs for file in files_in(path, CORPUS_SUFFIXES)]
 
 
 def find_arpa(files: Sequence[Path]) -> Path | None:

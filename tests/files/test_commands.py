@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from clsi.files.notices import warn_of_outliers
+from clsi.files.tables.mark_limits import warn_of_outliers
 
 
 def write(name, header, rows):

@@ -9,10 +9,11 @@ from docx.oxml.ns import nsdecls
 
 from clsi.errors import ClsiError
 from clsi.files import source
-from clsi.files.documents.reading import files_in, read_text
+from clsi.files.documents.reading import CORPUS_SUFFIXES, read_text
 from clsi.files.documents.word import MAX_DOCX_XML_BYTES
 from clsi.files.essays.essay import MAX_ESSAY_LENGTH
 from clsi.files.essays.reading import input_files, read_essays
+from clsi.files.folders import files_in
 from clsi.files.source import Source
 from clsi.files.tables.columns import Columns
 
@@ -97,7 +98,7 @@ def test_docx_that_unpacks_too_far_is_refused(tmp_path):
 def test_a_folder_is_in_natural_order_without_lock_files(tmp_path):
     for name in ("10.txt", "2.TXT", "~$1.docx", "._2.txt", "Thumbs.db"):
         (tmp_path / name).touch()
-    assert [file.name for file in files_in(tmp_path)] == ["2.TXT", "10.txt"]
+    assert [file.name for file in files_in(tmp_path, CORPUS_SUFFIXES)] == ["2.TXT", "10.txt"]
 
 
 def test_an_essay_past_the_limit_does_not_stop_a_table(tmp_path):

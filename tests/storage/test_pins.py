@@ -132,7 +132,7 @@ def changed(value):
 
 def test_a_record_changes_only_with_a_new_format_and_a_migration():
     frozen = json.loads((FIXTURES / f"format-{container.FORMAT}-records.json").read_bytes())
-    assert {name: records.layout().get(name) for name in frozen} == frozen
+    assert {name: records._field_names(records._CLASSES[name]) for name in frozen} == frozen
     assert sorted(MIGRATIONS) == list(range(1, container.FORMAT))
 
 

@@ -9,6 +9,7 @@ from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from clsi.files.documents.bylines import is_byline, is_detail, is_name
+from clsi.text.spans import Span
 
 _LONGEST_TITLE = 30
 _LONGEST_BARE_TITLE = 18  # with nothing but its shape to show that it is one
@@ -55,16 +56,6 @@ _SPEAKS_OF_THE_ESSAY = (
     "|希望|[继繼][续續]|加油|努力|注意|建[议議]|不足|[优優缺][点點]|再接再"
 )
 _MARK = r"[【（(]?(?:得分|[评評]分|分[数數]|成[绩績]|等[级級第])[】:：]\s*[\d.A-F优優良中差/+分-]{1,8}[）)]?"
-
-
-class Span(NamedTuple):
-    """Offsets in code points."""
-
-    start: int
-    end: int
-
-    def of(self, text: str) -> str:
-        return text[self.start : self.end]
 
 
 class Parts(NamedTuple):

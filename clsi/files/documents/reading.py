@@ -1,16 +1,12 @@
 """Essays and corpora that are files of their own."""
 
-from collections.abc import Collection
 from functools import partial
 from pathlib import Path
 
-from clsi.errors import ClsiError
 from clsi.files.documents.pictured import pictures_in
-from clsi.files.folders import visible_files
 from clsi.files.formats import Format, format_of
 from clsi.files.grids import Block, running_text
 from clsi.files.source import Source
-from clsi.messages import Message
 
 CORPUS_SUFFIXES = (".txt", ".docx", ".gz")
 PICTURE_SUFFIXES = (
@@ -86,14 +82,3 @@ def _archived_page(source: Source) -> Source:
         parts = email.message_from_bytes(file.read(MAX_PAGE_LENGTH)).walk()
         page = next(part for part in parts if part.get_content_type() == "text/html").get_payload(decode=True)
     return Source(source.path, source.named_encoding, lambda: page if isinstance(page, bytes) else b"")
-
-
-def files_in(path: Path | str, suffixes: Collection[str] = CORPUS_SUFFIXES) -> list[Path]:
-    """A file, or the documents in a folder and its subfolders, with 2.txt before 10.txt."""
-    path = Path(path)
-    if str(path) == "-" or not path.is_dir():
-        return [path]
-    files = [file for file in visible_files(path) if file.suffix.lower() in suffixes]
-    if not files:
-        raise ClsiError(Message("files.no_documents", name=str(path)))
-    return files

@@ -7,11 +7,12 @@ from typing import Protocol
 
 import numpy as np
 
-from clsi.files.documents.essay_parts import Parts, Span, find_parts
+from clsi.files.documents.essay_parts import Parts, find_parts
 from clsi.files.headings import TITLE_HEADINGS, asked_key
 from clsi.files.pictures.records import Page, Transcription
 from clsi.files.tables.pupils import Pupil
 from clsi.messages import Message
+from clsi.text.spans import Span
 
 MAX_ESSAY_LENGTH = 200_000
 _SHORTEST_USUAL_ESSAY = 200

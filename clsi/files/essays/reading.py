@@ -13,10 +13,10 @@ from clsi.files.documents.essay_parts import may_be_several, split_essays
 from clsi.files.documents.hand_back_seal import is_handed_back
 from clsi.files.documents.pasted_markup import plain_text
 from clsi.files.documents.pictured import only_captions, pictures_in
-from clsi.files.documents.reading import ESSAY_SUFFIXES, PICTURE_SUFFIXES, files_in, read_blocks
+from clsi.files.documents.reading import ESSAY_SUFFIXES, PICTURE_SUFFIXES, read_blocks
 from clsi.files.essays.essay import MAX_ESSAY_LENGTH, Essay
 from clsi.files.essays.named_files import SheetFolder
-from clsi.files.folders import ZipBudget, visible_files, zipped_files
+from clsi.files.folders import ZipBudget, files_in, visible_files, zipped_files
 from clsi.files.formats import ARCHIVE_SUFFIXES, Format, format_of
 from clsi.files.grids import Block, Styled, running_text
 from clsi.files.headings import is_heading

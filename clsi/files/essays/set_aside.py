@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from clsi.files.cells import shorten
-from clsi.files.documents.essay_parts import Span
 from clsi.files.essays.essay import Essay
 from clsi.messages import Message
+from clsi.text.spans import Span
 
 logger = logging.getLogger(__name__)
 

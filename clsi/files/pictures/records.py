@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import groupby
 from typing import NamedTuple, Self
 
-from clsi.files.documents.essay_parts import Span
+from clsi.text.spans import Span
 
 MOST_UNSURE = 0.2  # of an essay's characters, for it to be scored and checked
 ILLEGIBLE = "□"  # stands in the text for writing that could not be read at all

@@ -1,6 +1,12 @@
 """Between which limits a mark can lie, where nobody has said what the full mark is."""
 
+import logging
+from collections.abc import Sequence
+
 import numpy as np
+
+from clsi.files.notices import MOST_LISTED, listed_places
+from clsi.messages import Message
 
 Limits = tuple[float, float]
 
@@ -42,3 +48,16 @@ def usual_span(marks: np.ndarray) -> Limits:
             break
         low, high = (below.pop(), high) if down <= up else (low, above.pop())
     return low, high
+
+
+def warn_of_outliers(name: str, values: np.ndarray, places: Sequence[str]) -> None:
+    """A slip such as 55 for 5, or a code such as 99, stretches the scale and spoils every figure."""
+    marks = np.sort(values[~np.isnan(values)])
+    if len(marks) <= 5:
+        return
+    low, high = usual_span(marks)
+    for outlier in np.unique(marks[(marks < low) | (marks > high)])[:MOST_LISTED]:
+        where = listed_places([places[row] for row in np.flatnonzero(values == outlier).tolist()])
+        logging.getLogger(__name__).warning(
+            Message("marks.stray", place=where, column=name, mark=outlier, low=low, high=high)
+        )

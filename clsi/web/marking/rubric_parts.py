@@ -6,9 +6,9 @@ from typing import Any
 
 from flask import get_template_attribute
 
-from clsi.files.documents.essay_parts import Span
 from clsi.marking.script import Script
 from clsi.report.standing_lines import revision_lines
+from clsi.text.spans import Span
 from clsi.text.terminal import printable
 from clsi.web.book.suggestions import trait_suggestions
 from clsi.web.marking.site import wording
