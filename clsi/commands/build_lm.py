@@ -60,7 +60,7 @@ def command(
     from clsi.files.documents.reading import read_text
     from clsi.files.outputs import kinds
     from clsi.files.outputs.guard import check_outputs
-    from clsi.lm.arpa import write_arpa
+    from clsi.lm.arpa_writing import write_arpa
     from clsi.wfst import building
     from clsi.wfst import verify as verifying
     from clsi.wfst.compile import compile_wfst
@@ -81,7 +81,7 @@ def command(
         gap = verifying.verify(wfst, ngrams, building.find_arpa(files), encoding)
         lines.append(Message("lm.verified", count=verifying.SENTENCES, gap=gap))
     if arpa:
-        write_arpa(ngrams, arpa)
+        write_arpa(ngrams, arpa, jobs)
     save_lm(wfst, output)
     can_serve(wfst, output)
     lines.append(Message("lm.saved", path=output, megabytes=output.stat().st_size / 1e6))

@@ -1,18 +1,15 @@
 """ARPA files, the text format that KenLM and SRILM exchange."""
 
-import gzip
 import logging
 import math
 import re
 from array import array
 from collections.abc import Iterable, Iterator
-from contextlib import nullcontext
 from pathlib import Path
 
 import numpy as np
 
 from clsi.errors import ClsiError
-from clsi.files.outputs.receipts import output_file
 from clsi.files.source import Source
 from clsi.lm.ngrams import (
     MAX_WORDS,
@@ -30,7 +27,6 @@ from clsi.progress import progress
 
 _log = logging.getLogger(__name__)
 _IMPOSSIBLE = -99.0  # the format's stand-in for log 0
-_BLOCK = 100_000
 _BINARY_KENLM = b"mmap lm http"
 _COUNT = re.compile(r"ngram\s+(\d+)\s*=\s*(\d+)")
 
@@ -153,30 +149,3 @@ def _with_contexts(unigrams: Ngrams, bigrams: Ngrams, trigrams: Ngrams) -> Ngram
     missing = needed[locate(bigrams.keys, needed) < 0]
     weights = unigrams.backoffs[contexts(missing)] + unigrams.weights[last_words(missing)]
     return _sorted(bigrams, Ngrams(missing, weights, np.zeros_like(weights)))
-
-
-def write_arpa(model: NgramModel, path: Path) -> None:
-    compress = path.suffix.lower() == ".gz"
-    with (
-        output_file(path) as raw,
-        gzip.GzipFile("", "wb", 6, raw, 0) if compress else nullcontext(raw) as file,
-    ):
-        for block in progress(
-            format_arpa(model), Message("arpa.writing"), size=lambda block: block.count("\n")
-        ):
-            file.write(block.encode())
-
-
-def format_arpa(model: NgramModel) -> Iterator[str]:
-    """The file's text, in blocks."""
-    words = np.array(model.words, object)
-    yield "\\data\\\n" + "".join(f"ngram {n}={len(part.keys)}\n" for n, part in enumerate(model.orders, 1))
-    for order, ngrams in enumerate(model.orders, 1):
-        yield f"\n\\{order}-grams:\n"
-        line = "%.8g\t" + " ".join(["%s"] * order) + ("\t%.8g\n" if order < len(model.orders) else "\n")
-        for start in range(0, len(ngrams.keys), _BLOCK):
-            keys, weights, backoffs = (column[start : start + _BLOCK] for column in ngrams)
-            columns = [weights, *(words[last_words(keys >> WORD_BITS * n)] for n in reversed(range(order)))]
-            columns += [backoffs] if len(backoffs) else []
-            yield "".join(line % row for row in zip(*(column.tolist() for column in columns), strict=True))
-    yield "\n\\end\\\n"

@@ -9,7 +9,8 @@ import numpy as np
 
 from clsi.errors import ClsiError
 from clsi.files.source import Source
-from clsi.lm.arpa import fields_of, format_arpa
+from clsi.lm.arpa import fields_of
+from clsi.lm.arpa_writing import format_arpa
 from clsi.lm.ngrams import SPECIALS, WORD_BITS, NgramModel, last_words
 from clsi.messages import Message
 from clsi.storage.disk import scratch_folder
@@ -34,8 +35,8 @@ def verify(wfst: Wfst, model: NgramModel, arpa: Path | None, encoding: str | Non
     config.show_progress, config.arpa_complain = False, kenlm.ARPALoadComplain.NONE
     with scratch_folder() as folder:
         copy = folder / "model.arpa"
-        with copy.open("w", encoding="utf-8", newline="") as file:
-            file.writelines(_laid_out(arpa, encoding) if arpa else format_arpa(model))
+        with copy.open("wb") as file:
+            file.writelines(map(str.encode, _laid_out(arpa, encoding)) if arpa else format_arpa(model))
         try:
             peer = kenlm.Model(str(copy), config)
         except OSError as error:

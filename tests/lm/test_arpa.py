@@ -1,4 +1,5 @@
 import gzip
+import re
 from pathlib import Path
 
 import numpy as np
@@ -7,9 +8,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from clsi import ClsiError
-from clsi.lm.arpa import format_arpa, is_arpa, parse_arpa, read_arpa
+from clsi.lm.arpa import is_arpa, parse_arpa, read_arpa
+from clsi.lm.arpa_writing import format_arpa
 from clsi.lm.corpus import limit_vocabulary, tokenise
 from clsi.lm.kneser_ney import estimate
+from clsi.lm.ngrams import NgramModel, Ngrams
 from clsi.wfst.compile import compile_wfst
 
 TINY = (Path(__file__).parents[1] / "fixtures" / "tiny.arpa").read_text(encoding="utf-8")
@@ -37,7 +40,7 @@ def test_other_ways_of_saving_it(tmp_path, content):
     path = tmp_path / ("lm.gz" if content.startswith(b"\x1f") else "lm.txt")
     path.write_bytes(content)
     assert is_arpa(path)
-    assert "".join(format_arpa(read_arpa(path))) == "".join(format_arpa(parse_arpa(TINY.split("\n"))))
+    assert b"".join(format_arpa(read_arpa(path))) == b"".join(format_arpa(parse_arpa(TINY.split("\n"))))
 
 
 def test_trigram_whose_bigrams_were_pruned():
@@ -79,7 +82,7 @@ def test_faults_are_named(old, new, message):
 )
 def test_written_models_read_back(sentences):
     model = estimate(limit_vocabulary(tokenise(["\n".join(map(" ".join, sentences))], True), None))
-    again = parse_arpa("".join(format_arpa(model)).split("\n"))
+    again = parse_arpa(b"".join(format_arpa(model)).decode().split("\n"))
     assert again.words == model.words
     for own, other in zip(model.orders, again.orders, strict=True):
         for column, copy in zip(own, other, strict=True):
@@ -93,3 +96,22 @@ def test_damage_gives_an_error_or_a_usable_model(start, length, filler):
     except ClsiError:
         return
     assert np.isfinite(compile_wfst(model).sentence_weight(list(range(len(model.words)))))
+
+
+def test_numbers_are_written_as_printf_writes_them():
+    random = np.random.default_rng(0)
+    tens = (10.0 ** np.arange(-12, 3)).astype(np.float32)
+    numbers = [0.0, -0.0, -99, 20, -0.125, *tens, *np.nextafter(tens, np.float32(0))]
+    numbers = np.append(numbers, -(10 ** random.uniform(-9, 2, 20_000))).astype(np.float32)
+    model = NgramModel(["好"], [Ngrams(np.zeros(len(numbers), np.int64), numbers, -numbers)])
+    lines = b"".join(format_arpa(model)).decode().splitlines()[4:-2]
+    assert lines == [f"{number:.8g}\t好\t{-number:.8g}" for number in numbers.tolist()]
+
+
+@given(st.lists(st.text("ab好😀 \t\r\0\n\x0b\u3000", max_size=30), max_size=3))
+def test_segmented_text_is_split_as_lmplz_splits_it(texts):
+    corpus = tokenise(texts, segmented=True)
+    lines = [line for text in texts if text for line in text.removesuffix("\n").split("\n")]
+    words = [word for line in lines for word in ["<s>", *re.findall("[^ \t\r\0]+", line), "</s>"]]
+    assert [corpus.words[token] for token in corpus.tokens] == words
+    assert len(set(corpus.words)) == len(corpus.words)

@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 
 from clsi import ClsiError
-from clsi.lm.arpa import format_arpa, read_arpa, write_arpa
+from clsi.lm.arpa import read_arpa
+from clsi.lm.arpa_writing import format_arpa, write_arpa
 from clsi.lm.corpus import limit_vocabulary, tokenise
 from clsi.lm.kneser_ney import estimate
 from clsi.text.characters import as_text
@@ -34,7 +35,7 @@ def random_model(rng):
 
 def brute_force(model, sentence, costs, most):
     """The best score over every segmentation and substitution, straight from the ARPA text."""
-    lines = [line.split("\t") for line in "".join(format_arpa(model)).split("\n") if "\t" in line]
+    lines = [line.split("\t") for line in b"".join(format_arpa(model)).decode().split("\n") if "\t" in line]
     table = {tuple(line[1].split()): (float(line[0]), float([*line, 0][2])) for line in lines}
 
     def weight(ngram):
