@@ -11,7 +11,7 @@ from clsi.essays.flags.copies import families
 from clsi.essays.flags.norms import Norms
 from clsi.essays.method import EssayMethod
 from clsi.essays.novelty import Novelty
-from clsi.essays.slips import confirmed
+from clsi.essays.slips import SLIPS, confirmed
 from clsi.essays.svm import Svm, fit_svm
 from clsi.essays.views import Curves, Measures, Prompts
 from clsi.messages import Message
@@ -70,7 +70,7 @@ class EssayMarker:
                 values[seen] = self.held_out.points[aspect][rows]
         raw, penalties = self.penalised(sum(points.values(), starts), essays)
         if wary and self.penalises:
-            for code, loss in self._forfeits(given, raw, essays.scorable & ~seen, analyser, writers).items():
+            for code, loss in self._forfeits(given, raw, essays.scorable & ~seen, analyser).items():
                 raw, penalties[code] = raw - loss, -loss[:, 0]
         widening = self.novelty.widening(essays) if self.novelty else 1.0
         found = Predictions(raw, flags, [[] for _ in raw], (), spans, widening=widening)
@@ -88,9 +88,7 @@ class EssayMarker:
         found = _points(self.svm, self.svm.contributions(essays, _BY_MEASURES), self.calibration)
         return {aspect: values[:, 0] for aspect, values in found.items()}
 
-    def _forfeits(
-        self, essays: Analysis, raw: np.ndarray, among: np.ndarray, analyser: Analyser, writers: str
-    ) -> Points:
+    def _forfeits(self, essays: Analysis, raw: np.ndarray, among: np.ndarray, analyser: Analyser) -> Points:
         """By reason, (essays, traits): what is taken back of the gain over the plain text."""
         doubts, texts = self.norms.doubts(essays)
         shares = np.array([np.zeros(len(essays)), *doubts.values()])
@@ -98,7 +96,8 @@ class EssayMarker:
         if not len(rows):
             return {}
         plain = analyser.read(texts[rows].tolist(), essays.prompts[rows].tolist())
-        plain = confirmed(plain, self.norms, analyser.decoder, writers)
+        if SLIPS in plain.profile:  # none that was acquitted counts again
+            plain.profile[SLIPS] = np.minimum(plain.profile[SLIPS], essays.profile[SLIPS][rows])
         if (plain.lines == 1).any():  # whether line breaks were lost depends on the rest of the batch
             plain = self.norms.as_scored(Analysis.join([plain, essays])).take(np.arange(len(rows)))
         points = _points(self.svm, self.svm.contributions(plain), self.calibration)

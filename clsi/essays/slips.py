@@ -13,6 +13,7 @@ from clsi.essays.analysis import Analysis
 from clsi.essays.flags.norms import Norms
 from clsi.wfst.decoder import Decoder
 
+SLIPS = "signs.wrong_characters"  # the measure that counts them
 _SENTENCE = re.compile(r"[^。！？!?]+[。！？!?]*")
 
 
@@ -35,7 +36,7 @@ def confirmed(essays: Analysis, norms: Norms, decoder: Decoder, writers: str) ->
         for part, offsets in zip(parts, marked, strict=True):
             kept[part] = np.isin(slips.ids[part], offsets)
         slips = slips.where(kept)
-        counts = {"signs.wrong_characters": np.diff(slips.bounds).astype(float)}
+        counts = {SLIPS: np.diff(slips.bounds).astype(float)}
         essays = replace(essays, slips=slips, profile=essays.profile | counts)
     return essays
 

@@ -34,6 +34,7 @@ def scored(
     stock: Sequence[str] = (),
     full_mark: float | None = None,
     rated: bool = False,
+    apart: bool = False,
 ) -> Iterator[Script]:
     """No result is final until the last essay is read, since that may be a copy of the first."""
     names: list[str] = []
@@ -53,7 +54,7 @@ def scored(
                 prompts.add(essay.prompt or prompt)
                 yield text, essay.prompt or prompt
 
-        assessments = assess(model, texts(), explain, jobs, names, stock, labels, rated)
+        assessments = assess(model, texts(), explain, jobs, names, stock, labels, rated, apart)
         first = list(islice(assessments, 1))  # by when all the essays have been read
         if None in prompts and len(model.by_prompt) > 1:
             _log.warning(Message("scores.no_prompt"))

@@ -12,6 +12,7 @@ from clsi.answers.grading import AnswerMethod
 from clsi.errors import ClsiError
 from clsi.essays.flags.passages import Passage, without
 from clsi.essays.flags.relevance import Relevance
+from clsi.essays.marker import EssayMarker
 from clsi.essays.rereading import Rereader
 from clsi.messages import Message
 from clsi.model.classes import Classmates, classmates, flag_strays
@@ -45,12 +46,13 @@ def assess(
     stock: Sequence[str] = (),
     labels: Sequence[str] = (),
     rated: bool = False,
+    apart: bool = False,
 ) -> Iterator[Assessment]:
     """Assess (text, prompt) pairs, holding only a few texts at a time. All are read before the first result.
 
     `names` has the texts' ids, or empty ones, and is read once all the texts have been. So is `labels`,
     which flags then call them by. Passages of `stock` earn nothing. `rated` promises that a second reader's
-    ratings will follow.
+    ratings will follow. With `apart`, each text gets what it would get alone.
     """
     if model.reader_terms and not rated:
         raise ClsiError(Message("reader.needed", name=model.reader_terms.reader))
@@ -59,7 +61,7 @@ def assess(
         jobs = 1  # torch has threads of its own
     with one_blas_thread():
         if model.analyser:
-            yield from _assess_essays(model, keyed, explain, jobs, names, stock, labels)
+            yield from _assess_essays(model, keyed, explain, jobs, names, stock, labels, apart)
             return
         parts = in_threads(lambda part: model.assess_batch(read(None, *part), explain), keyed, jobs)
         yield from [one for part in progress(parts, Message("progress.scoring"), size=len) for one in part]
@@ -73,8 +75,9 @@ def _assess_essays(
     names: Sequence[str],
     stock: Sequence[str],
     labels: Sequence[str],
+    apart: bool,
 ) -> Iterator[Assessment]:
-    analyser = model.analyser
+    model, analyser = _blind_to_the_class(model) if apart else model, model.analyser
     assert analyser and model.copies
     with scratch_space(), tempfile.SpooledTemporaryFile(_IN_MEMORY) as waiting:
 
@@ -87,7 +90,7 @@ def _assess_essays(
         if not glances:
             return
         firsts = np.cumsum([0, *(len(one.digests) for one in glances)]).tolist()
-        cohort = Cohort(glances, names, model.copies, model.passages, model.register, stock, labels)
+        cohort = Cohort(glances, names, model.copies, model.passages, model.register, stock, labels, apart)
         del glances
         waiting.seek(0)
         again = ((first, pickle.load(waiting)) for first in firsts[:-1])
@@ -104,6 +107,16 @@ def _assess_essays(
         usual = model.norms[0][Relevance].shares(len(analyser.decoder.wfst.graph.unigrams))
         flag_strays(analyser, model.strays, classes, held, usual)
     yield from held.values()
+
+
+def _blind_to_the_class(model: Model) -> Model:
+    """With no strays, and no flag that one essay gets because of the others in its batch."""
+    by_prompt = {}
+    for prompt, own in model.by_prompt.items():
+        assert isinstance(own.marker, EssayMarker)
+        norms = replace(own.marker.norms, flags=[flag.alone() for flag in own.marker.norms.flags])
+        by_prompt[prompt] = replace(own, marker=replace(own.marker, norms=norms))
+    return replace(model, by_prompt=by_prompt, strays=None)
 
 
 def _assess_part(model: Model, cohort: Cohort, first: int, batch: Texts, explain: bool) -> _Part:

@@ -52,7 +52,9 @@ class Cohort:
         register: Register | None = None,
         stock: Sequence[str] = (),
         labels: Sequence[str] = (),
+        apart: bool = False,
     ) -> None:
+        """With `apart`, the essays are set beside the training essays, but not beside each other."""
         self.names, self.finder, self.register = labels or names, finder, register
         self.named: dict[Origin, Note] = {}
         self.lengths = np.concatenate([one.lengths for one in glances]).clip(1).tolist()
@@ -62,7 +64,9 @@ class Cohort:
             logging.getLogger(__name__).info(Message("scores.seen", count=seen))
         self.originals, self.twins = copies.find(np.vstack([one.sketches for one in glances]), self.selves)
         self.ids = names
-        for row in np.flatnonzero(self.originals != NOBODY):
+        if apart:
+            self.twins[:], glances = NOBODY, []
+        for row in np.flatnonzero(self.originals != NOBODY).tolist():
             if self._is_own_draft(row, self.originals[row]):
                 self.originals[row] = NOBODY
         if finder:

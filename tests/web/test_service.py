@@ -17,9 +17,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from clsi.encoders.cache import cached_arrays, keeping_nothing
+from clsi.files.essays.essay import Essay
 from clsi.model.model import Model
 from clsi.web.service.app import create_app
-from clsi.web.service.orders import MAX_BODY
+from clsi.web.service.orders import MAX_BODY, Order
 from clsi.web.service.queue import WorkQueue
 from clsi.web.service.results import Results
 
@@ -180,8 +181,46 @@ def test_a_full_queue_refuses_and_recovers(results):
     assert client.post("/check", json=["好"]).status_code == 200
 
 
+def test_a_score_does_not_depend_on_the_requests_that_it_shares_a_batch_with(results, examples, marked):
+    with (examples / "class.csv").open(encoding="utf-8-sig", newline="") as file:
+        texts = [row["text"] for row in csv.DictReader(file)]
+    texts += [
+        texts[0],
+        texts[1][:120] + texts[2],
+        marked[0][0],
+        "",
+        texts[3] + "我知到了，因该去，以经晚了。",
+    ]
+    unbroken = ["".join(text.split()) for text in texts]
+    for batch in texts, unbroken:
+        orders = [Order([Essay("1", text, "我的家")], explain=row % 5 == 0) for row, text in enumerate(batch)]
+        orders.append(Order([Essay("1", batch[0], cells={"first_rater": "2"})]))
+        assert results.score_each(orders) == list(map(results.score, orders))
+
+
+def test_waiting_items_are_done_together_and_only_the_one_at_fault_fails():
+    queue, batches, entered, release = WorkQueue(1), [], threading.Event(), threading.Event()
+
+    def invert(numbers):
+        batches.append(sorted(numbers))
+        entered.set()
+        release.wait(30)
+        return [1 / number for number in numbers]
+
+    with ThreadPoolExecutor(4) as pool:
+        answers = [pool.submit(queue.run_together, invert, 1)]
+        assert entered.wait(30)
+        answers += [pool.submit(queue.run_together, invert, number) for number in (2, 0, 4)]
+        while queue._waiting.qsize() < 3:
+            release.wait(0.01)
+        release.set()
+    assert batches[:2] == [[1], [0, 2, 4]]
+    assert [answers[row].result() for row in (0, 1, 3)] == [1, 0.5, 0.25]
+    assert isinstance(answers[2].exception(), ZeroDivisionError)
+
+
 def test_a_fault_is_logged_without_the_essay(client, results, monkeypatch, caplog, essay):
-    monkeypatch.setattr(results, "score", lambda order: {}[order.essays[0].text])
+    monkeypatch.setattr(results, "score_each", lambda orders: [{}[one.essays[0].text] for one in orders])
     answer = client.post("/score", json=[essay])
     assert (answer.status_code, "KeyError" in caplog.text) == (500, True)
     assert essay[:8] not in caplog.text + answer.text

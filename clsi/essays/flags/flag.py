@@ -15,6 +15,10 @@ class Flag:
     def fit(cls, essays: Analysis, unigrams: np.ndarray) -> Self:
         return cls()
 
+    def alone(self) -> Self:
+        """The flag as it judges an essay with no batch around it."""
+        return self
+
     def notes(self, essays: Analysis, unigrams: np.ndarray) -> dict[int, Note]:
         """By row, the essays that are flagged."""
         raise NotImplementedError

@@ -32,6 +32,9 @@ class LostParagraphs(Flag):
         unbroken = (np.sum(essays.profile["paragraphs.count"] == 0) + 0.5) / (len(essays) + 1)
         return cls(float(unbroken), 0.5 * float(np.median(essays.lengths)), names, lines.T.copy())
 
+    def alone(self) -> Self:
+        return replace(self, common=self.rare)
+
     def _lost(self, essays: Analysis) -> np.ndarray:
         long = essays.lengths >= self.shortest
         unbroken = long & (essays.lines == 1)

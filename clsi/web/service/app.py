@@ -42,6 +42,8 @@ def create_app(results: Results, queue: WorkQueue, token: str | None = None) -> 
     @app.post("/score")
     def score() -> Response:
         order = read_order(request, ScoreOne, ScoreSeveral)
+        if results.can_share(order):
+            return _answer(queue.run_together(results.score_each, order))
         return _answer(queue.run(lambda: results.score(order)))
 
     @app.post("/check")

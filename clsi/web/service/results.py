@@ -20,18 +20,38 @@ from clsi.web.service.orders import FIRST_RATER, Order
 _TRIAL = "今天天气很好，我们一起去公园散步。"
 
 
+def _settings(order: Order) -> tuple[bool, int, str | None]:
+    """Whether to explain, the number of jobs, and the column of marks."""
+    return bool(order.explain), 1, FIRST_RATER if any(essay.cells for essay in order.essays) else None
+
+
 class Results:
     def __init__(self, model: Model) -> None:
         self.model = model
         self._checkers = {writers: checker_for(model, 1, writers) for writers in WRITERS}
 
     def score(self, order: Order) -> list[dict[str, Any]]:
-        column = FIRST_RATER if any(essay.cells for essay in order.essays) else None
-        scripts = list(scored(self.model, order.essays, None, bool(order.explain), 1, column))
+        return self._records(order, list(scored(self.model, order.essays, None, *_settings(order))))
+
+    def can_share(self, order: Order) -> bool:
+        """Whether `score_each` may have it. What an encoder makes of a text may depend on its batch."""
+        return len(order.essays) == 1 and bool(self.model.analyser) and not self.model.settings.encoder
+
+    def score_each(self, orders: list[Order]) -> list[list[dict[str, Any]]]:
+        """For orders of one essay, what `score` would give each. Together they take far less time."""
+        found = {}
+        for settings in set(map(_settings, orders)):
+            rows = [row for row, order in enumerate(orders) if _settings(order) == settings]
+            scripts = scored(self.model, [orders[row].essays[0] for row in rows], None, *settings, apart=True)
+            for row, script in zip(rows, scripts, strict=True):
+                found[row] = self._records(orders[row], [script])
+        return [found[row] for row in range(len(orders))]
+
+    def _records(self, order: Order, scripts: list[Script]) -> list[dict[str, Any]]:
         for essay, mark in ((one.essay, one.mark) for one in scripts):
             if mark is not None and math.isnan(mark) and (cell := essay.cells[FIRST_RATER].strip()):
                 raise ClsiError(Message("service.no_mark", place=essay.place, cell=shorten(cell)))
-        referrals = refer(self.model, scripts, order.refer) if column else None
+        referrals = refer(self.model, scripts, order.refer) if _settings(order)[2] else None
         return list(scores.json_records(scripts, self.model, bool(order.explain), referrals))
 
     def check(self, order: Order) -> list[dict[str, Any]]:
