@@ -10,6 +10,7 @@ import click
 
 from clsi.commands import options
 from clsi.commands.class_options import pages_option, rubric_option
+from clsi.commands.reader_options import reader_options
 from clsi.commands.translation import asked_language, option, subcommand
 from clsi.feedback import WRITERS
 from clsi.files.tables.columns import Columns
@@ -18,6 +19,9 @@ from clsi.text.terminal import one_line
 
 if TYPE_CHECKING:
     from clsi.marking.rubrics.rubric import Rubric
+
+if TYPE_CHECKING:
+    from clsi.reader.reader import Reader
 
 
 @subcommand("mark")
@@ -33,6 +37,7 @@ if TYPE_CHECKING:
     "--writers", type=click.Choice(WRITERS), default=WRITERS[0], show_default=True, help="check.help_writers"
 )
 @option("--encoder", metavar="NAME", help="check.help_encoder")
+@reader_options
 @options.lm_option
 @options.column_options
 @options.encoding_option
@@ -49,6 +54,7 @@ def command(
     prompt: str,
     writers: str,
     encoder: str | None,
+    reader: "Reader | None",
     lm: Path | None,
     columns: Columns,
     encoding: str | None,
@@ -58,6 +64,7 @@ def command(
     from clsi.web.marking.intake import particulars_today, with_rubric
     from clsi.web.marking.launch import serve_book
     from clsi.web.marking.named_files import read_named
+    from clsi.web.marking.second_reader import ReaderChoice
     from clsi.wfst.files import choose_lm, open_lm
 
     def ready(address: str) -> None:
@@ -75,4 +82,7 @@ def command(
     delivered = read_named(inputs, roster, columns, encoding, lm, pages)
     particulars = with_rubric(particulars_today(prompt.strip(), limits, writers), rubric)
     name = one_line(class_name or "").strip() or None
-    serve_book(book, delivered, particulars, name, lm, encoder, port, asked_language(sys.argv[1:]), ready)
+    choice = ReaderChoice(reader.client.address, reader.client.named) if reader else None
+    serve_book(
+        book, delivered, particulars, name, lm, encoder, port, asked_language(sys.argv[1:]), ready, choice
+    )

@@ -1,6 +1,5 @@
 """The pipeline's steps where there is a second reader: its edits and comment, and its ratings."""
 
-import logging
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -20,13 +19,11 @@ from clsi.messages import Message
 from clsi.model.model import Model
 from clsi.model.reader_terms import FEWEST_RATED, try_ratings
 from clsi.progress import progress
-from clsi.reader.client import ServerFault
 from clsi.reader.corrections import CONFIDENCE
+from clsi.reader.faults import ServerFault
 from clsi.reader.questions import USUAL_CRITERIA, Criterion, for_ratings
 from clsi.reader.reader import Reader
 from clsi.scales.results import Assessment, Estimate, Influence, flag, reason
-
-_log = logging.getLogger(__name__)
 
 
 def reviewed(
@@ -39,7 +36,7 @@ def reviewed(
 ) -> Iterator[Script]:
     """After `checked`. The reader only adds: what the other finders said stays as it is."""
     scripts = list(scripts)
-    _know_class(reader, [script.essay for script in scripts])
+    reader.know(script.essay.pupil for script in scripts)
     for script in progress(scripts, Message("reader.reading"), len(scripts)):
         if script.checked:
             review = reader.review(script.essay, writers == "learner", criteria_of(rubric), protected)
@@ -71,7 +68,7 @@ def learn_ratings(reader: Reader, model: Model, essays: Sequence[Essay], rubric:
     """Give a model that was fitted on `essays` the ratings as features, if they gain. It says which."""
     if not model.analyser:
         return Message("reader.not_for_answers")
-    _know_class(reader, essays)
+    reader.know(essay.pupil for essay in essays)
     known, criteria = model.validation, criteria_of(rubric)
     if len(known.rows) < FEWEST_RATED:
         return Message("reader.too_few", count=len(known.rows), fewest=FEWEST_RATED)
@@ -97,7 +94,7 @@ def rated(reader: Reader, model: Model, scripts: Iterable[Script]) -> Iterator[S
     with suppress(ServerFault):  # each essay then meets it, and is counted
         if _name(reader) != terms.reader:
             raise ClsiError(Message("reader.other_model", wanted=terms.reader, found=_name(reader)))
-    _know_class(reader, [script.essay for script in scripts])
+    reader.know(script.essay.pupil for script in scripts)
     for script in progress(scripts, Message("reader.rating"), len(scripts)):
         if estimate := script.estimate:
             review = reader.rate(script.essay, terms.question, len(terms.weights))
@@ -127,12 +124,6 @@ def _shifted(model: Model, assessment: Assessment, shifts: np.ndarray) -> Assess
         shifted.influences = [*assessment.influences, Influence(reason("reader"), points)]
         shifted.terms = assessment.terms | {"reader": points}
     return shifted
-
-
-def _know_class(reader: Reader, essays: Sequence[Essay]) -> None:
-    """In a cohort, so many names would mask ordinary words. Each writer's own is masked in any case."""
-    pupils = {essay.pupil for essay in essays if essay.pupil}
-    reader.pupils = sorted(pupils) if len(pupils) <= 200 else ()
 
 
 def _name(reader: Reader) -> str:

@@ -19,23 +19,18 @@ from clsi.files.cells import shorten
 from clsi.loopback import is_loopback
 from clsi.messages import Message
 from clsi.reader.address import Address
+from clsi.reader.faults import ServerFault
 from clsi.storage.atomic import atomic_write
 from clsi.storage.cache import cache_folder
 
 Shape = TypeVar("Shape", bound=BaseModel)
 
+_log = logging.getLogger(__name__)
 _MOST_TOKENS = 4096  # of an answer
 _MOST_TIMEOUTS = 3  # in a row, after which the server is left alone
 _LISTING_WAIT = 10  # seconds
 # The client library would add others from the environment, which are meant for another server.
 _HEADERS = ("host", "accept", "content-type", "content-length", "user-agent", "x-stainless-raw-response")
-
-
-class ServerFault(Exception):
-    """Its `cause` never quotes the server, which might repeat an essay or a key."""
-
-    def __init__(self, kind: str, **details: Any) -> None:
-        self.kind, self.cause = kind, Message(f"reader_faults.{kind}", **details)
 
 
 class _Listed(BaseModel):
@@ -60,11 +55,12 @@ class _Completion(BaseModel):
 
 
 class Client:
-    def __init__(self, address: Address, model: str | None = None) -> None:
-        self.address, self._named, self._timeouts = address, model, 0
+    def __init__(self, address: Address, model: str | None = None, cached: bool = True) -> None:
+        self.address, self.named, self._timeouts = address, model, 0
+        self._cached, self.notice = cached, address.notice(model)
         self._key, self._wait = _key(), _wait()
-        if notice := address.notice(model):
-            logging.getLogger(__name__).warning(notice)
+        if self.notice:
+            _log.warning(self.notice)
         http = openai.DefaultHttpxClient(
             follow_redirects=False,
             trust_env=not is_loopback(address.host),  # no proxy
@@ -81,8 +77,8 @@ class Client:
     @cached_property
     def model(self) -> str:
         """The one that was named, or else the server's only one."""
-        if self._named:
-            return self._named
+        if self.named:
+            return self.named
         with self._faults():
             listing = self._api.models.with_raw_response.list(timeout=min(self._wait, _LISTING_WAIT)).content
             names = [one.id for one in _Listing.model_validate_json(listing).data or []]
@@ -91,11 +87,12 @@ class Client:
             raise ServerFault("no_model")
         if len(names) > 1:
             raise ClsiError(Message("reader.which_model", models=list(map(shorten, names[:20]))))
-        if is_loopback(self.address.host) and (notice := self.address.notice(names[0])):
-            logging.getLogger(__name__).warning(notice)
+        if not self.notice and (notice := self.address.notice(names[0])):
+            self.notice = notice
+            _log.warning(notice)
         return names[0]
 
-    def ask(self, instructions: str, material: str, shape: type[Shape], cached: bool = True) -> Shape:
+    def ask(self, instructions: str, material: str, shape: type[Shape]) -> Shape:
         """Only a sound answer is kept in the cache, so a rerun asks again for the others."""
         schema = {"name": shape.__name__, "strict": True, "schema": shape.model_json_schema()}
         request: dict[str, Any] = {
@@ -107,15 +104,16 @@ class Client:
             "seed": 0,
         }
         path = cache_folder() / "reader" / f"{hashlib.sha256(json.dumps(request).encode()).hexdigest()}.json"
-        if cached:
+        if self._cached:
             with suppress(OSError, ValidationError):
                 return shape.model_validate_json(path.read_bytes())
         with self._faults():
             answer = shape.model_validate_json(self._complete(request))
-        with suppress(OSError, ClsiError):  # a full disk costs only the next run's time
-            path.parent.mkdir(mode=0o700, exist_ok=True)
-            with atomic_write(path) as file:
-                file.write(answer.model_dump_json().encode())
+        if self._cached:
+            with suppress(OSError, ClsiError):  # a full disk costs only the next run's time
+                path.parent.mkdir(mode=0o700, exist_ok=True)
+                with atomic_write(path) as file:
+                    file.write(answer.model_dump_json().encode())
         return answer
 
     def _complete(self, request: dict[str, Any]) -> str:

@@ -2,8 +2,8 @@
 
 import logging
 import re
-from collections import Counter
-from collections.abc import Iterator, Sequence
+import time
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
@@ -12,13 +12,16 @@ from clsi.files.essays.essay import Essay
 from clsi.files.tables.pupils import Pupil
 from clsi.messages import Message
 from clsi.reader import questions
-from clsi.reader.client import Client, ServerFault
+from clsi.reader.client import Client
 from clsi.reader.content import comment_of
 from clsi.reader.corrections import edits_of
+from clsi.reader.faults import ServerFault, told
 from clsi.reader.questions import USUAL_CRITERIA, Criterion
 from clsi.reader.redaction import ReadersCopy
 
 LONGEST_ESSAY = 5_000  # characters. Some servers would cut a longer one short without a word
+_LARGEST_CLASS = 200
+_SAMPLE = "星期天，我和妈妈去公园。湖边的花以经开了，我们拍了很多照片。这一天我过得很开心。"
 _FEWEST = 10  # Chinese characters, for there to be anything to read
 
 
@@ -39,6 +42,21 @@ class Reader:
     pupils: Sequence[Pupil] = ()  # whose names are masked in every essay
     _faults: dict[tuple[str, str], Message] = field(default_factory=dict)
     _pleading: set[tuple[str, str]] = field(default_factory=set)
+
+    def know(self, pupils: Iterable[Pupil | None]) -> None:
+        """In a cohort, so many names would mask ordinary words. Each writer's own is masked in any case."""
+        distinct = sorted(set(filter(None, pupils)))
+        self.pupils = distinct if len(distinct) <= _LARGEST_CLASS else ()
+
+    def trial(self) -> Message:
+        """How it does on a short essay of our own."""
+        begun, review = time.monotonic(), self.review(Essay("", _SAMPLE, "快乐的一天"), learner=False)
+        if review.fault:
+            return Message("reader_page.failed", cause=review.fault)
+        counts = {"edits": len(review.edits), "points": len(review.comment.splitlines())}
+        return Message(
+            "reader_page.works", model=self.client.model, seconds=time.monotonic() - begun, **counts
+        )
 
     def review(
         self, essay: Essay, learner: bool, criteria: Sequence[Criterion] = (), protected: Sequence[str] = ()
@@ -82,16 +100,6 @@ class Reader:
             log.warning(told(list(self._faults.values())))
         if self._pleading:
             log.info(Message("reader.pleas", count=len(self._pleading)))
-
-
-def told(faults: Sequence[Message]) -> Message:
-    """One line: how many essays were affected, and why."""
-    by_words = {fault.to("en"): fault for fault in faults}
-    causes = [
-        Message("common.aside", text=by_words[words], aside=count)
-        for words, count in Counter(fault.to("en") for fault in faults).most_common()
-    ]
-    return Message("reader.affected", count=len(faults), causes=causes)
 
 
 def _is_readable(copy: ReadersCopy) -> bool:

@@ -80,6 +80,7 @@ def check_again(db: Db, assignment: int) -> None:
         " WHERE essay = marking.essay AND field != 'opened')"
     )
     db.execute(f"DELETE FROM finding WHERE essay IN ({untouched})", [assignment])
+    db.execute(f"DELETE FROM review WHERE essay IN ({untouched})", [assignment])
     db.execute(f"UPDATE essay SET checked = 0 WHERE id IN ({untouched})", [assignment])
 
 

@@ -69,6 +69,13 @@ INSERT INTO work
 -- The edits that have been taken, so that one which is sent again is not taken twice.
 CREATE TABLE receipt (edit TEXT PRIMARY KEY) WITHOUT ROWID;
 
+-- The second reader's draft of a comment: see reviews.py.
+CREATE TABLE review (
+    essay INTEGER PRIMARY KEY REFERENCES essay ON DELETE CASCADE,
+    basis TEXT NOT NULL,                 -- a digest of what was asked
+    content TEXT NOT NULL                -- a line for each point
+);
+
 -- Her bank of phrases.
 CREATE TABLE phrase (
     id INTEGER PRIMARY KEY AUTOINCREMENT,

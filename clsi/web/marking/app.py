@@ -30,6 +30,7 @@ from clsi.web.marking import (
     lesson_page,
     mends,
     own_pages,
+    reader_page,
     rubric_page,
     term_page,
     upload_page,
@@ -40,6 +41,7 @@ from clsi.web.marking.uploads import MAX_FILES, MAX_MEGABYTES
 
 MAX_BODY = MAX_MEGABYTES * 10**6
 PAGES = (
+    reader_page,
     home_page,
     upload_page,
     assignment_page,

@@ -14,6 +14,7 @@ from clsi.report.classroom import spread
 from clsi.scales.scale import Scale
 from clsi.web.book import assignments, drafts, essays, findings, pupils, work
 from clsi.web.book.file import Db
+from clsi.web.marking.reader_page import status_html
 from clsi.web.marking.site import page, site
 from clsi.web.marking.standing import FEWEST_MARKS, standing
 
@@ -29,12 +30,14 @@ def show(assignment: int) -> str:
         errors, loose_ends = findings.error_counts(db, assignment), _loose_ends(db, state.task, rows)
         dismissed, classes = work.kept_in(db, assignment, "dismissed"), pupils.classes(db)
         firsts, second = drafts.possible_firsts(db, state.task), drafts.second_draft_of(db, assignment)
+        reader = status_html(db, state.task)
     readable = [one for one in rows if not one["problem"]]
     marks = np.array([one["mark"] for one in readable if one["mark"] is not None])
     return page(
         "assignment.html",
         **loose_ends,
         state=state,
+        reader=reader,
         classes=classes,
         firsts=firsts,
         has_second_draft=second is not None,

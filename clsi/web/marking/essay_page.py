@@ -14,13 +14,14 @@ from clsi.marking.findings import PRAISE, Finding
 from clsi.marking.script import Script, in_order
 from clsi.report.feedback import change
 from clsi.report.manuscript import essay_html
-from clsi.web.book import essays, phrases, suggestions
+from clsi.web.book import essays, phrases, reviews, suggestions
 from clsi.web.book.edits import SentEdit, take_edit
 from clsi.web.book.file import Db
 from clsi.web.book.scripts import script_of
 from clsi.web.book.work import LONGEST_COMMENT, versions_of, work_on
 from clsi.web.marking import forms
 from clsi.web.marking.own_pages import pages_html, spot_facts
+from clsi.web.marking.reader_page import status_html
 from clsi.web.marking.rubric_parts import drafts_html, revision_html, rubric_facts
 from clsi.web.marking.site import page, site, wording
 from clsi.web.marking.standing import FEWEST_MARKS, Standing, standing
@@ -78,6 +79,7 @@ def _doubts(one: InHand) -> dict[str, str]:
 # The HTML of the element with each id.
 PARTS: dict[str, Callable[[InHand], str]] = {
     "progress": lambda one: _macro("progress", one.state.tally),
+    "reader": lambda one: status_html(one.db, one.state.task),
     "alerts": lambda one: _macro("alerts", _doubts(one)),
     "manuscript": lambda one: essay_html(one.script, wording().lang),
     "own-pages": lambda one: pages_html(one.db, one.essay, one.script),
@@ -101,6 +103,7 @@ FACTS: dict[str, Callable[[InHand], Any]] = {
     "versions": lambda one: versions_of(one.db, one.essay["id"]),
     "shown": lambda one: _shown(one.script),
     "draft": lambda one: wording().text(one.script.draft or ""),
+    "content": lambda one: reviews.content_of(one.db, one.essay["id"]),
     "suggestion": lambda one: one.essay["score"],
     "doubts": lambda one: [*one.work.get("dismissed", []), *_doubts(one)],
     "rubric": lambda one: rubric_facts(one.script, one.essay),

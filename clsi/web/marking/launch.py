@@ -17,6 +17,7 @@ from clsi.web.marking.background import Background
 from clsi.web.marking.backups_page import back_up
 from clsi.web.marking.named_files import take_named
 from clsi.web.marking.reading import Delivery, read_files
+from clsi.web.marking.second_reader import ReaderChoice, SecondReader
 from clsi.web.marking.site import Site
 from clsi.web.marking.uploads import Uploads
 from clsi.web.server import Server
@@ -34,6 +35,7 @@ def serve_book(
     port: int,
     lang: str | None,
     ready: Callable[[str], object],
+    reader: ReaderChoice | None = None,
 ) -> None:
     """Until Ctrl-C. `ready` is given the address to open."""
     book, key = Book.open(path), secrets.token_urlsafe(24)
@@ -44,6 +46,7 @@ def serve_book(
         defaults = particulars._replace(title="") if delivery.essays else particulars
         site = Site(book, background, lang, defaults, Uploads(partial(read_files, lm=lm)))
         back_up(site)
+        site.reader = SecondReader(book, reader)
         server = _listen(book, marking_app(site, key), port)
         site.stop = server.stop
         if lm is None:

@@ -13,6 +13,7 @@ from clsi.web.book.assignments import Particulars
 from clsi.web.book.file import Book, changes, setting
 from clsi.web.marking.background import Background
 from clsi.web.marking.first_start import FirstStart
+from clsi.web.marking.second_reader import SecondReader
 from clsi.web.marking.uploads import Uploads
 
 
@@ -29,8 +30,10 @@ class Site:
     backed_up: date | None = None  # the last day on which that was tried
     backup_failure: str | None = None
     letterbox: str = ""  # see book/edits.py
+    reader: SecondReader = field(init=False)
 
     def __post_init__(self) -> None:
+        self.reader = SecondReader(self.book)
         self.start_afresh()
 
     def start_afresh(self) -> None:
@@ -43,7 +46,13 @@ class Site:
     def stamp(self) -> str:
         """It changes whenever a page might."""
         with self.book.reading() as db:
-            in_memory = self.lang, list(self.background.failures), self.uploads.states(), id(self)
+            in_memory = (
+                self.lang,
+                list(self.background.failures),
+                self.uploads.states(),
+                self.reader.state(),
+                id(self),
+            )
             return f"{changes(db)}-{hash(str((in_memory, self.first_start.progress))):x}"
 
 

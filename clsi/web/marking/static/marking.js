@@ -8,6 +8,7 @@ import { numberFields } from "./numbers.js";
 import { isStuck, outbox, pending, send } from "./outbox.js";
 import { drawPages } from "./own_pages.js";
 import "./phrases.js";
+import "./reader.js";
 import { drawRemarks } from "./remarks.js";
 import { nextTrait } from "./rubric.js";
 import { address, ask, renewed, watch } from "./server.js";
