@@ -1,4 +1,4 @@
-"""The audit of the default model on TOCFL B1 by first language, as the table in docs/evaluation.md."""
+"""The audit of the default model on TOCFL B1 by first language, as in docs/measurements.md."""
 
 import json
 import subprocess

@@ -1,4 +1,4 @@
-"""Agreement between two columns of scores. docs/evaluation.md gives each formula."""
+"""Agreement between two columns of scores. docs/formulas.md gives each formula."""
 
 import math
 from collections.abc import Callable

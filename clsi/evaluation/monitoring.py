@@ -1,4 +1,11 @@
-"""Each rater against the others, with the machine as the yardstick. docs/second-marking.md has the method."""
+"""Each rater against the others, with the machine as the yardstick.
+
+Marks and machine scores are each fitted as prompt + rater (panel.py). Where essays were not dealt at
+random, an interval runs from the regression of marks on scores to the inverse one, and the figure is its
+value nearest to no difference. The intervals hold for all raters at once (Bonferroni): 5% for the
+standing figures together, and 5% for drift. A rater who shares no prompt with another is tested only for
+drift.
+"""
 
 import math
 import re

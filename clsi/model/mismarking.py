@@ -1,4 +1,8 @@
-"""The chance that a second person would disagree with a first mark. docs/second-marking.md has the method."""
+"""The chance that a second person would disagree with a first mark.
+
+With one rater it goes by the gap from the machine's score. With enough second marks, a logistic
+regression learns where raters disagree, and each prompt and each level of the first mark may differ.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -1,4 +1,10 @@
-"""The container of model and LM files: JSON and aligned arrays, checksummed and memory-mapped."""
+"""The container of model and LM files: JSON and aligned arrays, checksummed and memory-mapped.
+
+A file has, in this order: the 8 bytes of its signature; the format number, in 4 little-endian bytes;
+`model` or `lm`, padded to 8; the JSON's length, in 8; the JSON; the arrays, each from a multiple of 64
+bytes; and the XXH3-64 of all that. The JSON's `arrays` gives each one's type and shape, and its `value`
+is a tree of records that refers to them by position.
+"""
 
 import json
 import logging

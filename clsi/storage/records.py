@@ -1,6 +1,6 @@
 """Dataclasses as trees of JSON values and arrays, with no pickle.
 
-A class's stored name and its field names are part of the file format: see docs/files.md.
+A class's stored name and its field names are part of the file format: see docs/architecture.md.
 """
 
 import dataclasses

@@ -1,4 +1,9 @@
-"""The copy of a text that the decoder reads, with each character's place in the original."""
+"""The copy of a text that the decoder reads, with each character's place in the original.
+
+White space and invisible characters are dropped, and widths, quotation marks and runs of dots become one
+form. No one OpenCC configuration suits all text: t2s leaves 穿著, and tw2s spoils a simplified 显著. So tw2s
+is used only for a text that is plainly traditional.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

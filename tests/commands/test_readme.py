@@ -1,4 +1,5 @@
 import re
+import runpy
 import shlex
 import shutil
 from pathlib import Path
@@ -20,11 +21,22 @@ def test_its_commands_run(clsi, name, made):
 
 
 def test_links_lead_somewhere():
-    pages = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]
+    def anchors(page):
+        headings = re.findall(r"^#+ (.+)", page.read_text("utf-8"), re.MULTILINE)
+        return [re.sub(r"[^\w-]", "", heading.lower().replace(" ", "-")) for heading in headings]
+
+    pages = [*ROOT.glob("*.md"), *ROOT.glob("*/README.md"), *ROOT.glob("docs/**/*.md")]
     links = [
-        page.parent / target
+        (page.parent / (target or page.name), anchor)
         for page in pages
-        for target in re.findall(r"\]\((?!http)([^)#]+)", page.read_text(encoding="utf-8"))
+        for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8"))
     ]
     assert links
-    assert [link for link in links if not link.exists()] == []
+    assert [
+        (to, anchor) for to, anchor in links if not to.exists() or (anchor and anchor not in anchors(to))
+    ] == []
+
+
+def test_the_reference_is_what_the_commands_say():
+    made = runpy.run_path(str(ROOT / "docs/reference.py"))
+    assert made["PAGE"].read_text("utf-8") == made["reference"](), "run python docs/reference.py"

@@ -1,6 +1,6 @@
 """Files that earlier releases stored give the results that those releases gave.
 
-Neither the files nor their pins are ever made again: see docs/files.md.
+Neither the files nor their pins are ever made again: see docs/architecture.md.
 """
 
 import dataclasses

@@ -1,4 +1,10 @@
-"""The default method: the CLSI space, character n-grams and the profile, in one kernel."""
+"""The default method: the CLSI space, character n-grams and the profile, in one kernel.
+
+These are left out, since none raises the mean correlation on the public sets by 0.005: HSK levels,
+connectives, overlap between neighbouring sentences, part-of-speech n-grams, patterns of function words,
+word pairs, character triples, word vectors, dictionary frequencies, averaging with random trees, and
+centring within each prompt.
+"""
 
 from dataclasses import replace
 

@@ -26,6 +26,7 @@ from clsi.web.marking import (
     backups_page,
     downloads,
     essay_page,
+    guide_page,
     home_page,
     lesson_page,
     mends,
@@ -41,6 +42,7 @@ from clsi.web.marking.uploads import MAX_FILES, MAX_MEGABYTES
 
 MAX_BODY = MAX_MEGABYTES * 10**6
 PAGES = (
+    guide_page,
     reader_page,
     home_page,
     upload_page,
