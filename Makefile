@@ -4,7 +4,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 TORCH := torch==2.13.0
 
-.PHONY: setup demo test test-neural test-wheel test-windows lint
+.PHONY: setup demo test test-neural test-reader test-wheel test-windows lint
 
 setup: $(VENV)/.base
 
@@ -38,6 +38,12 @@ test: $(VENV)/.dev
 
 test-neural: $(VENV)/.neural
 	$(BIN)/pytest -m neural
+
+# Not part of .ci/run. It needs micromamba, and downloads a small model.
+test-reader: $(VENV)/.neural
+	$(BIN)/pip install --quiet gguf
+	test -d build/llama || micromamba create --yes --quiet --prefix $(abspath build/llama) -c conda-forge "llama.cpp=*=cpu*"
+	CLSI_LLAMA_SERVER=$(abspath build/llama)/bin/llama-server $(BIN)/pytest tests/reader/test_llama_server.py
 
 test-wheel: $(VENV)/.dev
 	bash .ci/wheel $(abspath $(BIN))/python

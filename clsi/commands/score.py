@@ -118,6 +118,7 @@ def command(
     if reader:
         from clsi.marking.reviewing import rated, reviewed
 
+        reader.prompt = prompt
         if fitted.reader_terms:
             scripts = rated(reader, fitted, scripts)
         elif not (fitted.analyser and (report or hand_back)):

@@ -34,7 +34,7 @@ def edits_of(
     that only changes the script, the spaces or the width of a comma changes nothing."""
     written, plain = copy.written, copy.plain
     barred = [found.span() for word in protected for found in re.finditer(re.escape(word), plain)]
-    found = []
+    found: list[RawEdit] = []
     for start, end, fix in sorted({one for sentence in sentences for one in _anchored(plain, sentence)}):
         is_free = not any(first < end and start < last for first, last in barred)
         if is_free and not (found and start <= found[-1].end) and _WRITABLE.fullmatch(plain[start:end] + fix):

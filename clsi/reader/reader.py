@@ -40,6 +40,7 @@ class Review:
 class Reader:
     client: Client
     pupils: Sequence[Pupil] = ()  # whose names are masked in every essay
+    prompt: str | None = None  # of the essays that have none
     _faults: dict[tuple[str, str], Message] = field(default_factory=dict)
     _pleading: set[tuple[str, str]] = field(default_factory=set)
 
@@ -62,7 +63,7 @@ class Reader:
         self, essay: Essay, learner: bool, criteria: Sequence[Criterion] = (), protected: Sequence[str] = ()
     ) -> Review:
         """With its edits and its comment. No edit is in a `protected` word."""
-        review, copy = Review(), ReadersCopy(essay, self.pupils)
+        review, copy = Review(), ReadersCopy(essay, self.pupils, self.prompt)
         with self._asking(copy, review):
             if _is_readable(copy):
                 asked = questions.for_errors(learner)
@@ -78,7 +79,7 @@ class Reader:
 
     def rate(self, essay: Essay, question: str, count: int) -> Review:
         """With a rating for each of the `count` traits that the `question` lists."""
-        review, copy = Review(), ReadersCopy(essay, self.pupils)
+        review, copy = Review(), ReadersCopy(essay, self.pupils, self.prompt)
         with self._asking(copy, review):
             if _is_readable(copy):
                 answer = self.client.ask(question, copy.material(), questions.ratings_shape(count))

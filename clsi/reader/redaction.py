@@ -37,7 +37,8 @@ _HARMLESS = str.maketrans("<>[]", "＜＞［］")
 class ReadersCopy:
     """`text` has the essay's offsets. `pupils` are classmates, whose names are masked too."""
 
-    def __init__(self, essay: Essay, pupils: Iterable[Pupil] = ()) -> None:
+    def __init__(self, essay: Essay, pupils: Iterable[Pupil] = (), prompt: str | None = None) -> None:
+        self._prompt = essay.prompt or prompt or ""
         self.essay, own = essay, writers_own(essay)
         self._names = _names(essay, pupils)
         sentences = _SENTENCE.findall(own)
@@ -58,7 +59,7 @@ class ReadersCopy:
         """As JSON, so that nothing in the essay can pass for the end of it."""
         parts = self.essay.parts
         title = parts.title.of(self.text) if parts.title else self._masked(self.essay.row_title or "")
-        task = {"题目": self._masked(self.essay.prompt or ""), "标题": title} if with_task else {}
+        task = {"题目": self._masked(self._prompt), "标题": title} if with_task else {}
         fields = {name: _as_sent(text) for name, text in (task | {"正文": parts.body.of(self.text)}).items()}
         return json.dumps({name: text for name, text in fields.items() if text}, ensure_ascii=False)
 

@@ -39,6 +39,7 @@ def _model_facts(model: Model, say: Wording) -> dict[str, Any]:
         "flags_off_topic": any(any(norms[Relevance].key_words.values()) for norms in model.norms),
         "audit_columns": [*model.validation.columns, *model.validation.raters],
         "language_model": model.analyser.decoder.wfst.describe() if model.analyser else None,
+        "needs_reader": model.reader_terms.reader if model.reader_terms else None,
         "cross_validation": say("common.semicolon").join(fit_summary(model.scales, model.validation, say)),
         "qwk": main.pooled.value if main else None,
         "qwk_within_prompts": main.within_prompts.value if main and main.within_prompts else None,

@@ -239,7 +239,7 @@ def test_ratings_that_gain_are_learned_and_then_needed(clsi, fit, server, marked
     fifths = np.searchsorted(np.quantile(marked[1], [0.2, 0.4, 0.6, 0.8]), marked[1]) + 1
     known = {"".join(text.split())[-30:]: int(fifth) for text, fifth in zip(marked[0], fifths, strict=True)}
     server.rating = lambda body: known.get("".join(body.split())[-30:], 3)
-    assert "ratings are used" in fit()
+    assert "ratings are used" in fit() and "Needs --reader, with: small" in clsi("info", "clsi.model").stdout
     assert "needs the ratings of the language model small" in clsi("score", "marked.csv", status=1).stderr
     with pytest.raises(ClsiError, match="needs the ratings"):
         Scorer.load("clsi.model").predict([FIRST])

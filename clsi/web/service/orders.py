@@ -118,8 +118,8 @@ def _refusal(error: ValidationError, form: type[BaseModel]) -> HTTPException:
     """The catalogue has pydantic's kinds of fault. An unknown field comes first: it may be misspelt."""
     fault = min(error.errors(), key=lambda fault: fault["type"] != "extra_forbidden")
     path, place = fault["loc"], Message("service.request")
-    if len(path) > 1 and isinstance(path[1], int):
-        path, place, form = path[2:], Message("service.essay", number=path[1] + 1), SentEssay
+    if len(path) > 1 and isinstance(index := path[1], int):
+        path, place, form = path[2:], Message("service.essay", number=index + 1), SentEssay
     details = {"name": shorten(str(path[0])) if path else "", "known": list(form.model_fields)}
     details |= fault.get("ctx", {})
     told = Message(f"request.{fault['type']}", place=place, **details)
