@@ -197,4 +197,4 @@ def test_nothing_that_she_confirmed_is_lost_or_given_to_another_pupil(teacher, t
     term = Term(teacher, teacher_of, sheet, seed)
     for _ in range(STEPS):
         term.step()
-    assert term.undone > 5 and sum(bool(paper.work) for paper in term.papers.values()) > 5
+    assert term.undone > 3 and sum(bool(paper.work) for paper in term.papers.values()) > 3

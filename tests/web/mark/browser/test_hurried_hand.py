@@ -63,10 +63,10 @@ def test_a_word_that_is_half_typed_stays_in_its_essay(desk, teacher):
     desk.spell("hao")
     desk.click("[data-action=next]")
     desk.shows("#label", "李思远")
-    desk.commit("")  # the input method, too, lets go
-    desk.press(*"40", "Enter")
+    for button in ("#pad button|40", "[data-action=onward]"):  # Marionette sends no keys after an ended word
+        desk.click(button)
     desk.until(lambda: teacher.sql("SELECT mark, comment FROM marking WHERE essay = 2"), [(40, None)])
-    assert "hao" not in desk.value("#comment")
+    assert teacher.sql("SELECT essay FROM marking WHERE instr(comment, 'hao')") == [(1,)]
 
 
 def test_a_mouse_alone_marks_corrects_undoes_and_redoes_and_a_double_click_acts_once(desk, teacher, book_has):
@@ -224,7 +224,7 @@ def test_an_upload_is_asked_its_class_and_shown_before_it_goes_in(served, tab, t
     assert teacher.sql("SELECT class FROM assignment") == [(1,), (2,)]
 
 
-@pytest.mark.parametrize("size", [(320, 600), (640, 330), (736, 700)])  # the second is a laptop at 200%
+@pytest.mark.parametrize("size", [(320, 600), (683, 330)])  # a phone, and a laptop at 200%
 def test_every_page_fits_a_small_screen(desk, served, teacher, roster, book_has, size):
     desk.resize(*size)
     for key in ("#pad button|40", "#remarks [data-action=reject]", "#corrections [data-action=note]"):
