@@ -16,6 +16,7 @@ def punctuated_ends(chars: np.ndarray, kinds: np.ndarray, bounds: np.ndarray) ->
 
     ends = np.flatnonzero((kinds[:-1] & TERMINAL) > 0) + 1
     inside_word = (kinds[ends - 2] & kinds[ends] & ALPHANUMERIC) > 0  # as in 3.14
+    inside_word &= ends - 1 > bounds[np.searchsorted(bounds, ends) - 1]  # and not at the start of its text
     ends = ends[~(inside_word & (chars[ends - 1] == ord("。")))]
     limits = bounds[np.searchsorted(bounds, ends)]
     unclosed = np.append(np.flatnonzero(~closing), len(chars))
@@ -24,11 +25,12 @@ def punctuated_ends(chars: np.ndarray, kinds: np.ndarray, bounds: np.ndarray) ->
     return ends[(kinds[ends] & TERMINAL) == 0]
 
 
-def clause_ends(chars: np.ndarray, kinds: np.ndarray) -> np.ndarray:
-    """Positions just after each pause that follows a word."""
+def clause_ends(chars: np.ndarray, kinds: np.ndarray, bounds: np.ndarray) -> np.ndarray:
+    """Positions just after each pause that follows a word of its own text. `bounds` are the texts'."""
     pauses = np.isin(chars, list(map(ord, "，。！？；：…")))
-    pauses[1:] &= kinds[:-1] & (HAN | ALPHANUMERIC | CLOSING) > 0
-    return np.flatnonzero(pauses) + 1
+    counts = np.append(False, kinds & (HAN | ALPHANUMERIC | CLOSING) > 0)
+    counts[bounds] = False
+    return np.flatnonzero(pauses & counts[:-1]) + 1
 
 
 def line_ends(line_bounds: np.ndarray, conventions: Conventions) -> np.ndarray:

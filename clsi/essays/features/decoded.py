@@ -47,7 +47,7 @@ class Decoded:
 
     @functools.cached_property
     def clause_bounds(self) -> np.ndarray:
-        return merged(self.text.text_bounds, clause_ends(self.text.chars, self.kinds))
+        return merged(self.text.text_bounds, clause_ends(self.text.chars, self.kinds, self.text.text_bounds))
 
 
 class FeatureGroup(Protocol):

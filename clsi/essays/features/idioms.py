@@ -32,10 +32,11 @@ class Idioms:
     def find(self, text: Normalised) -> tuple[np.ndarray, dict[str, np.ndarray]]:
         """Where each idiom starts, and for each way of adding one, whether it stands that way."""
         starts = self.phrases.starts(text.chars)
-        starts = starts[np.diff(starts, prepend=-SIZE) >= SIZE]
         essays = np.searchsorted(text.text_bounds, starts, "right")
         room = text.text_bounds[essays] - starts - SIZE
-        starts, essays, room = starts[room >= 0], essays[room >= 0], room[room >= 0]
+        kept = np.flatnonzero(room >= 0)  # first, or the end of one essay could hide an idiom of the next
+        kept = kept[np.diff(starts[kept], prepend=-SIZE) >= SIZE]
+        starts, essays, room = starts[kept], essays[kept], room[kept]
         before = np.where(starts > text.text_bounds[essays - 1], text.chars[starts - 1], ord("。"))
         after = np.where(room > 0, text.chars.take(starts + SIZE, mode="clip"), ord("。"))
         opens, closes = (kinds_of(chars) & PUNCTUATION > 0 for chars in (before, after))

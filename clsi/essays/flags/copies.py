@@ -37,12 +37,13 @@ class CopyFinder:
             keys = keys[rows]
             for step in range(1, min(self.neighbours + 1, len(rows))):
                 shared = np.flatnonzero(keys[:-step] == keys[step:])
-                first, second = rows[shared], rows[shared + step]
-                alike = self._are_alike(sketches[first], sketches[second])
-                twins[first[alike]], twins[second[alike]] = second[alike], first[alike]
+                if len(shared):
+                    first, second = rows[shared], rows[shared + step]
+                    alike = self._are_alike(sketches[first], sketches[second])
+                    twins[first[alike]], twins[second[alike]] = second[alike], first[alike]
             places = np.searchsorted(known, keys)
             for step in range(min(self.neighbours, len(known))):
-                ranks = (places + step).clip(max=len(known) - 1)
+                ranks = np.minimum(places + step, len(known) - 1)
                 others = ranking[ranks]
                 shared = np.flatnonzero((known[ranks] == keys) & (others != selves[rows]))
                 if len(shared):

@@ -121,7 +121,9 @@ class PassageFinder:
 
     def _shared_runs(self, text: Normalised, covered: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The starts and ends of runs of clauses that are largely `covered` by shared shingles."""
-        bounds = merged(text.paragraph_bounds, clause_ends(text.chars, kinds_of(text.chars)))
+        bounds = merged(
+            text.paragraph_bounds, clause_ends(text.chars, kinds_of(text.chars), text.text_bounds)
+        )
         shared = np.flatnonzero(count_within(covered, bounds) >= self.covered * np.diff(bounds))
         if not len(shared):
             return shared, shared
