@@ -105,7 +105,9 @@ def _read_row(grid: FlatGrid, row: int, columns: list[int], vertical: bool) -> l
     """In vertical writing the characters are clearer upright, but brackets and dashes on their side."""
     band = grid.clean[grid.start(0, row) - 2 :][: SQUARE + 4]
     last = grid.ink.shape[1] - 1  # a mark that may not begin a line is often hung after this square
-    squares = [band[:, grid.start(1, at) :][:, : SQUARE + _OVERHANG * (at == last)] for at in columns]
+    beyond = grid.strokes[grid.start(0, row) :][:SQUARE, grid.start(1, last) + SQUARE + _OVERHANG - 3 :]
+    overhang = 0 if beyond[:, :12].sum() > LEAST_INK else _OVERHANG  # a printed counter reaches further
+    squares = [band[:, grid.start(1, at) :][:, : SQUARE + overhang * (at == last)] for at in columns]
     if not vertical:
         return _read_squares(squares)
     seen = _read_squares(list(np.rot90(grid.squares(grid.clean)[row, columns], -1, (1, 2))))

@@ -64,7 +64,7 @@ def test_no_finding_touches_an_unsure_character(unsure, fixes):
 
 
 def test_unsure_characters_cost_no_points(model_file, marked):
-    right = max(marked[0], key=len) + "我已经知道，应该认真学习，因为时间非常宝贵。" * 1
+    right = max(marked[0], key=len) + "我已经知道，应该认真学习，因为时间非常宝贵。"
     wrong = (
         right.replace("已经", "己经").replace("应该", "因该").replace("时间", "时问").replace("非常", "非长")
     )
@@ -93,6 +93,6 @@ def test_a_model_is_fitted_on_pictures_and_scores_them(clsi, tmp_path, marked):
         (tmp_path / f"{number}.txt").write_text(text, "utf-8")
         rows.append(f"{number}.txt,{score}")
     (tmp_path / "marks.csv").write_text("\n".join(rows))
-    assert "13 essays" in clsi("fit", "marks.csv").stdout
+    assert "13 texts" in clsi("fit", "marks.csv").stdout
     [essay] = json.loads(clsi("score", "a.jpg", "--format", "json").stdout)
     assert essay["transcription"] == SLIPS and essay["score"] is not None

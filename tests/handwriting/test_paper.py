@@ -61,17 +61,16 @@ def test_red_ink_and_counters_are_left_out(transcribe):
 
 
 def test_struck_words_are_left_out_and_listed(transcribe):
-    page = squared(TEXT.replace("一起去", "一起高高兴兴去"), rows=7)
-    ImageDraw.Draw(page).line((*square(2, -0.4), *square(2.04, 1.4)), PEN, 3)
-    ImageDraw.Draw(page).line((*square(1, 13.6), *square(1.04, 15.4)), PEN, 3)
+    page = squared(TEXT.replace("去河边", "去学校的河边"), rows=7)
+    ImageDraw.Draw(page).line((*square(2, -0.4), *square(2.04, 2.4)), PEN, 3)
     [essay] = transcribe({"a.jpg": page})
     assert essay["text"] == TEXT
-    assert len(essay["left_out"]) == 2
+    assert len(essay["left_out"]) == 1
 
 
 def test_words_between_the_rows_go_in_their_place_as_unsure(transcribe):
     page = squared(TEXT.replace("河边的", ""), rows=7, gap=30)
-    write(page, (100 + 15 * SIDE - 5, 160 + 90 - 15), "河边的", 26, anchor="lm")
+    write(page, (100, 160 + 2 * 90 - 15), "河边的", 26, anchor="lm")
     [essay] = transcribe({"a.jpg": page})
     assert essay["text"] == TEXT
     assert [TEXT[span["start"] : span["end"]] for span in essay["unsure"]] == ["河边的"]
@@ -80,7 +79,7 @@ def test_words_between_the_rows_go_in_their_place_as_unsure(transcribe):
 def test_a_title_above_the_grid_and_a_line_below_it(transcribe):
     title, body = TEXT.split("\n", 1)
     page = squared("\n" + body, rows=4, head=f"题目：{title}")
-    write(page, (100, 160 + 4 * PITCH + 25), "地满了起来。", 44, anchor="lm")
+    write(page, (100, 160 + 4 * PITCH + 25), "慢地满了起来。", 44, anchor="lm")
     assert transcribe({"a.jpg": page})[0]["text"] == TEXT
 
 

@@ -5,6 +5,7 @@ is given a quarter turn anticlockwise.
 """
 
 from collections.abc import Sequence
+from itertools import compress
 from statistics import median
 from typing import Generic, NamedTuple, TypeVar
 
@@ -45,8 +46,9 @@ def columns_of(pieces: Sequence[Fragment[T]]) -> list[list[Fragment[T]]]:
         beside = sum(top < piece.middle < bottom for piece in left + right)
         if beside < 2 or len(across) >= len(left) or any(top < piece.middle < bottom for piece in across):
             continue
-        first = [p for p in pieces if p.right < edge or (p in across and p.middle <= top)]
-        return [first, *columns_of([piece for piece in pieces if piece not in first])]
+        is_first = [p.right < edge or (p.left <= edge and p.middle <= top) for p in pieces]
+        rest = [piece for piece, taken in zip(pieces, is_first, strict=True) if not taken]
+        return [list(compress(pieces, is_first)), *columns_of(rest)]
     return [list(pieces)] if pieces else []
 
 
