@@ -1,4 +1,6 @@
-"""Handwriting, beside stock rapidocr in the same run: python benchmarks/handwriting.py [accuracy] [phone] [speed]
+"""Handwriting, beside stock rapidocr in the same run.
+
+    python benchmarks/handwriting.py [accuracy] [phone] [speed]
 
 Each reader is a process of its own with an empty cache of pages, and may use every core.
 """
@@ -101,7 +103,7 @@ def phone(labels, work):
 
 
 def speed(labels, work):
-    """The two squared pages in turn. Each copy loses another few pixels of margin, so none is in the cache."""
+    """The two squared pages in turn. Each copy loses other pixels of its margin, so none is in the cache."""
     (folder := work / "class").mkdir()
     squared = [Image.open(PAGES / label["file"]) for label in labels if label["kind"] == "squared"]
     for number, page in enumerate(islice(cycle(squared), 45)):
@@ -124,7 +126,7 @@ if __name__ == "__main__":
         tempfile.TemporaryDirectory() as scratch
     ):  # it starts with the starter model and the compiled kernels
         shutil.copytree(
-            cache_folder(), Path(scratch, "cache"), ignore=shutil.ignore_patterns("pages", "states*")
+            cache_folder(), Path(scratch, "cache"), ignore=shutil.ignore_patterns("pages", "*.sqlite")
         )
         for part in (accuracy, phone, speed):
             if part.__name__ in sys.argv[1:] or not sys.argv[1:]:

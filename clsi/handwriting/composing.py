@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import product
 from typing import NamedTuple
 
 from clsi.files.documents.layout import paragraph_starts
@@ -36,6 +37,12 @@ class Leaf(NamedTuple):
     def has_title(self) -> bool:
         return any(map(is_title, self.reading.lines[:1]))
 
+    @property
+    def has_prose_aside(self) -> bool:
+        """Whether what was left out, beside a grid, looks like more of the essay."""
+        text = "".join(glyph.best for line in self.reading.aside for glyph in line.glyphs if glyph.doubtful)
+        return len(text) >= _LONGEST_TITLE and len(re.findall("[，。！？]", text)) > 1
+
 
 def is_title(line: WrittenLine) -> bool:
     is_sentence = re.search("[。，：]$", line.text)
@@ -49,6 +56,7 @@ def composed(
     """`essay`, with the text of these pages, which are set upright. Blank backs are dropped."""
     written = [leaf for leaf in leaves if not leaf.reading.is_blank] or list(leaves)
     unread = [Query("unread", leaf.page.name) for leaf in written if not leaf.reading.lines]
+    unread += [Query("outside", leaf.page.name) for leaf in written if leaf.has_prose_aside]
     shown = [leaf for leaf in written if leaf.page.jpeg]
     text, characters = _text(shown, wfst)
     pages = tuple(turned(page, reading.quarters) for page, reading in shown)
@@ -98,13 +106,11 @@ def _text(leaves: Sequence[Leaf], wfst: Wfst) -> tuple[str, list[Written | None]
 
 
 def _unpaired(text: str) -> Iterator[int]:
-    """The places of all quotation marks and brackets in each paragraph where they do not pair up."""
-    for paragraph in re.finditer(".+", text):
-        marks = list(re.finditer("[“”‘’「」『』（）《》]", paragraph[0]))
-        rest, count = "".join(mark[0] for mark in marks), 1
-        while count:
-            rest, count = re.subn("“”|‘’|「」|『』|（）|《》", "", rest)
-        yield from (paragraph.start() + mark.start() for mark in marks if rest)
+    """In each paragraph, the places of any kind of quotation mark or bracket that does not pair up."""
+    for paragraph, pair in product(re.finditer(".+", text), ("“”", "‘’", "「」", "『』", "（）", "《》")):
+        marks = list(re.finditer(f"[{pair}]", paragraph[0]))
+        if "".join(mark[0] for mark in marks).replace(pair, ""):
+            yield from (paragraph.start() + mark.start() for mark in marks)
 
 
 def _quotes_paired(text: str) -> str:

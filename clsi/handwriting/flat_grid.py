@@ -63,7 +63,19 @@ class FlatGrid:
             cv2.morphologyEx(clean, cv2.MORPH_CLOSE, np.ones((9, 1), np.uint8)),
             cv2.morphologyEx(clean, cv2.MORPH_CLOSE, np.ones((1, 9), np.uint8)),
         )
-        return cv2.min(self.dark, bridged)
+        clean = self._without_guides(cv2.min(self.dark, bridged))
+        darkest = np.sort(
+            self.squares(cv2.blur(clean, (2, 2)))[..., 10:-10, 10:-10].max(axis=(2, 3)), axis=None
+        )
+        return cv2.convertScaleAbs(clean, alpha=np.clip(210 / max(darkest[-8:][0], 1), 1, 2.5))  # for pencil
+
+    def _without_guides(self, dark: np.ndarray) -> np.ndarray:
+        """Without what even the emptiest squares have in them, such as the dotted cross in a beginner's."""
+        squares = self.squares(cv2.dilate(dark, np.ones((3, 3), np.uint8))).reshape(-1, SQUARE, SQUARE)
+        emptiest = squares[np.argsort(squares.sum(axis=(1, 2)))[: max(5, len(squares) // 12)]]
+        guides = cv2.dilate(np.median(emptiest, axis=0).astype(np.uint8), np.ones((3, 3), np.uint8))
+        margins = [((step - SQUARE) // 2, (step - SQUARE + 1) // 2) for step in self.steps]
+        return cv2.subtract(dark, np.tile(np.pad(guides, margins), np.array(dark.shape) // self.steps))
 
     def _rules(self, dark: np.ndarray, axis: int) -> np.ndarray:
         """The level marks of `dark` that lie at the squares' edges, and are as long as a square."""

@@ -22,6 +22,7 @@ _WEIGHT = 0.5  # of the language model, beside the recogniser's 1
 _CHARACTER_BONUS = 2.0  # about what a character costs in the language model, which would else leave them out
 _OWN_WORD_BONUS = 2.0  # for a name, or any other word, that the writer has plainly written elsewhere
 _CONTEXT = 6  # characters on each side
+_MOST_OFFERED = 5  # other readings, to the teacher
 _ROUNDS = 2
 _SURE = 0.9
 _SURELY_SEEN = 0.6
@@ -46,6 +47,7 @@ def fluency(texts: Sequence[str], wfst: Wfst) -> np.ndarray:
 def choose(glyphs: Sequence[Glyph], wfst: Wfst) -> list[Chosen]:
     """Each reading of a doubted character is tried among its neighbours, and again once they are chosen."""
     options = _in_the_writers_script([glyph.options for glyph in glyphs])
+    options = list(map(_kept_if_seen, options))
     chosen = [next(iter(readings)) for readings in options]
     beliefs = list(options)
     doubted = [at for at, readings in enumerate(options) if len(readings) > 1]
@@ -71,10 +73,17 @@ def choose(glyphs: Sequence[Glyph], wfst: Wfst) -> list[Chosen]:
         Chosen(
             character,
             glyph.doubtful or belief[character] < _SURE or seen[character] < _SURELY_SEEN,
-            "".join(belief).replace(character, ""),
+            "".join(belief).replace(character, "")[:_MOST_OFFERED],
         )
         for character, belief, seen, glyph in zip(chosen, beliefs, options, glyphs, strict=True)
     ]
+
+
+def _kept_if_seen(readings: dict[str, float]) -> dict[str, float]:
+    """The language model would sooner have no character than a rare one."""
+    best = next(iter(readings))
+    is_seen = "一" <= best <= "鿿" and readings[best] > 2 * readings.get("", 0)
+    return {reading: chance for reading, chance in readings.items() if reading or not is_seen}
 
 
 def _plain_pairs(options: Sequence[dict[str, float]]) -> set[str]:

@@ -16,7 +16,15 @@ from clsi.handwriting.readings import Glyph, PageReading, WrittenLine, edges_of
 from clsi.handwriting.squared import orientation, read_rows
 from clsi.handwriting.squares import Squares, straightened
 from clsi.handwriting.stationery import is_stationery, title_in
-from clsi.handwriting.unsquared import Trace, arranged, is_vertical, read_trace, traces_in, upright_traces
+from clsi.handwriting.unsquared import (
+    Trace,
+    arranged,
+    is_vertical,
+    missed_lines,
+    read_trace,
+    traces_in,
+    upright_traces,
+)
 from clsi.wfst.transducer import Wfst
 
 _MARGINS_SIDE = 704  # the detector's view of what lies around a grid
@@ -25,7 +33,18 @@ _ALONE = Margins(4, 4)  # a line that is a paragraph
 
 
 def read_page(picture: np.ndarray, wfst: Wfst) -> PageReading:
-    """From RGB pixels. Writing that takes no notice of its squares is read as if there were none."""
+    """From RGB pixels."""
+    try:
+        return _read_page(picture, wfst)
+    except (
+        cv2.error,
+        np.linalg.LinAlgError,
+    ):  # patterns that are no paper can give geometry with no solution
+        return PageReading(0, [], [])
+
+
+def _read_page(picture: np.ndarray, wfst: Wfst) -> PageReading:
+    """Writing that takes no notice of its squares is read as if there were none."""
     paper, grids = straightened(paper_in(picture))
     squared = _squared(paper, grids, wfst) if grids else None
     if squared:
@@ -68,7 +87,7 @@ def _squared(paper: Paper, grids: Sequence[Squares], wfst: Wfst) -> PageReading 
     around = around.turned(90 * quarters)
     side, to_around = float(grids[0].pitch.min()), np.linalg.inv(around.to_picture)
     blocks = _in_order([grid.turned(quarters) for grid in flat], to_around, side)
-    read = [read_rows(block.content, vertical) for block in blocks]
+    read = [read_rows(block.content, vertical, wfst) for block in blocks]
     rows, struck = ([line for lines in part for line in lines] for part in zip(*read, strict=True))
     if not rows:
         return None
@@ -96,6 +115,8 @@ def _squared(paper: Paper, grids: Sequence[Squares], wfst: Wfst) -> PageReading 
             title = [WrittenLine(words, _ALONE)]
         elif 0 < below < 1.5 * (len(overflow) + 1) and _is_prose(line.text) and not _is_scrap(line):
             overflow.append(WrittenLine([glyph._replace(doubtful=True) for glyph in line.glyphs]))
+        elif piece.size > 0.6 * side and _is_prose(line.text):  # as large as the essay's own writing
+            aside.append(WrittenLine([glyph._replace(doubtful=True) for glyph in line.glyphs]))
         elif line.text:
             aside.append(line)
     return PageReading(upright, [*title, *rows, *overflow], aside, struck)
@@ -128,7 +149,7 @@ def _unsquared(paper: Paper) -> PageReading:
     if not traces:
         return PageReading(0, [], [])
     paper = paper.turned(90 * quarters)
-    columns, askew = arranged(traces)
+    columns, askew = arranged([*traces, *missed_lines(paper.ink, traces)])
     aside = [read_trace(paper, trace) for trace in askew]
     read = [[(piece, read_trace(paper, piece.content)) for piece in column] for column in columns]
     sizes = [piece.size for column in read for piece, line in column for _ in line.text]

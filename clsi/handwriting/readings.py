@@ -12,9 +12,9 @@ import numpy as np
 from clsi.files.documents.layout import Margins
 from clsi.handwriting.networks import BLANK, FRAME, HEIGHT, classes, recognise
 
-MOST_OPTIONS = 6
+MOST_OPTIONS = 10
 
-_LEAST_LIKELY = 0.001
+_LEAST_LIKELY = 0.0003
 _FAINTEST = 0.04  # the probability at which a character that the recogniser passed over is still considered
 _PADDING = 8
 _IN_AN_ESSAY = re.compile(r"[一-鿿〇0-9A-Za-z，。、；：？！“”‘’（）《》「」『』…—·%～℃+=/-]")
@@ -109,7 +109,7 @@ def _options(chances: np.ndarray) -> dict[str, float]:
     for number in np.flatnonzero(chances > _LEAST_LIKELY).tolist():
         if (spelling := spellings[number]) is not None:
             options[spelling] += chances[number].item()
-    return {spelling: round(chance, 4) for spelling, chance in options.most_common(MOST_OPTIONS)}
+    return {spelling: round(chance, 5) for spelling, chance in options.most_common(MOST_OPTIONS)}
 
 
 @functools.cache

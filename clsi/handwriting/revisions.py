@@ -6,14 +6,18 @@ import cv2
 import numpy as np
 
 from clsi.handwriting.flat_grid import SQUARE, FlatGrid
+from clsi.handwriting.language import fluency
 from clsi.handwriting.readings import Frames, Glyph, edges_of
+from clsi.wfst.transducer import Wfst
 
+_CONTEXT = 6  # squares on each side
+_PLAIN_FIT = 1.5  # how much likelier (log10) words must be in a sentence than alone
 _COUNTER = re.compile(r"\D{0,2}\d{2,}\D{0,2}")  # of characters, printed between the rows
 
 
 def is_scribble(ink: float, certainty: float) -> bool:
     """Whether a square is thick with ink and hard to read. `ink` is 1 for a usual character."""
-    return ink > 1.45 and certainty < min(0.9, 0.7 * (ink - 1.2))
+    return certainty < min(0.9, 0.9 * (ink - 1.45))
 
 
 def struck_through(grid: FlatGrid, waver: int) -> np.ndarray:
@@ -26,6 +30,8 @@ def struck_through(grid: FlatGrid, waver: int) -> np.ndarray:
             ink = grid.ink[row, run.start() : run.end()] / grid.usual_ink
             is_dash = len(ink) <= 2 and ink.max() < 0.6
             struck[row, run.start() : run.end()] = not is_dash
+        for gap in re.finditer(b"(?<=\1\1)\0{1,3}(?=\1\1)", struck[row].tobytes()):  # where the stroke wavers
+            struck[row, slice(*gap.span())] = grid.ink[row, slice(*gap.span())] > 1.3 * grid.usual_ink
     return struck
 
 
@@ -61,6 +67,43 @@ def take_insertions(grid: FlatGrid) -> dict[tuple[int, int], list[Glyph]]:
                     [] if is_counter else [Glyph(options, edges, True) for options in found]
                 )
     return insertions
+
+
+def move_afterthoughts(rows: dict[int, dict[int, list[Glyph]]], wfst: Wfst) -> None:
+    """A few words by themselves in spare squares go into the row above or below, if they plainly fit there.
+
+    `rows` has the glyphs in each square that is used, by row and column.
+    """
+    for number, row in list(rows.items())[1:-2]:  # a title and a signature stand apart too
+        used = bytes("一" <= _text(row, at, at + 1)[:1] <= "鿿" for at in range(max(row, default=0) + 1))
+        for run in re.finditer(b"(?<=\0{3})\1{2,6}(?=\0{2}|\0?$)", used):
+            words = _text(row, *run.span())
+            places = [
+                (other, column)
+                for other in (rows.get(number - 1, {}), rows.get(number + 1, {}))
+                for column in range(run.start() - 1, run.end() + 2)
+                if _text(other, column, column + 1)
+            ]
+            if (
+                not places
+                or len(_text(row, run.start() - 3, run.start())) > 1
+                or "。" in _text(row, run.end(), run.end() + 2)
+            ):
+                continue
+            sides = [
+                (_text(other, at - _CONTEXT, at), _text(other, at, at + _CONTEXT)) for other, at in places
+            ]
+            gains = fluency([words.join(pair) for pair in sides], wfst) - fluency(
+                list(map("".join, sides)), wfst
+            )
+            if gains.max() - fluency([words], wfst)[0] > _PLAIN_FIT:
+                other, at = places[int(gains.argmax())]
+                moved = [glyph for column in range(*run.span()) for glyph in row.pop(column)]
+                other[at] = [*(glyph._replace(doubtful=True) for glyph in moved), *other[at]]
+
+
+def _text(row: dict[int, list[Glyph]], start: int, end: int) -> str:
+    return "".join(glyph.best for column in range(start, end) for glyph in row.get(column, ()))
 
 
 def _runs(marks: np.ndarray, stats: np.ndarray) -> list[list[int]]:

@@ -1,6 +1,7 @@
 """Reading a grid of squared paper, row by row."""
 
-from itertools import pairwise
+from collections import defaultdict
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +10,8 @@ from clsi.files.documents.layout import Margins
 from clsi.handwriting.flat_grid import DARK, LEAST_INK, SQUARE, FlatGrid
 from clsi.handwriting.language import fluency
 from clsi.handwriting.readings import Frames, Glyph, WrittenLine, edges_of, legibility, ranked
-from clsi.handwriting.revisions import is_scribble, struck_through, take_insertions
+from clsi.handwriting.revisions import is_scribble, move_afterthoughts, struck_through, take_insertions
+from clsi.text.traditional import simplify
 from clsi.wfst.transducer import Wfst
 
 _SAMPLE = 8  # squares
@@ -27,9 +29,12 @@ class _Seen(NamedTuple):
 
     @property
     def certainty(self) -> float:
-        return max(
-            (chance for options in self.characters for key, chance in options.items() if key), default=0
-        )
+        """Of the likeliest character, in either of its forms."""
+        chances: dict[tuple[int, str], float] = defaultdict(float)
+        for at, options in enumerate(self.characters):
+            for reading in filter(None, islice(options, 3)):
+                chances[at, simplify(reading, False)] += options[reading]
+        return max(chances.values(), default=0)
 
 
 def orientation(grid: FlatGrid, wfst: Wfst) -> tuple[int, bool] | None:
@@ -71,11 +76,12 @@ def _sample_text(grid: FlatGrid) -> str:
     return "".join(next(iter(options)) for _, options in Frames(255 - np.hstack(squares), 0.7).glyphs())
 
 
-def read_rows(grid: FlatGrid, vertical: bool) -> tuple[list[WrittenLine], list[WrittenLine]]:
+def read_rows(grid: FlatGrid, vertical: bool, wfst: Wfst) -> tuple[list[WrittenLine], list[WrittenLine]]:
     """The lines, and what is struck out of each. `grid` is turned so that they run from left to right."""
     insertions = {} if vertical else take_insertions(grid)
     ruled_out, crossed = struck_through(grid, 3), struck_through(grid, 9)
-    lines, struck_lines = [], []
+    rows: dict[int, dict[int, list[Glyph]]] = {}  # by row and column, for each square that is used
+    struck_lines = []
     for row in np.flatnonzero((grid.ink >= LEAST_INK).any(axis=1)).tolist():
         columns = np.flatnonzero(grid.ink[row] >= LEAST_INK).tolist()
         glyphs, struck = {column: found for (at, column), found in insertions.items() if at == row}, []
@@ -89,15 +95,21 @@ def read_rows(grid: FlatGrid, vertical: bool) -> tuple[list[WrittenLine], list[W
                 or is_scribble(ink, seen.certainty)
             ):
                 struck += found
+                if not ruled_out[row, column] and ink < 2:  # it may be a character after all
+                    glyphs.setdefault(column, []).append(Glyph({"": 1.0}, edges, True))
             else:
                 glyphs[column] = glyphs.get(column, []) + found
-        used = [column for column in columns if glyphs.get(column) or grid.ink[row, column] > 4 * LEAST_INK]
-        if used:
-            margins = Margins(used[0], grid.ink.shape[1] - 1 - used[-1])
-            lines.append(
-                WrittenLine([glyph for column in sorted(glyphs) for glyph in glyphs[column]], margins)
-            )
+        filled: dict[int, list[Glyph]] = {at: [] for at in columns if grid.ink[row, at] > 4 * LEAST_INK}
+        rows[row] = filled | {column: found for column, found in glyphs.items() if found}
         struck_lines.append(WrittenLine(struck))
+    move_afterthoughts(rows, wfst)
+    lines = [
+        WrittenLine(
+            [glyph for at in sorted(row) for glyph in row[at]],
+            Margins(min(row), grid.ink.shape[1] - 1 - max(row)),
+        )
+        for row in filter(None, rows.values())
+    ]
     return [line for line in lines if line.text], [line for line in struck_lines if len(line.text) > 1]
 
 
@@ -115,7 +127,20 @@ def _read_row(grid: FlatGrid, row: int, columns: list[int], vertical: bool) -> l
         if seen[at].certainty < 0.9 and grid.ink[row, column] < 0.6 * grid.usual_ink:
             lying = _read_squares(squares[max(at - 1, 0) : at + 2])[min(at, 1)]
             seen[at] = max(seen[at], lying, key=lambda view: view.certainty)
+            if seen[at].certainty < 0.8 and (
+                bracket := _corner_bracket(grid.squares(grid.strokes)[row, column])
+            ):
+                seen[at] = _Seen([{bracket: 0.8, "": 0.2}], {})
     return seen
+
+
+def _corner_bracket(strokes: np.ndarray) -> str:
+    """The recogniser hardly knows those that are written by hand. Their ink keeps to two sides of a box."""
+    ys, xs = np.nonzero(strokes[3:-3, 3:-3])
+    if not len(xs) or min(np.ptp(xs), np.ptp(ys)) < SQUARE / 8:
+        return ""
+    lean = np.mean((xs - xs.min()) / np.ptp(xs) + (ys - ys.min()) / np.ptp(ys)) - 1
+    return "「" if lean < -0.2 else "」" if lean > 0.15 else ""
 
 
 def _read_squares(squares: list[np.ndarray]) -> list[_Seen]:

@@ -1,6 +1,7 @@
 """Reading lined or plain paper, and the margins of squared paper, by the lines that the detector finds."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import cv2
@@ -17,6 +18,7 @@ DETECTED_SIDE = 1120
 _LIKELY = 0.25
 _SPREAD = 1.6  # the detector marks only the core of a line: this is how PP-OCR widens it again
 _STEEPEST = 0.15  # the slope by which a line may differ from its neighbours
+_DARK = 150
 _SAMPLE = 9  # characters
 
 
@@ -142,12 +144,52 @@ def _joined(line: Sequence[Fragment[Trace]]) -> list[Trace]:
     return traces
 
 
+def missed_lines(ink: np.ndarray, traces: Sequence[Trace]) -> list[Trace]:
+    """Writing that the detector passed over, in a gap of one line between two long ones."""
+    long = sorted((trace for trace in traces if trace.length > 8), key=lambda trace: trace.ys.mean())
+    pitch = np.median(np.diff([trace.ys.mean() for trace in long])) if len(long) > 4 else np.inf
+    missed = []
+    for above, below in pairwise(long):
+        gap = below.ys.mean() - above.ys.mean()
+        between = Trace(above.xs, above.ys + gap / 2, above.height)
+        is_free = all(abs(trace.ys.mean() - between.ys.mean()) > pitch / 2 for trace in traces)
+        if 1.7 * pitch < gap < 2.3 * pitch and is_free and _inked(ink, between) > 0.5 * _inked(ink, above):
+            missed.append(between)
+    return missed
+
+
+def _inked(ink: np.ndarray, trace: Trace) -> float:
+    return float((_middle_of(trace.strip(ink)[0]) < _DARK).mean())
+
+
+def _middle_of(strip: np.ndarray) -> np.ndarray:
+    return strip[round(0.35 * len(strip)) : round(0.65 * len(strip))]
+
+
+def _struck_through(strip: np.ndarray) -> np.ndarray:
+    """The columns that a level stroke crosses on its way through a few characters. A rule crosses all."""
+    thick = cv2.dilate((_middle_of(strip) < _DARK).astype(np.uint8), np.ones((2, 1), np.uint8))
+    run = np.ones((1, round(1.4 * len(strip)) | 1), np.uint8)
+    struck = cv2.morphologyEx(thick, cv2.MORPH_OPEN, run, borderValue=0).any(axis=0)
+    return np.asarray(struck & (struck.mean() < 0.6))
+
+
 def read_trace(paper: Paper, trace: Trace, squeeze: float = 1) -> WrittenLine:
     strip, xs = trace.strip(paper.ink)
-    found = Frames(strip, squeeze).glyphs() if strip.shape[1] < 100 * len(strip) else []
+    seen = Frames(strip, squeeze).glyphs() if strip.shape[1] < 100 * len(strip) else []
+    struck = _struck_through(strip)
+    found = [
+        (
+            position,
+            {"": 1.0} if struck.take(int(position), mode="clip") and options.get("—", 0) < 0.5 else options,
+        )
+        for position, options in seen
+    ]
     middles = xs[0] + np.array([position for position, _ in found])
     half = min(float(np.median(np.diff(middles))) if len(found) > 2 else np.inf, trace.height) / 2
     offsets = np.array([-0.45, 0.45]) * trace.height
     corners = np.concatenate([trace.points(middles + side, offsets) for side in (-half, half)])
     corners = mapped(paper.to_picture, corners)
-    return WrittenLine([Glyph(options, edges_of(corners[:, at])) for at, (_, options) in enumerate(found)])
+    return WrittenLine(
+        [Glyph(options, edges_of(corners[:, at]), not any(options)) for at, (_, options) in enumerate(found)]
+    )

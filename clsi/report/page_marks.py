@@ -36,13 +36,16 @@ def pen_marks(script: Script, numbered: Sequence[Finding], sizes: Sequence[tuple
     """For all that the pupil gets. `sizes` has the width and height of each page."""
     assert script.essay.transcription
     squares = [one and _square(*one.box, sizes) for one in script.essay.transcription.characters]
-    steps = [b.middle - a.middle for a, b in pairwise(squares) if a and b]
-    is_vertical = bool(steps) and median(abs(step.imag) - abs(step.real) for step in steps) > 0
+    downwards = [0.0] * len(sizes)  # on each page, by how much the steps between characters go down
+    for one, other in pairwise(filter(None, squares)):
+        step = other.middle - one.middle
+        downwards[one.page] += math.copysign(1, abs(step.imag) - abs(step.real))
+    ways: list[complex] = [1j if balance > 0 else 1 for balance in downwards]
     numbers = {one: number for number, one in enumerate(numbered, 1)}
     return [
         mark
         for one in (*script.praise, *script.notes, *script.edits)
-        for mark in _marks(one, numbers.get(one), squares, 1j if is_vertical else 1)
+        for mark in _marks(one, numbers.get(one), squares, ways)
     ]
 
 
@@ -55,9 +58,9 @@ def _square(
 
 
 def _marks(
-    found: Finding, number: int | None, squares: Sequence[_Square | None], way: complex
+    found: Finding, number: int | None, squares: Sequence[_Square | None], ways: Sequence[complex]
 ) -> Iterator[PenMark]:
-    """One for each line that it runs through. `way` is the direction of the writing."""
+    """One for each line that it runs through. `ways` has the direction of the writing on each page."""
     kind = (
         "praise"
         if found.role == PRAISE
@@ -71,9 +74,10 @@ def _marks(
     label = f"{number or ''}{fix if len(fix) <= _LONGEST_FIX else ''}{'?' * bool(fix and found.is_guess)}"
     covered = list(filter(None, squares[found.start : found.end]))
     before = list(filter(None, squares[: found.start]))[-1:]
-    for index, line in enumerate(_lines(covered or before or list(filter(None, squares))[:1], way)):
+    for index, line in enumerate(_lines(covered or before or list(filter(None, squares))[:1], ways)):
         side = median(square.side for square in line)
-        along, below = way * side, 1j * way * side
+        along = ways[line[0].page] * side
+        below = 1j * along
         start, end = line[0].middle - along / 2, line[-1].middle + along / 2
         at = (start + end) / 2 - 0.8 * below
         if not covered:
@@ -95,10 +99,10 @@ def _marks(
         yield PenMark(line[0].page, kind, strokes, side / 14, "" if index else label, at, 0.58 * side)
 
 
-def _lines(squares: Sequence[_Square], way: complex) -> list[list[_Square]]:
+def _lines(squares: Sequence[_Square], ways: Sequence[complex]) -> list[list[_Square]]:
     line, numbers = 0, []
     for before, square in zip([*squares[:1], *squares], squares, strict=False):
-        step = (square.middle - before.middle) / way / square.side
+        step = (square.middle - before.middle) / ways[square.page] / square.side
         line += square.page != before.page or step.real < -0.6 or abs(step.imag) > 0.8
         numbers.append(line)
     return [

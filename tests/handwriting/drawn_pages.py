@@ -28,7 +28,17 @@ def write(page, place, text, size, colour=PEN, anchor="mm"):
 
 
 def squared(
-    text, columns=16, rows=12, blocks=1, gap=14, vertical=False, rules=GREEN, head="", side=60, gutter=70
+    text,
+    columns=16,
+    rows=12,
+    blocks=1,
+    gap=14,
+    vertical=False,
+    rules=GREEN,
+    head="",
+    side=60,
+    gutter=70,
+    pen=PEN,
 ):
     """`gap` is the strip between rows. `head` is written above the grid, which begins at (100, 160)."""
     random = np.random.default_rng(0)
@@ -47,7 +57,7 @@ def squared(
             draw.rectangle((x, y, x + side, y + side), outline=rules, width=2)
             character = lines[number][column : column + 1] if number < len(lines) else ""
             middle = np.array([x, y]) + side / 2 + random.uniform(-3, 3, 2)
-            write(page, tuple(middle), character, int(side * random.uniform(0.68, 0.8)))
+            write(page, tuple(middle), character, int(side * random.uniform(0.68, 0.8)), pen)
     return page
 
 
@@ -61,6 +71,15 @@ def ruled(text, columns=20, rows=10, blocks=1, head=""):
         ImageDraw.Draw(page).line((x, y, x + width, y), (150, 160, 190), 2)
         for column, character in enumerate(lines[number] if number < len(lines) else ""):
             write(page, (x + 44 * column + 22, y - 28), character, 42)
+    return page
+
+
+def plain_vertical(text, length=14):
+    lines = rows_of(text, length)
+    page = Image.new("RGB", (200 + 80 * len(lines), 200 + 48 * length), "white")
+    for number, line in enumerate(lines):
+        for place, character in enumerate(line):
+            write(page, (page.width - 140 - 80 * number, 120 + 48 * place), character, 44)
     return page
 
 

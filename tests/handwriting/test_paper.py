@@ -1,8 +1,10 @@
 """Pages of many kinds, each of which must give its essay and nothing else."""
 
+import itertools
+
 import pytest
-from drawn_pages import PEN, RED, photographed, ruled, squared, write
-from PIL import Image, ImageDraw
+from drawn_pages import GREEN, PEN, RED, photographed, plain_vertical, ruled, squared, write
+from PIL import Image, ImageChops, ImageDraw
 
 TEXT = (
     "摘豆角\n星期六的早上，我和外婆一起去河边的菜地里摘豆角。太阳刚刚升起来。\n"
@@ -19,7 +21,28 @@ def square(row, column):
     return 100 + SIDE * (column + 0.5), 160 + PITCH * row + SIDE / 2
 
 
+def with_dotted_crosses(page):
+    draw = ImageDraw.Draw(guides := Image.new("RGB", page.size, "white"))
+    for row, column, step in itertools.product(range(7), range(16), range(-28, 28, 8)):
+        x, y = square(row, column)
+        draw.line((x + step, y, x + step + 4, y), GREEN, 2)
+        draw.line((x, y + step, x, y + step + 4), GREEN, 2)
+    return ImageChops.darker(page, guides)
+
+
+def on_graph_paper(page):
+    draw = ImageDraw.Draw(squares := Image.new("RGB", page.size, "white"))
+    for at in range(0, max(page.size), 31):
+        draw.line((at, 0, at, page.height), (170, 190, 210))
+        draw.line((0, at, page.width, at), (170, 190, 210))
+    return ImageChops.darker(page, squares)
+
+
 PAGES = {
+    "pencil between black rules": lambda: photographed(squared(TEXT, rules="black", pen=(150, 150, 150)), 4),
+    "dotted crosses": lambda: photographed(with_dotted_crosses(squared(TEXT, rows=7)), 5),
+    "graph paper": lambda: on_graph_paper(ruled(TEXT)),
+    "vertical on plain paper": lambda: plain_vertical(TEXT),
     "strips between rows": lambda: squared(TEXT, rows=7),
     "black rules and no strips": lambda: squared(TEXT, rows=7, gap=0, rules="black"),
     "a phone's photograph": lambda: photographed(squared(TEXT, rules=RED)),
@@ -66,6 +89,19 @@ def test_struck_words_are_left_out_and_listed(transcribe):
     [essay] = transcribe({"a.jpg": page})
     assert essay["text"] == TEXT
     assert len(essay["left_out"]) == 1
+
+
+def test_struck_words_on_lined_paper(transcribe):
+    page = ruled(TEXT.replace("星期六", "星期六有一天"))
+    ImageDraw.Draw(page).line((100 + 44 * 5, 244, 100 + 44 * 8, 246), PEN, 3)
+    assert transcribe({"a.jpg": page})[0]["text"] == TEXT
+
+
+def test_sentences_beside_the_grid_are_not_left_out_in_silence(transcribe):
+    page = squared(TEXT, rows=7)
+    write(page, (100, 90), "我们走了很久，才走到河边，天已经大亮了。", 48, anchor="lm")
+    [essay] = transcribe({"a.jpg": page})
+    assert (essay["text"], essay["flags"]) == (TEXT, ["pages_in_doubt"])
 
 
 def test_words_between_the_rows_go_in_their_place_as_unsure(transcribe):
