@@ -110,7 +110,7 @@ class Grouper:
             return [_joined(pictures)]
         runs = {stem: own for stem, own in named.items() if _are_numbered_pages(own)}
         found, loose = [], []
-        by_owner = defaultdict(list)
+        by_owner: dict[Pupil | str, list[Bundle]] = defaultdict(list)
         for stem, own in named.items():
             said = all(_stem_and_page(picture)[2] for picture in own[1:])
             by_pattern = len(runs) > 1 and not _NOBODYS.search(stem)

@@ -66,7 +66,7 @@ def _is_blank(paper: Paper) -> bool:
     dark = (paper.ink[height // 6 : -height // 6, width // 6 : -width // 6] < 150).astype(np.uint8)
     thick = cv2.dilate(dark, np.ones((3, 3), np.uint8))
     rules = [cv2.morphologyEx(thick, cv2.MORPH_OPEN, np.ones(run, np.uint8)) for run in ((1, 25), (25, 1))]
-    return bool((dark > (rules[0] | rules[1])).mean() < 0.002)
+    return bool((dark > np.maximum(rules[0], rules[1])).mean() < 0.002)
 
 
 def _legible(lines: Sequence[WrittenLine]) -> float:
@@ -123,21 +123,18 @@ def _squared(paper: Paper, grids: Sequence[Squares], wfst: Wfst) -> PageReading 
 
 
 def _in_order(grids: Sequence[FlatGrid], to_paper: np.ndarray, side: float) -> list[Fragment[FlatGrid]]:
-    """Each with its top for a middle."""
+    """Each as its first row. Grids follow each other as the lines of columns do."""
     rows = []
-    for grid in grids:
+    for number, grid in enumerate(grids):
         corners = mapped(to_paper, grid.corners)
-        left, right = np.median(corners[:, 0, :, 0]) - side / 3, np.median(corners[:, -1, :, 0]) + side / 3
-        rows += [
-            Fragment(number, left, right, top, side / 2)
-            for number in [len(rows)]
-            for top in corners[..., 1].min(axis=(1, 2))
-        ]
-    starts = sorted({row.content for row in rows})
-    ordered = [
-        row.content for column in columns_of(rows) for row in sorted(column, key=lambda row: row.middle)
-    ]
-    return [Fragment(grids[starts.index(start)], *rows[start][1:]) for start in dict.fromkeys(ordered)]
+        left, right = (float(np.median(corners[:, column, :, 0])) for column in (0, -1))
+        tops = corners[..., 1].min(axis=(1, 2))
+        rows += [Fragment(number, left - side / 3, right + side / 3, top, side / 2) for top in tops]
+    firsts: dict[int, Fragment[FlatGrid]] = {}
+    for column in columns_of(rows):
+        for row in sorted(column, key=lambda row: row.middle):
+            firsts.setdefault(row.content, Fragment(grids[row.content], *row[1:]))
+    return list(firsts.values())
 
 
 def _is_prose(text: str) -> bool:

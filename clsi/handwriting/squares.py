@@ -41,7 +41,8 @@ class Squares:
     def points(self, places: np.ndarray) -> np.ndarray:
         """Where places lie: as far off the flat sheet as the squares that were seen near them."""
         wanted, known = places.reshape(-1, 2).astype(np.float32), self.places.astype(np.float32)
-        weights = 1 / (1 + sum((wanted[:, axis, None] - known[:, axis]) ** 2 for axis in (0, 1)) / 6)
+        across, down = (wanted[:, axis, None] - known[:, axis] for axis in (0, 1))
+        weights = 1 / (1 + (across**2 + down**2) / 6)
         weights = weights * weights * weights * weights
         bends = weights @ (self.seen[:, :2] - mapped(self.perspective, known)) / weights.sum(axis=1)[:, None]
         return np.asarray(mapped(self.perspective, wanted) + bends).reshape(places.shape)

@@ -78,7 +78,8 @@ def _without_margins(pages: list[_Columns]) -> list[_Columns]:
 
 def _paragraphs(pages: list[_Columns]) -> list[str]:
     """A column has the same margins on every page, which its last few lines alone would not show."""
-    lines, alike = [], defaultdict(list)
+    lines = []
+    alike: dict[int, list[Fragment[str]]] = defaultdict(list)
     for page in _without_margins(pages):
         for number, column in enumerate(page):
             alike[number] += column

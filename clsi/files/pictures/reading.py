@@ -46,7 +46,7 @@ def pages_of(source: Source) -> tuple[Page, ...]:
 
 def embedded_pages(name: str, pictures: Sequence[bytes]) -> tuple[Page, ...]:
     """Those in a document or a cell. A damaged one stays as a page with no picture."""
-    pages = []
+    pages: list[Page] = []
     for number, content in enumerate(pictures):
         own = page_name(name, number, len(pictures))
         try:
