@@ -11,8 +11,8 @@ _MOST_QUOTED = 15
 
 
 def deductions_of(script: Script, rules: DeductionRules, waived: Collection[str] = ()) -> list[Deduction]:
-    """An essay that could not be read has none."""
-    found = _costs(script, rules) if script.text.strip() else ()
+    """An essay that could not be read, or whose pages are in doubt, has none."""
+    found = _costs(script, rules) if script.text.strip() and not script.essay.doubts else ()
     return [Deduction(code, points, text, code in waived) for code, points, text in found if points > 0]
 
 
