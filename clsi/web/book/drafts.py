@@ -13,9 +13,9 @@ def drafts_of(db: Db, assignment: int) -> list[int]:
     """All the assignments that are drafts of one essay with this one, from the first to the last."""
     firsts = dict(map(tuple, db.execute("SELECT id, first_draft FROM assignment WHERE first_draft NOT NULL")))
     seconds, chain = {first: second for second, first in firsts.items()}, [assignment]
-    while (earlier := firsts.get(chain[0])) not in (None, *chain):
+    while (earlier := firsts.get(chain[0])) and earlier not in chain:
         chain.insert(0, earlier)
-    while (later := seconds.get(chain[-1])) not in (None, *chain):
+    while (later := seconds.get(chain[-1])) and later not in chain:
         chain.append(later)
     return chain
 

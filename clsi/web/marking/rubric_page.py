@@ -92,9 +92,9 @@ def _sent() -> Rubric:
     for part, keys in _ROWS.items():
         rows = zip(*(request.form.getlist(f"{part}.{key}") for key in keys), strict=False)
         tree[part] = [cells for row in rows if (cells := _cells(dict(zip(keys, row, strict=True))))]
-    for code, keys in _RATES.items():
+    for code, rates in _RATES.items():
         if forms.line(f"{code}.points"):
-            tree["deductions"][code] = _cells({key: forms.line(f"{code}.{key}") for key in keys})
+            tree["deductions"][code] = _cells({key: forms.line(f"{code}.{key}") for key in rates})
     tree["deductions"] |= _cells({"no_title": forms.line("no_title")})
     try:
         if not tree["traits"]:
