@@ -30,7 +30,7 @@ def url(tmp_path_factory):
     subprocess.run([sys.executable, Path(__file__).with_name("llama.py"), model], check=True)
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
-    flags = ["--host", "127.0.0.1", "--port", port, "--ctx-size", 2048, "--parallel", 1, "--threads", 1]
+    flags = ["--host", "127.0.0.1", "--port", port, "--ctx-size", 1024, "--parallel", 1, "--threads", 1]
     with subprocess.Popen([PROGRAM, "--model", model, *map(str, flags)]) as server:
         try:
             url, deadline = f"http://127.0.0.1:{port}", time.monotonic() + 120
@@ -69,10 +69,11 @@ def test_an_essay_longer_than_the_context_is_told_as_that(url):
     assert review.fault.key == "reader_faults.too_long"
 
 
-def test_the_command_keeps_its_own_findings_whatever_the_model_says(clsi, url):
+def test_the_command_keeps_its_own_findings_when_the_answer_is_cut_off(clsi, url, monkeypatch):
+    monkeypatch.setattr("clsi.reader.client._MOST_TOKENS", 3)
     plain, read = (
         clsi("check", "-", "--format", "json", *flags, stdin=ESSAY) for flags in ([], ["--reader", url])
     )
     (before,), (after,) = json.loads(plain.stdout), json.loads(read.stdout)
     assert [edit for edit in after["edits"] if edit["source"] != "reader"] == before["edits"] != []
-    assert "missing" not in read.stderr or "cut off" in read.stderr, read.stderr
+    assert "for 1 essay: an answer that was cut off" in read.stderr
