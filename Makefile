@@ -4,7 +4,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 TORCH := torch==2.13.0
 
-.PHONY: setup demo test test-neural test-reader test-wheel test-windows lint
+.PHONY: setup demo test test-neural test-reader test-wheel test-windows test-windows-zip windows lint
 
 setup: $(VENV)/.base
 
@@ -51,6 +51,13 @@ test-wheel: $(VENV)/.dev
 # Not part of .ci/run. It needs micromamba, and Debian's wine, wine64, locales and binutils.
 test-windows: $(VENV)/.base
 	bash tests/windows/wine $(abspath $(BIN))/python
+
+# The zip for a laptop with no Python, in build/zip. It needs micromamba, and Python 3.11.
+windows: $(VENV)/.base
+	$(BIN)/python windows/build.py build/zip
+
+test-windows-zip: windows $(VENV)/.dev
+	bash tests/windows/wine-zip $(abspath $(BIN))/python build/zip/clsi-*-windows.zip
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .
