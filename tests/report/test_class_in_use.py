@@ -32,7 +32,9 @@ NAMES = ["Ann", 'Bo"}</style>', "Cy", "Di", "Ed"]
 def entry(name, lines=1, edits=EDITS, flags=()):
     text = START + FILLER * lines
     spans = {"shared_passage": [(len(START), len(START) + 10)]}
-    assessment = Assessment({"score": Estimate(3, 3.1, 2, 4)}, list(flags), percentile=62.0, spans=spans)
+    assessment = Assessment(
+        {"score": Estimate(3, 3.1, 2, 4)}, list(flags), percentile=62.0, spans=spans, beats_guess=True
+    )
     findings = [*map(Finding.of_edit, edits), Finding.of_praise(PRAISE)]
     essay, draft = (
         Essay(f"{name}.docx", text, pupil=Pupil("", name)),
@@ -151,7 +153,8 @@ def test_no_sheet_has_two_pupils_and_every_page_has_a_name(report, visit, paper)
     assert [count % 2 for _, count in runs] == [0] * 6
     assert max(count for _, count in runs) > 2
     pupils = "".join(text for owner, text in pages if owner != "teacher")
-    assert len(re.findall(r"A\s+comment", pupils)) == len(re.findall(r"Machine's\s+score", pupils)) == 5
+    assert len(re.findall(r"A\s+comment", pupils)) == 5
+    assert len(re.findall(r"Machine's\s+score", pupils)) == 4  # not on the flagged essay
     assert "ACCUSATION" not in pupils and "62%" not in pupils
     assert "ACCUSATION" in "".join(text for _, text in pages)
 

@@ -80,8 +80,9 @@ def test_the_class_is_counted():
 def test_an_essay_shows_its_score_traits_reasons_and_corrections(report, visit):
     page = visit(report("en"))
     aside = page.text_content("#essay-1 aside")
-    for part in ("9 / 12", "7.8 to 10", "Above 62%", "logic", "差 to 良", "Varied words", "▲ +0.40"):
+    for part in ("9", "7.8 to 10", "Above 62%", "logic", "差 to 良", "Varied words", "▲ +0.40"):
         assert part in aside
+    assert "/ 12" not in aside  # that is only the highest mark seen
     assert page.locator("#essay-1 .character ruby").all_text_contents() == ["在再", "心兴"]
     assert page.inner_text("#doubtful li").split() == ["空", "It", "is", "empty"]
 
