@@ -10,6 +10,9 @@ from typing import Any
 import cv2
 import numpy as np
 
+from clsi.errors import ClsiError
+from clsi.messages import Message
+
 HEIGHT = 48  # of a strip, in pixels
 FRAME = 8  # the pixels of a strip's width for which the recogniser gives one reading
 BLANK = 0  # the class of a frame in which no character begins
@@ -20,7 +23,10 @@ _STRIDE = 32  # the detector's
 
 @functools.cache
 def _network(name: str) -> Any:
-    import onnxruntime
+    try:
+        import onnxruntime
+    except ImportError as error:  # on Windows, its DLLs need Microsoft's C++ runtime
+        raise ClsiError(Message("handwriting.no_runtime", cause=str(error))) from error
 
     onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()

@@ -1,7 +1,6 @@
 """Feedback on essays, written for a terminal, a spreadsheet or another program."""
 
 import re
-import sys
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
@@ -11,7 +10,7 @@ import click
 
 from clsi.feedback.results import Edit, errors_by_type
 from clsi.files.essays.set_aside import set_aside_record
-from clsi.files.outputs.records import with_cells, write_records, write_text
+from clsi.files.outputs.records import with_cells, write_records, write_styled
 from clsi.marking.findings import Finding
 from clsi.marking.script import Script
 from clsi.messages import Message, data_language
@@ -39,10 +38,8 @@ _UNCHECKED: dict[str, Any] = {
 def write_feedback(scripts: Iterable[Script], format: str, path: Path | None) -> None:
     if format != "table":
         write_records(map(as_json if format == "json" else _row, scripts), format, path)
-    elif path or not sys.stdout.isatty():
-        write_text(click.unstyle("".join(_listing(scripts))), path)
     else:
-        click.echo("".join(_listing(scripts)), nl=False)
+        write_styled(_listing(scripts), path)
 
 
 def as_json(script: Script) -> dict[str, Any]:

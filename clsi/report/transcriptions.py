@@ -1,6 +1,5 @@
 """What was read from pictures, written for a terminal, a spreadsheet or another program."""
 
-import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
@@ -8,7 +7,7 @@ from typing import Any
 import click
 
 from clsi.files.essays.essay import Essay
-from clsi.files.outputs.records import with_cells, write_records, write_text
+from clsi.files.outputs.records import with_cells, write_records, write_styled
 from clsi.files.pictures.records import Transcription
 from clsi.messages import Message
 from clsi.text.terminal import one_line, printable
@@ -17,10 +16,8 @@ from clsi.text.terminal import one_line, printable
 def write_transcriptions(essays: Iterable[Essay], format: str, path: Path | None) -> None:
     if format != "table":
         write_records(map(_as_json if format == "json" else _row, essays), format, path)
-    elif path or not sys.stdout.isatty():
-        write_text(click.unstyle("".join(_listing(essays))), path)
     else:
-        click.echo("".join(_listing(essays)), nl=False)
+        write_styled(_listing(essays), path)
 
 
 def transcription_record(essay: Essay) -> dict[str, Any]:

@@ -54,6 +54,41 @@ def test_lines_are_joined_into_paragraphs_across_pages(pdf):
     ]
 
 
+@pytest.mark.parametrize(
+    "layout",
+    [
+        "plain",
+        "leading-bytes",
+        "overprinted",
+        "pinyin",
+        "short-paragraphs",
+        "squared-paper",
+        "vertical",
+        "watermark",
+    ],
+)
+def test_every_layout_gives_the_same_paragraphs(cases, layout):
+    expected = (cases / "pdf" / "pdf-expected.txt").read_text("utf-8").strip()
+    assert read_text(cases / "pdf" / f"pdf-{layout}.pdf") == expected
+
+
+def test_two_columns_are_read_in_turn_whatever_the_files_order(pdf):
+    left = typeset("  去年暑假，爸爸带我到小", "区后面的空地上学骑自行车。", "  歇了一会儿，我咬咬牙又")
+    right = typeset("上了车，这回我盯着远处的路", "灯，终于学会了。")
+    assert read_text(pdf(f"q 1 0 0 1 190 0 cm {right} Q {left}")).split("\n") == [
+        "去年暑假，爸爸带我到小区后面的空地上学骑自行车。",
+        "歇了一会儿，我咬咬牙又上了车，这回我盯着远处的路灯，终于学会了。",
+    ]
+
+
+def test_a_scanners_own_hidden_reading_is_not_taken_for_the_text(pdf):
+    hidden = typeset(
+        "去年署假，爸爸带找到小区后面的空地上学骑白行车。", "歇了一会几，我咬咬牙又上了车，终于学会了。"
+    )
+    with pytest.raises(ClsiError, match="a scan or a photograph"):
+        read_text(pdf(f"{PICTURE} 3 Tr {hidden}"))
+
+
 def test_a_scan_gets_a_message(pdf, notices):
     with pytest.raises(ClsiError, match="a scan or a photograph"):
         read_text(pdf(f"{PICTURE} {typeset('扫描软件创建')}"))

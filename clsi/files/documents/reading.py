@@ -41,8 +41,10 @@ def read_text(path: Path | str, encoding: str | None = None) -> str:
 def read_blocks(source: Source, most: int = -1, depth: int = 0) -> list[Block]:
     """The paragraphs and tables of `source`. Plain text is one block, of no more than `most` characters."""
     match format_of(source):
-        case Format.TEXT if source.path.suffix.lower() in (".docx", ".pdf", *PICTURE_SUFFIXES):
+        case Format.TEXT if source.path.suffix.lower() in (".docx", ".pdf"):
             raise source.unreadable("misnamed", suffix=source.path.suffix)
+        case Format.TEXT if source.path.suffix.lower() in PICTURE_SUFFIXES:
+            raise source.unreadable("damaged_picture")
         case Format.TEXT:
             with source.open_text() as text:
                 return [text.read(most)]

@@ -8,6 +8,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
+import click
+
 from clsi.errors import ClsiError
 from clsi.files.headings import heading
 from clsi.files.outputs.receipts import output_file
@@ -78,6 +80,14 @@ def write_json(value: Any, path: Path | None) -> None:
 def write_text(text: str, path: Path | None) -> None:
     """Write `text` as it is to a file, or without its control characters to standard output."""
     _write([text if path else printable(text.replace("\r\n", "\n"))], path)
+
+
+def write_styled(lines: Iterable[str], path: Path | None) -> None:
+    """Their colours are kept only for a terminal."""
+    if path or not sys.stdout.isatty():
+        write_text(click.unstyle("".join(lines)), path)
+    else:
+        click.echo("".join(lines), nl=False)
 
 
 def _write(pieces: Iterable[str], path: Path | None) -> None:
