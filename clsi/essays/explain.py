@@ -15,6 +15,8 @@ Points = dict[str, np.ndarray]  # by aspect or penalty, for each essay
 
 _MOST_CAUSES = 3
 _LEAST_CAUSE, _LEAST_PENALTY = 0.01, 0.002  # of the scale's span
+# By penalty, the aspect whose own line would contradict it.
+_TOLD_BY = {"odd_marks": "punctuation", "loose_idioms": "vocabulary"}
 
 
 def explain(
@@ -32,11 +34,10 @@ def explain(
         lines = []
         if essays.scorable[row]:
             essay = Examined(essays.take(np.array([row])), norms, wfst)
-            lines = _causes(essay, worths[:, row], _LEAST_CAUSE * span) + [
-                Influence(Note.of(code, grounds(essay)), round(own[code], 4))
-                for code, grounds in PENALTIES.items()
-                if own.get(code, 0) < -_LEAST_PENALTY * span
-            ]
+            taken = [code for code in PENALTIES if own.get(code, 0) < -_LEAST_PENALTY * span]
+            lines = [Influence(Note.of(code, PENALTIES[code](essay)), round(own[code], 4)) for code in taken]
+            untold = [cause.aspect not in map(_TOLD_BY.get, taken) for cause in CAUSES]
+            lines += _causes(essay, worths[:, row] * untold, _LEAST_CAUSE * span)
         lines.sort(key=lambda line: -abs(line.points or 0))
         prompt, end = (
             [Influence(reason(code), round(own[code], 4))] if abs(own.get(code, 0)) > 0.05 * span else []

@@ -26,6 +26,7 @@ from clsi.wfst.transducer import Wfst
 
 _EXAMPLES = 4
 _EXCERPT = 16  # characters
+_SHORTEST_PARAGRAPH = 8  # characters; a shorter line is a greeting or a signature
 _CLEARLY = 1.15  # times the typical figure, or that over the essay's
 _RARE, _EVERYDAY = (1.3, 2.6), 4.5  # log10 of a word's count in the dictionary; a rarer one may be no word
 _RARE_IN_LM = -4.6
@@ -79,7 +80,7 @@ class Examined:
 
 def _excerpt(passage: str) -> str:
     passage = "".join(passage.split())
-    return passage if len(passage) <= _EXCERPT + 2 else passage[:_EXCERPT].rstrip("，、。") + "……"
+    return passage if len(passage) <= _EXCERPT + 2 else passage[:_EXCERPT].rstrip("，、。.…") + "……"
 
 
 def _examples(words: Iterable[str]) -> list[str]:
@@ -99,6 +100,8 @@ def _length(essay: Examined, raised: bool) -> Message | None:
 def _paragraphs(essay: Examined, raised: bool) -> Message | None:
     count, usual = int(essay.analysis.lines[0]), essay.usual("paragraphs.count")
     if count != round(math.exp(essay.measured("paragraphs.count"))):  # she might count otherwise
+        return None
+    if count > usual and min(map(len, essay.text.split())) < _SHORTEST_PARAGRAPH:
         return None
     if raised:
         return (
