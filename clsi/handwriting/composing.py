@@ -41,7 +41,7 @@ class Leaf(NamedTuple):
     def has_prose_aside(self) -> bool:
         """Whether what was left out, beside a grid, looks like more of the essay."""
         text = "".join(glyph.best for line in self.reading.aside for glyph in line.glyphs if glyph.doubtful)
-        return len(text) >= _LONGEST_TITLE and len(re.findall("[，。！？]", text)) > 1
+        return len(text) >= _LONGEST_TITLE and len(re.findall("[一-鿿][，。！？]", text)) > 1
 
 
 def is_title(line: WrittenLine) -> bool:

@@ -4,6 +4,7 @@ A character is only ever replaced by one that the recogniser also saw there. So 
 clearly written stays, for `check` to find.
 """
 
+import functools
 import re
 from collections import Counter
 from collections.abc import Sequence
@@ -14,7 +15,7 @@ import numpy as np
 from clsi.handwriting.readings import Glyph, ranked
 from clsi.text.characters import HAN, code_points, kinds_of
 from clsi.text.normalise import normalise
-from clsi.text.traditional import for_taiwan, is_traditional, simplify
+from clsi.text.traditional import for_taiwan, simplify
 from clsi.wfst.decoder import Decoder
 from clsi.wfst.transducer import Wfst
 
@@ -96,14 +97,14 @@ def _plain_pairs(options: Sequence[dict[str, float]]) -> set[str]:
 def _in_the_writers_script(options: list[dict[str, float]]) -> list[dict[str, float]]:
     """The two forms of a character are one reading. A writer of one script gets that script's form."""
     text = "".join(next(iter(readings)) for readings in options)
-    traditional = sum(map(is_traditional, text))
-    simplified = sum(_is_simplified(character) for character in text)
-    share = traditional / max(traditional + simplified, 1)
+    traditional = sum(simplified(character) != character for character in text)
+    others = sum(_is_simplified(character) for character in text)
+    share = traditional / max(traditional + others, 1)
 
     def merged(readings: dict[str, float]) -> dict[str, float]:
         forms: dict[str, list[str]] = {}
         for reading in readings:
-            forms.setdefault(simplify(reading, False), []).append(reading)
+            forms.setdefault(simplified(reading), []).append(reading)
         summed = {form(alike): sum(map(readings.__getitem__, alike)) for alike in forms.values()}
         return dict(sorted(summed.items(), key=lambda pair: -pair[1]))
 
@@ -112,11 +113,17 @@ def _in_the_writers_script(options: list[dict[str, float]]) -> list[dict[str, fl
             return next(
                 (reading for reading in alike if not _is_simplified(reading)), for_taiwan(alike[0], False)
             )
-        return simplify(alike[0], False) if share < 1 - _ONE_SCRIPT else alike[0]
+        return simplified(alike[0]) if share < 1 - _ONE_SCRIPT else alike[0]
 
     return list(map(merged, options))
 
 
+@functools.cache
+def simplified(character: str) -> str:
+    return simplify(character, False)
+
+
+@functools.cache
 def _is_simplified(character: str) -> bool:
     """Whether traditional writing has no use for it: unlike 后 and 里, it is not in Big5."""
     is_han = bool(character) and bool(kinds_of(code_points(character))[0] & HAN)

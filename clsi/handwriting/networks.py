@@ -4,6 +4,7 @@ They are run directly, because rapidocr's own pipeline keeps only the best readi
 """
 
 import functools
+import threading
 from importlib import metadata
 from typing import Any
 
@@ -18,6 +19,7 @@ FRAME = 8  # the pixels of a strip's width for which the recogniser gives one re
 BLANK = 0  # the class of a frame in which no character begins
 
 _DETECTOR, _RECOGNISER = "PP-OCRv6_det_small", "PP-OCRv6_rec_small"
+_DETECTING = threading.Semaphore(2)  # it takes the most memory
 _STRIDE = 32  # the detector's
 
 
@@ -58,5 +60,6 @@ def recognise(strip: np.ndarray) -> np.ndarray:
 def detect(grey: np.ndarray, side: int) -> np.ndarray:
     """How likely each pixel is to lie in the core of a line, seen at a longer side of `side` pixels."""
     height, width = (max(1, round(size * side / max(grey.shape) / _STRIDE)) * _STRIDE for size in grey.shape)
-    found = _run(_DETECTOR, cv2.resize(grey, (width, height), interpolation=cv2.INTER_AREA))[0]
+    with _DETECTING:
+        found = _run(_DETECTOR, cv2.resize(grey, (width, height), interpolation=cv2.INTER_AREA))[0]
     return cv2.resize(found, grey.shape[::-1])

@@ -106,7 +106,8 @@ class Frames:
 def _options(chances: np.ndarray) -> dict[str, float]:
     options: Counter[str] = Counter()
     spellings = _spellings()
-    for number in np.flatnonzero(chances > _LEAST_LIKELY).tolist():
+    likely = np.flatnonzero(chances > _LEAST_LIKELY)
+    for number in likely[np.argsort(-chances[likely])[: 4 * MOST_OPTIONS]].tolist():
         if (spelling := spellings[number]) is not None:
             options[spelling] += chances[number].item()
     return {spelling: round(chance, 5) for spelling, chance in options.most_common(MOST_OPTIONS)}

@@ -8,10 +8,9 @@ import numpy as np
 
 from clsi.files.documents.layout import Margins
 from clsi.handwriting.flat_grid import DARK, LEAST_INK, SQUARE, FlatGrid
-from clsi.handwriting.language import fluency
+from clsi.handwriting.language import fluency, simplified
 from clsi.handwriting.readings import Frames, Glyph, WrittenLine, edges_of, legibility, ranked
 from clsi.handwriting.revisions import is_scribble, move_afterthoughts, struck_through, take_insertions
-from clsi.text.traditional import simplify
 from clsi.wfst.transducer import Wfst
 
 _SAMPLE = 8  # squares
@@ -33,7 +32,7 @@ class _Seen(NamedTuple):
         chances: dict[tuple[int, str], float] = defaultdict(float)
         for at, options in enumerate(self.characters):
             for reading in filter(None, islice(options, 3)):
-                chances[at, simplify(reading, False)] += options[reading]
+                chances[at, simplified(reading)] += options[reading]
         return max(chances.values(), default=0)
 
 
