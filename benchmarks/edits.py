@@ -1,4 +1,4 @@
-"""Errors found in native writers' text, and false alarms on edited text: the figures in docs/check.md.
+"""Errors found in native writers' text, and false alarms on edited text: the figures in docs/measurements.md.
 
 python benchmarks/edits.py sentences [--encoder]  faulty sentences: NaCGEC, fold 1
 python benchmarks/edits.py edited [--encoder]     false alarms on edited text that the LM has not seen

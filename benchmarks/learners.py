@@ -1,4 +1,4 @@
-"""Errors found in learners' writing, through the whole checker: the figures in docs/learners.md.
+"""Errors found in learners' writing, through the whole checker: the figures in docs/measurements.md.
 
 python benchmarks/learners.py [--encoder] [--lm full|starter]   TOCFL fold 1 and MuCGEC's development set
 python benchmarks/learners.py --read SEED [--encoder]           ten checked essays, to read
@@ -13,19 +13,32 @@ from dataclasses import asdict
 from itertools import pairwise
 
 import numpy as np
-from common import lm
+from common import lm, rows
 from edits import ENCODER, gold, measure
 
 from clsi.feedback.checker import Checker
+from clsi.feedback.spelling.guards import working_copy
 from clsi.lm.segment import segment
 from clsi.wfst.files import open_lm
 
 TYPES = ("missing", "redundant", "word", "order")
+RUN = 12  # characters that two texts share, for one to count as seen
 BANDS = (0.2, 0.3, 0.4, 0.5, 0.6, 0.8, 1)
 
 
 def edits_of(checker, table):
     return [list(map(asdict, own.edits)) for own in checker.check(row["text"] for row in table)]
+
+
+def is_unseen(table):
+    """Whether each essay is clear of sighan-train, whose sentences the spelling weights learned from."""
+    sentences = working_copy([row["corrected"] for row in rows("spelling/sighan-train")]).strings()
+    seen = {run for sentence in sentences for run in runs(sentence)}
+    return [seen.isdisjoint(runs(text)) for text in working_copy([row["text"] for row in table]).strings()]
+
+
+def runs(text):
+    return (text[start : start + RUN] for start in range(len(text) - RUN + 1))
 
 
 def print_row(*cells):
@@ -52,10 +65,10 @@ def by_type(table, results):
     made = outcomes(table, results)
     for kind in TYPES:
         own = np.array([(e["suggested"] is not None, *hits) for e, *hits in made if e["type"] == kind])
-        rows = [
+        typed = [
             row | {"references": [[g for g in row["references"][0] if g["type"] == kind]]} for row in table
         ]
-        recall = measure.score(rows, results)["found"]["recall"]
+        recall = measure.score(typed, results)["found"]["recall"]
         print_row(kind, len(own), own[:, 1].mean(), own[:, 0].mean(), own[own[:, 0], 2].mean(), recall)
 
 
@@ -94,7 +107,7 @@ def main():
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("--encoder", action="store_const", const=ENCODER)
-    parser.add_argument("--lm", choices=("full", "starter"), default="full")
+    parser.add_argument("--lm", choices=("full", "starter"), default="starter")
     parser.add_argument("--read", type=int, metavar="SEED")
     options = parser.parse_args()
     wfst, settings = open_lm(lm(options.lm)), {"jobs": 1, "writers": "learner", "encoder": options.encoder}
@@ -102,14 +115,19 @@ def main():
     a2, b1 = ([row for row in gold(name) if row["fold"] == 1] for name in ("tocfl-a2", "tocfl-b1"))
     if options.read is not None:
         return read(checker, a2 + b1, options.read)
-    results, sentences = edits_of(checker, a2 + b1), gold("mucgec-dev")
+    checked, sentences = checker.check(row["text"] for row in a2 + b1), gold("mucgec-dev")
+    results = [list(map(asdict, own.edits)) for own in checked]
     print("| Texts | Suggestions | Found: P | R | F0.5 | Fixed: P | R | F0.5 |")
     print_scores("TOCFL", a2 + b1, results)
+    unseen = is_unseen(a2 + b1)
+    for name, wanted in (("not in sighan-train", True), ("in sighan-train", False)):
+        own = [number for number, clear in enumerate(unseen) if clear == wanted]
+        print_scores(f"{len(own)} {name}", [(a2 + b1)[n] for n in own], [results[n] for n in own])
     print_scores("A2", a2, results[: len(a2)])
     print_scores("B1", b1, results[len(a2) :])
     print_scores("MuCGEC", sentences, edits_of(checker, sentences))
     by_type(a2 + b1, results)
-    calibration(a2 + b1, edits_of(Checker(wfst, min_confidence=BANDS[0], **settings), a2 + b1))
+    calibration(a2 + b1, [[*map(asdict, (*own.edits, *own.doubtful))] for own in checked])
     if not options.encoder:
         speed(checker, a2 + b1)
 

@@ -1,16 +1,16 @@
 """Wrong characters: sentence-level correction on SIGHAN15.
 
-python benchmarks/spelling.py [--encoder]   the figures in docs/wrong-characters.md
+python benchmarks/spelling.py [--encoder]   the figures in docs/measurements.md
 """
 
 import argparse
-from itertools import pairwise
+from itertools import pairwise, product
 
 import numpy as np
 from common import lm, rows
 
 from clsi.encoders.characters import NAME
-from clsi.feedback import MIN_CONFIDENCE
+from clsi.feedback import MIN_CONFIDENCE, WRITERS
 from clsi.feedback.checker import Checker
 from clsi.wfst.files import open_lm
 
@@ -55,9 +55,10 @@ def sentences(name, writers, encoder):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--encoder", action="store_const", const=NAME)
-    encoder = parser.parse_args().encoder
-    for name, writers in (("full", "learner"), ("full", "native"), ("starter", "learner")):
-        sentences(name, writers, encoder)
+    parser.add_argument("--lm", nargs="+", choices=("full", "starter"), default=["starter", "full"])
+    options = parser.parse_args()
+    for name, writers in product(options.lm, WRITERS):
+        sentences(name, writers, options.encoder)
 
 
 if __name__ == "__main__":

@@ -3,6 +3,7 @@
 import functools
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -11,14 +12,18 @@ import numpy as np
 from clsi.encoders import pretrained
 from clsi.encoders.cache import cached_arrays
 from clsi.encoders.quantisation import Quantisation, like_lengths
+from clsi.text.characters import as_text, code_points
 from clsi.text.normalise import Normalised, split
 from clsi.text.passages import passage_bounds
 
 NAME = "google-bert/bert-base-chinese"
 LAYERS = (6, 8, 10, 12)
+MASK = "\n"  # stands for a hidden character: no working copy has it
 
 _TOKENS_A_BATCH = 1024
-_SPELT = {"…": "⋯", "—": "-"}  # marks that the vocabulary has in another form
+_ROWS = 256  # at a time: each has a number for every token
+_WINDOW, _MARGIN = 190, 12  # characters that are read at once around masks, and those at each end for context
+_SPELT = {"…": "⋯", "—": "-", MASK: "[MASK]"}  # marks that the vocabulary has in another form
 _FINGERPRINT = 667_142.5  # the sum of the magnitudes in its embeddings
 
 
@@ -50,6 +55,21 @@ class CharacterEncoder:
         states = cached_arrays(self.recipe, passages, self.states, at_once=32)
         empty = np.zeros((0, len(self.layers), self.width), np.float16)
         return Reading(self, np.concatenate([empty, *states]))
+
+    def masked(self, texts: list[str]) -> np.ndarray:
+        """The last layer's state at each `MASK`, in order."""
+        windows = [(text, *own) for text in texts for own in _windows(len(text)) if MASK in text[own[1]]]
+
+        def compute(passages: list[str]) -> list[np.ndarray]:
+            states = zip(passages, self.states(passages), strict=True)
+            return [own[code_points(passage) == ord(MASK), -1] for passage, own in states]
+
+        found = cached_arrays(f"masked {self.recipe}", [text[read] for text, read, _ in windows], compute, 32)
+        parts = [
+            states[text.count(MASK, read.start, own.start) :][: text[own].count(MASK)]
+            for (text, read, own), states in zip(windows, found, strict=True)
+        ]
+        return np.concatenate([np.zeros((0, self.width), np.float16), *parts])
 
     def tokens(self, chars: str) -> np.ndarray:
         """Each character's column among the log-probabilities: that of [UNK], where it has none."""
@@ -97,6 +117,13 @@ class CharacterEncoder:
                 yield index, padded[1 : 1 + len(passages[index])]
 
 
+def _windows(length: int) -> Iterator[tuple[slice, slice]]:
+    """What is read at once, and the part of it that is kept. Those parts cover the text."""
+    count = max(-((2 * _MARGIN - length) // (_WINDOW - 2 * _MARGIN)), 1)
+    for start, end in pairwise(length * part // count for part in range(count + 1)):
+        yield slice(max(start - _MARGIN, 0), end + _MARGIN), slice(start, end)
+
+
 @dataclass(frozen=True)
 class Reading:
     encoder: CharacterEncoder
@@ -105,3 +132,11 @@ class Reading:
     def log_probabilities(self, places: np.ndarray) -> np.ndarray:
         """The natural log-probability of each token at each place, with the written character in sight."""
         return self.encoder.log_probabilities(self.states[places, -1])
+
+    def doubts(self, places: np.ndarray, chars: np.ndarray) -> np.ndarray:
+        """The natural log odds against the `chars` that stand at these places."""
+        tokens, kept = self.encoder.tokens(as_text(chars)), np.zeros(len(places))
+        for start in range(0, len(places), _ROWS):
+            own = slice(start, start + _ROWS)
+            kept[own] = np.take_along_axis(self.log_probabilities(places[own]), tokens[own, None], 1)[:, 0]
+        return np.log(1e-7 - np.expm1(kept)) - kept

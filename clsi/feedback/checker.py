@@ -6,14 +6,16 @@ from dataclasses import dataclass, field, replace
 from itertools import chain
 
 from clsi.encoders import characters, pretrained
+from clsi.encoders.quantisation import Quantisation
 from clsi.errors import ClsiError
-from clsi.feedback import MIN_CONFIDENCE, WRITERS
+from clsi.feedback import DOUBTFUL, MIN_CONFIDENCE, WRITERS
 from clsi.feedback.edits import Edited, Manuscript, settled
 from clsi.feedback.finders import FINDERS, Remit
 from clsi.feedback.fluency import awkward_spans
-from clsi.feedback.praise.candidates import Candidate, candidates
+from clsi.feedback.praise.candidates import Candidate, bars_praise, candidates
 from clsi.feedback.praise.choice import choose
-from clsi.feedback.praise.classmates import with_shared
+from clsi.feedback.praise.classmates import REACH, with_shared
+from clsi.feedback.proneness import among_classmates
 from clsi.feedback.prose import Prose, proses_of, writers_own
 from clsi.feedback.results import AwkwardSpan, Edit, Praise, RawEdit, Vocabulary
 from clsi.feedback.spelling.guards import Survey, survey, working_copy
@@ -40,10 +42,15 @@ class Feedback(Edited):
     awkward: Sequence[AwkwardSpan] = ()
     praise: Sequence[Praise] = ()  # in order of place; no two overlap
     vocabulary: Vocabulary | None = None  # of learners who wrote any Chinese
+    doubtful: Sequence[Edit] = ()  # too unsure to be among the `edits`, none of which they overlap
 
     @property
     def text(self) -> str:
         return self.prose.given
+
+
+# An essay as it is checked by itself: its edits down to the floor, and all that might be praised in it.
+_Alone = tuple[Feedback, list[Candidate]]
 
 
 class Checker:
@@ -66,8 +73,8 @@ class Checker:
             raise ClsiError(Message("check.unknown_writers", value=writers, choices=list(WRITERS)))
         if encoder is not None:
             require_encoder(encoder)
-        self.encoder = None if encoder is None else characters.CharacterEncoder(encoder)
-        self.floor = min(min_confidence, MIN_CONFIDENCE)  # an error that is not shown still bars praise
+        self.encoder = None if encoder is None else characters.CharacterEncoder(encoder, Quantisation())
+        self.floor = min(min_confidence, DOUBTFUL)
         self.wfst, remit = wfst, Remit(wfst, confusions, self.floor, writers)
         self.finders = {name: finder for name, make in FINDERS.items() if (finder := make(remit))}
         self.min_confidence, self.rule, self.jobs, self.writers = min_confidence, rule, jobs, writers
@@ -77,45 +84,55 @@ class Checker:
         return list(self.stream(essays))
 
     def stream(self, essays: Iterable[str | Essay]) -> Iterator[Feedback]:
-        """The feedback on each in turn. They are one class: see `with_shared`. A string is checked whole."""
+        """The feedback on each in turn. They are one class: see `_as_class`. A string is checked whole."""
         jobs = 1 if self.encoder else self.jobs  # torch has threads of its own
         batched = batches(essays, _BATCH, lambda essay: len(_given(essay)) + 1)
         checked = chain.from_iterable(in_workers(self._check, batched, jobs))
         with one_blas_thread():
-            for (feedback, found), shared in with_shared(checked, lambda one: one[0].prose.text):
+            for (feedback, found), shared in with_shared(
+                self._as_class(checked), lambda one: one[0].prose.text
+            ):
                 yield replace(feedback, praise=choose(feedback.prose, found, shared))
 
-    def _check(self, essays: list[str | Essay]) -> list[tuple[Feedback, list[Candidate]]]:
-        """Each with what may be praised in it, once it is set beside its classmates."""
+    def _as_class(self, checked: Iterable[_Alone]) -> Iterator[_Alone]:
+        """Edits gain confidence in an error-prone class. Then the doubtful edits are set apart."""
+        for block in batches(checked, REACH, lambda one: len(one[0].prose.text) + 50):
+            lengths = [len(feedback.prose.text) for feedback, _ in block]
+            weighed = among_classmates([feedback.edits for feedback, _ in block], lengths, self.writers)
+            for (feedback, found), edits in zip(block, weighed, strict=True):
+                shown = [edit for edit in edits if edit.confidence >= self.min_confidence]
+                doubtful = [edit for edit in edits if edit.confidence < self.min_confidence]
+                yield replace(feedback, edits=shown, doubtful=doubtful), found
+
+    def _check(self, essays: list[str | Essay]) -> list[_Alone]:
         texts = list(map(writers_own, essays))
         written = working_copy(texts)
         proses = proses_of(essays, written)
         if not len(written.chars):
             return [(Feedback(prose, [], []), []) for prose in proses]
         surveyed = survey(self.wfst, written, self.protected)
-        found = self._find(surveyed, texts)
-        shown = doubts = settled(written, found, self.protected)
-        if self.floor < self.min_confidence:
-            shown = settled(
-                written, [f for f in found if f.confidence >= self.min_confidence], self.protected
-            )
-        feedback = self._edit(surveyed, proses, texts, shown)
+        found = settled(written, self._find(surveyed, texts), self.protected)
+        feedback = self._edit(surveyed, proses, texts, found)
         if self.writers == "learner":
-            words = vocabularies(surveyed, proses, [own.edits for own in feedback])
+            shown = [
+                [edit for edit in own.edits if edit.confidence >= self.min_confidence] for own in feedback
+            ]
+            words = vocabularies(surveyed, proses, shown)
             feedback = [replace(own, vocabulary=used) for own, used in zip(feedback, words, strict=True)]
+        doubts = [one for one in found if bars_praise(one)]
         praisable = candidates(surveyed, self.wfst.graph.unigrams, proses, doubts, self.writers == "learner")
         return list(zip(feedback, praisable, strict=True))
 
     def _edit(
-        self, surveyed: Survey, proses: list[Prose], texts: list[str], shown: list[RawEdit]
+        self, surveyed: Survey, proses: list[Prose], texts: list[str], found: list[RawEdit]
     ) -> list[Feedback]:
         """The `texts` have blanks for what is not to be checked."""
         written = surveyed.text
         mended, bounds = written.chars.copy(), written.text_bounds.tolist()
         findings: list[list[RawEdit]] = [[] for _ in texts]
-        for finding in shown:
+        for finding in found:
             findings[bisect_right(bounds, finding.start) - 1].append(finding)
-            if finding.type == "character":
+            if finding.type == "character" and finding.confidence >= self.min_confidence:
                 mended[finding.start : finding.end] = code_points(finding.suggested or "")
         awkward = awkward_spans(self.wfst, replace(written, chars=mended), surveyed.paths, self.rule)
         feedback = []
@@ -131,7 +148,9 @@ class Checker:
     def _find(self, surveyed: Survey, texts: list[str]) -> list[RawEdit]:
         batch = TextBatch(surveyed, texts, self.encoder.read(surveyed.text) if self.encoder else None)
         return [
-            replace(one, source=name) for name, finder in self.finders.items() for one in finder.find(batch)
+            replace(one, source=one.source or name)
+            for name, finder in self.finders.items()
+            for one in finder.find(batch)
         ]
 
 

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from clsi.feedback import MIN_CONFIDENCE
 from clsi.feedback.results import Correction, Edit, RawEdit
 from clsi.messages import Message
 from clsi.text.characters import PUNCTUATION, as_text, kinds_of
@@ -16,7 +17,7 @@ _PHRASE = 4  # characters on each side that settle a traditional form: 头发 is
 
 
 def settled(text: Normalised, findings: Iterable[RawEdit], protected: Sequence[str]) -> list[RawEdit]:
-    """Those that overlap no protected word, wrong character or surer finding, in order of place."""
+    """Those that overlap no protected word, likely wrong character or surer finding, in order of place."""
     # Gaps and characters alternate here, so that an insertion, too, has a place of its own.
     taken = np.zeros(2 * len(text.chars) + 1, bool)
     for first, string in zip(text.text_bounds.tolist(), text.strings() if protected else (), strict=False):
@@ -25,12 +26,20 @@ def settled(text: Normalised, findings: Iterable[RawEdit], protected: Sequence[s
             while (place := string.find(word, place + 1)) >= 0:
                 taken[_covered(first + place, first + place + len(word))] = True
     kept = []
-    for finding in sorted(findings, key=lambda f: (f.type != "character", -f.confidence, f.start)):
+    for finding in sorted(findings, key=_precedence):
         covered = taken[_covered(finding.start, finding.end)]
         if not covered.any():
             covered[:] = True
             kept.append(finding)
     return sorted(kept, key=lambda finding: (finding.start, finding.end))
+
+
+def _precedence(finding: RawEdit) -> tuple[bool, float, int]:
+    return (
+        finding.type != "character" or finding.confidence < MIN_CONFIDENCE,
+        -finding.confidence,
+        finding.start,
+    )
 
 
 def _covered(start: int, end: int) -> slice:
@@ -56,7 +65,17 @@ class Manuscript:
         first, last = finding.start - self.first, finding.end - self.first
         start, end = self._span(first, last)
         found = "".join(self.given[offset] for offset in self.offsets[first:last])
-        fix = finding.suggested and self._as_writer_would(finding.suggested, first, last, found)
+        fix = finding.suggested
+        if fix and not finding.verbatim:
+            fix = self._as_writer_would(fix, first, last, found)
+        if fix and found and finding.type == "punctuation" and fix.startswith(found):
+            start, fix = end, fix.removeprefix(found)  # at a text's end, a finder has no gap to point to
+            found = ""
+        if fix and found.isascii() and found.isalpha():  # the spaces around Latin letters go with them
+            start, end = (
+                len(self.given[:start].rstrip(" ")),
+                len(self.given) - len(self.given[end:].lstrip(" ")),
+            )
         quoted = {name: self._quoted(value) for name, value in finding.parameters.items()}
         message = Message(finding.message, **{"found": found, "suggested": fix} | quoted)
         if fix and len(fix) == len(found):  # a space or a line break inside the word stays where it is

@@ -4,14 +4,14 @@ from collections.abc import Callable
 from typing import NamedTuple, Protocol
 
 from clsi.feedback.grammar.learners.finder import LearnerFinder
+from clsi.feedback.grammar.learners.keyboard import KeyboardFinder
 from clsi.feedback.grammar.natives.finder import SentenceFinder
 from clsi.feedback.results import RawEdit
+from clsi.feedback.slips.finder import SlipFinder
 from clsi.feedback.spelling.finder import SpellingFinder
 from clsi.feedback.text_batch import TextBatch
 from clsi.wfst.confusions import Confusions
 from clsi.wfst.transducer import Wfst
-
-_SURE = 0.85  # a rule for native pupils serves learners too from this confidence up
 
 
 class Finder(Protocol):
@@ -27,10 +27,19 @@ class Remit(NamedTuple):
     floor: float  # the least confidence that is worth reporting
     writers: str
 
+    @property
+    def learners(self) -> bool:
+        return self.writers == "learner"
 
-# By the name that its edits carry as their `source`. A row gives None where its finder has nothing to do.
+
+# By the name that its edits carry as their `source`, unless they name another.
+# A row gives None where its finder has nothing to do.
 FINDERS: dict[str, Callable[[Remit], Finder | None]] = {
-    "spelling": lambda remit: SpellingFinder(remit.wfst, remit.confusions, remit.floor, remit.writers),
-    "grammar": lambda remit: LearnerFinder(remit.wfst, remit.floor) if remit.writers == "learner" else None,
-    "rules": lambda remit: SentenceFinder(_SURE if remit.writers == "learner" else remit.floor),
+    "slips": lambda remit: None if remit.learners else SlipFinder(remit.wfst, remit.confusions, remit.floor),
+    "spelling": lambda remit: (
+        SpellingFinder(remit.wfst, remit.confusions, remit.floor) if remit.learners else None
+    ),
+    "grammar": lambda remit: LearnerFinder(remit.wfst, remit.floor) if remit.learners else None,
+    "keyboard": lambda remit: KeyboardFinder() if remit.learners else None,
+    "rules": lambda remit: SentenceFinder(remit.floor),
 }

@@ -26,6 +26,7 @@ class RawEdit:
     message: str  # a catalogue key. The checker fills in {found} and {suggested}, in the writer's script
     parameters: Mapping[str, Any] = field(default_factory=dict)  # any others; Chinese ones are simplified
     source: str = ""  # the finder's name, which the checker fills in
+    verbatim: bool = False  # whether `suggested` is in the form to be written, whatever the writer's script
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,8 @@ class CommentWriter(Protocol):
 def _from_findings(script: Script) -> Message | None:
     script = script.without_reader
     praise = [Praise(one.start, one.end, one.type) for one in script.praise if one.type in PRAISE_KINDS]
-    return draft_comment(script.prose, script.edits, praise, script.vocabulary)
+    doubtful = [one for one in script.findings if one.tentative and one.decision is None]
+    return draft_comment(script.prose, script.edits, praise, script.vocabulary, doubtful)
 
 
 def _from_reader(script: Script) -> Message | None:

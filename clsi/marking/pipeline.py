@@ -54,6 +54,7 @@ def checked(checker: Checker, scripts: Iterable[Script]) -> Iterator[Script]:
             yield script
             continue
         found = [*map(Finding.of_edit, feedback.edits), *map(Finding.of_praise, feedback.praise)]
+        found += [Finding.of_edit(edit, tentative=True) for edit in feedback.doubtful]
         findings = [
             *script.findings,
             *(one for one in found if is_plainly_written(script.essay, one.start, one.end)),

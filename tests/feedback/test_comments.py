@@ -77,10 +77,17 @@ def test_a_rejected_edit_leaves_the_comment_and_an_added_one_unseats_praise(chec
     assert "小船" not in comment
 
 
-def test_with_an_error_in_every_sentence_a_sound_clause_still_has_its_merit():
-    text = "他小心翼翼地打开了盒子，里面的糖以经化了。"
-    assert quotes(draft_comment(text, [edit(text, "以", "已", "character")], []).to("zh"))[0] == "小心翼翼"
-    assert quotes(draft_comment(text, [edit(text, "打开", "揭开")], []).to("zh"))[0] != "小心翼翼"
+def test_nothing_is_praised_in_a_sentence_with_an_error_or_a_doubt():
+    text = PLAIN + "田里是绿油油的麦子，都以经长高了。"
+    doubt, mark = edit(text, "以", "已", "character", 0.25), edit(text, "，都", "。都", "punctuation", 0.25)
+    assert "绿油油" in draft_comment(text, [], [], None, [mark])
+    assert "绿油油" not in draft_comment(text, [], [], None, [doubt])
+    assert "绿油油" not in draft_comment(text, [replace(doubt, confidence=0.9)], [])
+
+
+def test_a_learner_is_not_praised_for_hard_words_that_may_be_misused(learners):
+    comment = comment_by(learners, "最近很多商店一连破产，我很担心。我的朋友以至于家人都在找工作。")
+    assert not {"一连", "以至于"} & set(quotes(comment))
 
 
 def test_two_lines_are_not_called_one_long_sentence():

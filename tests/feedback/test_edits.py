@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from clsi.errors import ClsiError
-from clsi.feedback import WRITERS
+from clsi.feedback import DOUBTFUL, WRITERS
 from clsi.feedback.checker import Checker
 from clsi.feedback.edits import Manuscript, applied, settled
 from clsi.feedback.results import RawEdit
@@ -112,10 +112,12 @@ def test_the_edits_are_the_only_changes_and_never_overlap(checker, writers, text
         assert all(0 <= s.start < s.end <= len(text) and 0 <= s.severity <= 1 for s in feedback.awkward)
 
 
-def test_a_text_is_judged_alone_whatever_its_batch(checker):
+def test_a_text_is_judged_alike_in_any_batch_and_classmates_take_no_finding_away(checker):
     texts = ["我很高心，大约", "十个左右，以经好了“", "", FAULTY * 3]
-    alone = [checker.check([text])[0] for text in texts]
-    assert Checker(checker.wfst, jobs=2).check(texts * 700) == alone * 700
+    together = Checker(checker.wfst, jobs=2).check(texts * 700)
+    assert [own.revised for own in together] == [own.revised for own in together[:4]] * 700
+    for text, own in zip(texts, together, strict=False):
+        assert set(changes(checker, text)) <= {(edit.start, edit.end, edit.suggested) for edit in own.edits}
 
 
 def test_names_and_a_teachers_comment_are_not_checked(checker):
@@ -125,21 +127,17 @@ def test_names_and_a_teachers_comment_are_not_checked(checker):
     assert feedback.revised == text.replace("以", "已", 1).replace("心，", "兴，")
 
 
-def test_only_the_sure_rules_serve_learners(checker):
-    text = "我们要防止这类事故不再发生。即使天很冷，但是他坚持晨跑。"
-
-    def messages(writers):
-        return {edit.message.key for edit in Checker(checker.wfst, writers=writers).check([text])[0].edits}
-
-    assert messages("native") == {"faults.negated_twice", "faults.even_if"}
-    assert messages("native") & messages("learner") == {"faults.negated_twice"}
-
-
 def test_a_higher_confidence_keeps_a_subset(checker, examples):
     text = (examples / "essay.txt").read_text(encoding="utf-8")
     low, high = (Checker(checker.wfst, min_confidence=p).check([text])[0].edits for p in (0.02, 0.6))
     assert high == [edit for edit in low if edit.confidence >= 0.6]
     assert 0 < len(high) < len(low)
+
+
+def test_the_doubtful_edits_are_those_that_a_lower_confidence_would_add(checker, examples):
+    text = (examples / "essay.txt").read_text(encoding="utf-8")
+    usual, low = (Checker(checker.wfst, min_confidence=p).check([text])[0] for p in (0.9, DOUBTFUL))
+    assert usual.doubtful == [edit for edit in low.edits if edit.confidence < 0.9] != []
 
 
 def test_bad_settings_are_refused(checker):

@@ -21,7 +21,7 @@ WRONG = Message("spelling_alone.homophone", found="在", suggested="再")
 EDITS = [
     Edit(3, 3, "和", "missing", 0.7, Message("faults.typed_twice", found=MARKUP)),
     Edit(5, 6, "再", "character", 0.9, WRONG),
-    Edit(7, 8, None, "punctuation", 0.6, Message("faults.run_on", commas=12)),
+    Edit(7, 8, None, "punctuation", 0.6, Message("slips.stop")),
     Edit(9, 10, "兴", "character", 0.8, WRONG),
     Edit(10, 12, "", "redundant", 0.999, Message("faults.typed_twice", found="极了")),
 ]
@@ -63,7 +63,7 @@ def test_every_kind_of_edit_is_marked_and_explained(report, visit):
     assert changes == ["add 和", "在 → 再", "look again", "心 → 兴", "delete 极了"]
     assert page.locator("#essay-1 .edits span").all_text_contents() == [e.message.to("en") for e in EDITS]
     assert page.inner_text("#types > li > div") == "Wrong character\n×4 in 2 essays"
-    assert "一逗到底" in visit(report("zh")).text_content("#essay-1 .edits")
+    assert "该用句号" in visit(report("zh")).text_content("#essay-1 .edits")
 
 
 def test_the_class_is_counted():

@@ -17,6 +17,20 @@ def fit_trees(samples: list[Sample], names: list[str], trees: int, leaves: int) 
     right, weights = (np.concatenate([getattr(s, name) for s in samples]) for name in ("right", "weights"))
     easy = ~right & (np.concatenate([sample.evidence["merit"] for sample in samples]) < _EASY)
     weights[easy] *= _THINNING * (np.arange(easy.sum()) % _THINNING == 0)
+    return grow(rows, right, weights, names, trees, leaves)
+
+
+def grow(
+    rows: np.ndarray,
+    right: np.ndarray,
+    weights: np.ndarray,
+    names: list[str],
+    trees: int,
+    leaves: int,
+    smallest: int = 60,
+    shrinking: float = 10,
+) -> dict[str, Any]:
+    """A leaf has the `smallest` number of rows or more, and `shrinking` is the L2 penalty on its value."""
     rising = [
         name.endswith(("gain", "odds")) or name.startswith(("slip", "lead", "blend", "merit"))
         for name in names
@@ -25,8 +39,8 @@ def fit_trees(samples: list[Sample], names: list[str], trees: int, leaves: int) 
         max_iter=trees,
         learning_rate=0.06,
         max_leaf_nodes=leaves,
-        min_samples_leaf=60,
-        l2_regularization=10,
+        min_samples_leaf=smallest,
+        l2_regularization=shrinking,
         max_features=0.3,
         max_bins=63,
         monotonic_cst=np.array(rising, int),

@@ -65,7 +65,7 @@ def report(samples: list[Sample], log_odds: list[np.ndarray]) -> None:
     print("LM       confidence  lenient F1  false alarms  recall  suggestions right")
     for lm in dict.fromkeys(sample.lm for sample in samples):
         own = [
-            (sample, confidences(sample.text, sample.candidates, sample.evidence, odds, native=False))
+            (sample, confidences(sample.text, sample.candidates, sample.evidence, odds))
             for sample, odds in zip(samples, log_odds, strict=True)
             if sample.lm == lm and not sample.lesson.native
         ]

@@ -6,11 +6,12 @@ from itertools import chain, islice
 from clsi.feedback.comments.craft import crafts
 from clsi.feedback.comments.habits import habits, repeats
 from clsi.feedback.comments.mending import Mend, mends
-from clsi.feedback.comments.merits import any_idioms, merits
+from clsi.feedback.comments.merits import merits
 from clsi.feedback.comments.next_steps import for_learners, for_pupils
 from clsi.feedback.comments.patterns import pair, patterns
 from clsi.feedback.comments.revision import closing_wish, is_addressed, longest_paragraph, second_looks
 from clsi.feedback.comments.voice import Said, Voice
+from clsi.feedback.praise.candidates import bars_praise
 from clsi.feedback.prose import Prose, is_clear
 from clsi.feedback.results import Edit, Praise, Vocabulary
 from clsi.messages import Message
@@ -23,15 +24,19 @@ _PUPILS_PAIRS = ["even", "necessity", "correction", "addition"]  # the others ar
 
 
 def draft_comment(
-    prose: Prose, edits: Sequence[Edit], praise: Sequence[Praise], vocabulary: Vocabulary | None = None
+    prose: Prose,
+    edits: Sequence[Edit],
+    praise: Sequence[Praise],
+    vocabulary: Vocabulary | None = None,
+    doubtful: Sequence[Edit] = (),
 ) -> Message | None:
     """The same arguments give the same comment. A `vocabulary` makes it one for a learner.
 
-    Praise is passed over where one of the `edits` is in its sentence.
+    Nothing is praised in a sentence that has one of the `edits`, or a `doubtful` one.
     """
     if prose.han < max(FEWEST, prose.letters):
         return None
-    faulty = prose.faulty(edits)
+    faulty = prose.faulty([*edits, *filter(bars_praise, doubtful)])
     places = {one: prose.places(one.start, one.end) for one in praise}
     places = {one: span for one, span in places.items() if span[0] < span[1] and is_clear(*span, faulty)}
     voice = Voice(prose, faulty, list(places.values()))
@@ -40,10 +45,6 @@ def draft_comment(
     good = list(islice(merits(voice, places), 1 if len(to_mend) == 2 else 2))
     lesser = _lesser(voice, vocabulary)
     good += islice(lesser, max(2 - len(to_mend), 1, len(good)) - len(good))
-    if not good and faulty:  # a word may still be well chosen, in a clause that is sound
-        clauses = [prose.clause(*prose.places(edit.start, edit.end)) for edit in edits]
-        lenient = Voice(prose, clauses, [])
-        good += islice(chain(_lesser(lenient, vocabulary), any_idioms(lenient)), 1)
 
     said = good + [mend.said for mend in to_mend[:1]]
     said += [voice.say("comment.also", sentence=mend.said) for mend in to_mend[1:]]

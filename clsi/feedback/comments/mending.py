@@ -83,10 +83,11 @@ def _topic(prose: Prose, placed: _Placed) -> str | None:
         if edit.confidence < _SURE_ALONE and (particle or not word):
             return None
         return "particle" if particle and not word else "character"
-    if edit.type == "punctuation" and edit.suggested is None:
-        if found == "，" and prose.text.count("，", *prose.sentence(start)) >= _RUN_ON_COMMAS:
+    if edit.type == "punctuation":
+        breaks = found == "，" and edit.suggested in (None, "。")
+        if breaks and prose.text.count("，", *prose.sentence(start)) >= _RUN_ON_COMMAS:
             return "run_on"
-        if found in ('"', "'"):
+        if found in ('"', "'") and edit.suggested is None:
             return "quotes"
     if (
         edit.suggested == ""

@@ -6,12 +6,9 @@ from collections.abc import Iterator, Mapping
 from clsi.feedback.comments.voice import Said, Voice
 from clsi.feedback.praise import idioms
 from clsi.feedback.praise.similes import is_sure
-from clsi.feedback.prose import is_clear
 from clsi.feedback.results import Praise
-from clsi.text.characters import code_points
 
 _LONGEST_QUOTE = 44  # characters; of a longer passage, the opening is quoted
-_MOST_IDIOMS = 20  # that are looked at
 _INNER_PAUSE = re.compile("[，；。！？]")
 
 
@@ -26,14 +23,6 @@ def merits(voice: Voice, places: Mapping[Praise, tuple[int, int]]) -> Iterator[S
             yield voice.say(f"comment.{kind}", passage=_passage(voice, start, end))
     if own := [span for one, span in places.items() if one.kind == "idiom"]:
         yield _idioms(voice, own[:2])
-
-
-def any_idioms(voice: Voice) -> Iterator[Said]:
-    """For an essay with nothing else: idioms in its sound clauses."""
-    starts = idioms.idiom_starts(code_points(voice.prose.text))[:_MOST_IDIOMS]
-    used = [(start, end) for start, end, _ in idioms.in_use(voice.prose, starts)]
-    if spans := [span for span in used if is_clear(*span, voice.barred)][:2]:
-        yield _idioms(voice, spans)
 
 
 def _passage(voice: Voice, start: int, end: int) -> Said:

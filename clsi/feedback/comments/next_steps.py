@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from clsi.feedback.comments.habits import crutch, long_paragraph
-from clsi.feedback.comments.revision import closing_wish, is_addressed
+from clsi.feedback.comments.revision import NOTICE, closing_wish, is_addressed
 from clsi.feedback.comments.voice import Said, Voice
 
 _DEGREE = "(?:很|非常|十分|特别|无比)"
@@ -31,7 +31,6 @@ _ADDRESS = 80  # characters in which a speech says that it is one
 _FULL_PARAGRAPH = 270  # characters
 _SHORT = 250  # characters of an essay
 _NOTE = 120  # characters; a shorter text has no room for a new pattern
-_NOTICE = re.compile("请.{0,12}(?:联[系络]|电话|打给)|启事|通知|请假")
 _ADDRESSED = 3  # times that a note says 你
 _OFTEN = 6  # times that a learner writes 很
 
@@ -106,7 +105,7 @@ def _more(voice: Voice) -> Iterator[Said]:
     """A note to somebody is as long as it needs to be."""
     text = voice.prose.text
     note = (
-        is_addressed(voice.prose) or text.count("你") + text.count("您") >= _ADDRESSED or _NOTICE.search(text)
+        is_addressed(voice.prose) or text.count("你") + text.count("您") >= _ADDRESSED or NOTICE.search(text)
     )
     if voice.prose.han < _SHORT and not note:
         yield voice.say("comment.try_expanding", length=round(voice.prose.han, -1))

@@ -8,7 +8,9 @@ from clsi.feedback.comments.craft import signposts
 from clsi.feedback.comments.voice import Said, Voice
 from clsi.feedback.prose import is_clear
 from clsi.feedback.results import HSK_LEVELS, Vocabulary
+from clsi.feedback.spelling.lexicon import NOUN, lexicon
 from clsi.feedback.vocabulary import has_hard_character
+from clsi.text.characters import code_points
 
 _LOWEST_NOTABLE = "4"  # HSK level
 _OVERUSED = 4  # times; a link that comes so often is not praised
@@ -84,7 +86,10 @@ def pair(voice: Voice, names: list[str]) -> Iterator[Said]:
 
 
 def _words(voice: Voice, vocabulary: Vocabulary) -> Iterator[Said]:
-    """Two or three of the highest levels. One of easy characters may be a chance pair, as 十分 is."""
+    """Two or three of the highest levels. One of easy characters may be a chance pair, as 十分 is.
+
+    Only nouns are named: a learner's harder verbs, adverbs and conjunctions are too often misused.
+    """
     prose = voice.prose
     chosen: dict[str, str] = {}
     for level in reversed(HSK_LEVELS[HSK_LEVELS.index(_LOWEST_NOTABLE) :]):
@@ -95,6 +100,7 @@ def _words(voice: Voice, vocabulary: Vocabulary) -> Iterator[Said]:
                 offset >= 0
                 and len(chosen) < 3
                 and has_hard_character(prose.text[start:end])
+                and lexicon().part(code_points(prose.text[start:end])[None])[0] == NOUN
                 and not _BY_ROTE.match(prose.text, start)
                 and is_clear(start, end, voice.barred)
             ):

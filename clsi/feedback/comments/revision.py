@@ -18,6 +18,7 @@ _AUDIENCE = re.compile("们|大家|各位")
 _ADDRESS, _ENDING = 14, 70  # characters
 _SPOKEN_TO = re.compile("[你您]|谢谢")
 _WISH = re.compile("祝|此致|敬礼|敬上|保重|愿你|愿您|希望[你您]|平安|健康|快乐")
+NOTICE = re.compile("请.{0,12}(?:联[系络]|电话|打给)|启事|通知|请假|遗失|捡到")
 _LIKELY = 0.6  # the confidence of an edit that is worth a second look
 _LONGEST_CLAUSE = 20
 _SUBJECT = re.compile("[我他她它]们?(?!的)")
@@ -35,7 +36,7 @@ def is_addressed(prose: Prose) -> bool:
 def closing_wish(voice: Voice) -> Iterator[Said]:
     text = voice.prose.text
     to_one = is_addressed(voice.prose) and not _AUDIENCE.search(text, 0, _ADDRESS)
-    if to_one and _SPOKEN_TO.search(text) and not _WISH.search(text[-_ENDING:]):
+    if to_one and _SPOKEN_TO.search(text) and not NOTICE.search(text) and not _WISH.search(text[-_ENDING:]):
         yield voice.say("comment.try_wish")
 
 

@@ -9,12 +9,13 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
+from clsi.feedback import DOUBTFUL, MIN_CONFIDENCE
 from clsi.feedback.praise import idioms
 from clsi.feedback.praise.parallelism import parallels
 from clsi.feedback.praise.quotations import quotations
 from clsi.feedback.praise.similes import SURE, similes
 from clsi.feedback.prose import Prose, is_clear
-from clsi.feedback.results import RawEdit
+from clsi.feedback.results import Edit, RawEdit
 from clsi.feedback.spelling.guards import Survey
 
 S = TypeVar("S", bound=tuple)
@@ -34,6 +35,11 @@ class Candidate(NamedTuple):
     kind: str
     merit: float
     doubtful: bool  # it has rare characters that make no word, or is barely a simile
+
+
+def bars_praise(error: RawEdit | Edit) -> bool:
+    """A doubt is enough, unless it is only of a mark."""
+    return error.confidence >= (MIN_CONFIDENCE if error.type == "punctuation" else DOUBTFUL)
 
 
 def candidates(

@@ -49,9 +49,9 @@ class Candidates(NamedTuple):
     def widths(self) -> np.ndarray:
         return 1 + (self.seconds > 0)
 
-    def spaced(self, text: Normalised) -> np.ndarray:
+    def spaced(self, text: Normalised, gap: int = 1) -> np.ndarray:
         """The places, with a gap between sentences, so that no sentence sways its neighbour."""
-        return self.places + np.searchsorted(text.sentence_bounds, self.places, side="right")
+        return self.places + gap * np.searchsorted(text.sentence_bounds, self.places, side="right")
 
     def write(self, chars: np.ndarray, places: np.ndarray) -> None:
         """Make the substitutions in `chars`, each at its entry in `places`."""

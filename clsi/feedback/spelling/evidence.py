@@ -118,7 +118,7 @@ def _first_look(
         "meant fluency": meant.scores / np.diff(meant.steps["end"][meant.sentence_bounds[1:] - 1], prepend=0),
     }
     for side, own in windows.items():
-        columns = _from_dictionary(own) | _from_usage(usage, own[:, REACH - 2 : REACH + 3])
+        columns = from_dictionary(own) | from_usage(usage, own[:, REACH - 2 : REACH + 3])
         columns["particle"] = np.select([own[:, REACH] == ord(char) for char in PARTICLES], [1, 2, 3])
         evidence |= {f"{side} {name}": column for name, column in columns.items()}
     for name in ("split", "character model", "in word", "pairs"):
@@ -188,7 +188,7 @@ def _spellings(paths: Paths, steps: np.ndarray) -> np.ndarray:
     return np.where(letters < paths.steps["end"][steps, None], paths.corrected.take(letters, mode="clip"), 0)
 
 
-def _from_dictionary(windows: np.ndarray) -> Evidence:
+def from_dictionary(windows: np.ndarray) -> Evidence:
     frequencies = lexicon().frequencies(windows)
     covering = {run: column for run, column in frequencies.items() if run[0] <= REACH < run[1]}
     by_length = [
@@ -206,7 +206,7 @@ def _from_dictionary(windows: np.ndarray) -> Evidence:
     }
 
 
-def _from_usage(usage: Usage, windows: np.ndarray) -> Evidence:
+def from_usage(usage: Usage, windows: np.ndarray) -> Evidence:
     """`windows` are five characters wide."""
     counts = usage.counts(windows)
     return {

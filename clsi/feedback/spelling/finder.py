@@ -1,11 +1,13 @@
 """Finding wrong characters."""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
+
+import numpy as np
 
 from clsi.feedback.results import RawEdit
 from clsi.feedback.spelling.alike import shipped_alike
-from clsi.feedback.spelling.candidates import winners
+from clsi.feedback.spelling.candidates import Candidates, winners
 from clsi.feedback.spelling.cloze import cloze
 from clsi.feedback.spelling.confidence import learned, weigh
 from clsi.feedback.spelling.explain import explanation, word_at
@@ -18,9 +20,6 @@ from clsi.text.characters import code_points
 from clsi.wfst.confusions import Confusions
 from clsi.wfst.excerpts import mended_paths
 from clsi.wfst.transducer import Wfst
-
-if TYPE_CHECKING:
-    from clsi.encoders.characters import Reading
 
 
 class _Mend(NamedTuple):
@@ -38,22 +37,25 @@ def _overrule(mends: dict[int, _Mend], place: int, mend: _Mend) -> None:
 
 
 class SpellingFinder:
-    """A table of `confusions` replaces the shipped candidates. `writers` are native or learner."""
+    """A table of `confusions` replaces the shipped candidates. `find` is for learners' texts."""
 
-    def __init__(
-        self, wfst: Wfst, confusions: Confusions | None, min_confidence: float, writers: str = "native"
-    ) -> None:
-        self.wfst, self.min_confidence, self.native = wfst, min_confidence, writers == "native"
+    def __init__(self, wfst: Wfst, confusions: Confusions | None, min_confidence: float) -> None:
+        self.wfst, self.min_confidence = wfst, min_confidence
         self.alike = shipped_alike() if confusions is None else shipped_alike().replaced_by(confusions)
         for read in (lexicon, cloze, learned):
             read()  # once, before any thread wants it
 
     def find(self, batch: TextBatch) -> list[RawEdit]:
-        """A finding for each wrong character, in order of place."""
-        surveyed = batch.surveyed
-        mends = self._weighed(surveyed, batch.reading)
+        weighed = weigh(self.wfst, self.alike, batch.surveyed, batch.reading)
+        return self.findings(batch.surveyed, *weighed, native=False)
+
+    def findings(
+        self, surveyed: Survey, candidates: Candidates, confidences: np.ndarray, native: bool
+    ) -> list[RawEdit]:
+        """One for each wrong character, in order of place: the winning candidates, and what rules settle."""
+        mends = self._winners(surveyed, candidates, confidences)
         self._settle_particles(surveyed, mends)
-        for start, word, confidence in taught_slips(self.alike, surveyed, self.native):
+        for start, word, confidence in taught_slips(self.alike, surveyed, native):
             for place, char in enumerate(code_points(word).tolist(), start):
                 if char == surveyed.text.chars[place]:
                     mends.pop(place, None)
@@ -64,8 +66,7 @@ class SpellingFinder:
         }
         return self._explained(surveyed, sure) if sure else []
 
-    def _weighed(self, surveyed: Survey, reading: "Reading | None") -> dict[int, _Mend]:
-        candidates, confidences = weigh(self.wfst, self.alike, surveyed, reading, self.native)
+    def _winners(self, surveyed: Survey, candidates: Candidates, confidences: np.ndarray) -> dict[int, _Mend]:
         mends = {}
         for index in winners(surveyed.text, candidates, confidences, self.min_confidence):
             chars = [char for char in (candidates.meant[index], candidates.seconds[index]) if char]

@@ -19,11 +19,11 @@ from clsi.wfst.transducer import Wfst
 
 # Text converted from traditional characters often keeps 著 where simplified writing has 着.
 _LEFTOVER = re.compile("著(?<![显名巨原土编专论卓昭所译遗]著)(?![名作称述])")
-_NUMERALS = "〇零一二两三四五六七八九十百千万亿"
+NUMERALS = "〇零一二两三四五六七八九十百千万亿"
 # These run over lines of one sentence each. A pattern is searched for quickly if it starts with a character.
 _FIXED = re.compile(
-    f"(?=[{_NUMERALS}第《其老]|.·)"
-    f"(?:(?!一[一两])[{_NUMERALS}]{{2,}}|第[{_NUMERALS}]"
+    f"(?=[{NUMERALS}第《其老]|.·)"
+    f"(?:(?!一[一两])[{NUMERALS}]{{2,}}|第[{NUMERALS}]"
     "|[二两三四五六七八九十](?=[个年月日天岁点次位元块名本])"
     "|《[^《》\n]{1,30}》|其[他它]|.·.|老班(?![子底]))"
 )
@@ -31,7 +31,7 @@ _FIXED = re.compile(
 _SURNAME = re.compile(
     "[王李张刘陈杨黄赵吴徐孙胡朱林郭罗郑梁"
     "宋唐韩冯邓曹彭肖董袁潘蒋蔡杜苏魏吕丁沈姚卢姜崔谭陆范汪廖贾韦邹孟秦邱尹薛]"
-    f"(?<![{_NUMERALS}0-9这那每几半哪太课易考家].)"
+    f"(?<![{NUMERALS}0-9这那每几半哪太课易考家].)"
 )
 _BEFORE_NAME = re.compile(
     "(?:，名(?![字为声气人次著单])|名叫|名字[叫是]|我[叫姓]|他[叫姓]|她[叫姓])(?![我你他她了])"
@@ -55,9 +55,19 @@ _TRADITIONAL_USES = [
     "纪记",
     "惟唯",
     "彷仿",
+    "采彩",
 ]
 # These combine freely, as in 想通 and 摘到, so an LM has seen few of the pairs.
 _PLAIN_VERBS, _RESULTS = "想看听读学找摘捡搬挖抓猜", "通透懂完到"
+# A written character and a meant one, and what follows the first where it is right as it stands.
+_RIGHT_BEFORE = {
+    "哪那": re.compile(
+        "[^，。！？]{0,30}(?<!吗)？|[^，。！？]{0,5}[都也]|[^，。！？]{1,4}[不没][^，。！？]*！"
+    ),  # it asks, or means any
+    "得地": re.compile("[跳蹦叫哭笑]了?起来"),  # 高兴得跳了起来
+    "在再": re.compile("是否|于"),
+    "甚什": re.compile("么"),  # dictionaries of both scripts list it
+}
 _PRONOUNS = "他她它"
 _WOMAN = re.compile("她|妈|母亲|姐|妹|奶奶|外婆|阿姨|姑|女(?!们)|太太|妻|老婆")
 _MAN = re.compile("他(?!们)|爸|父亲|哥|弟|爷|外公|叔|舅|男|先生|丈夫|老公|儿子")
@@ -133,16 +143,22 @@ def _new_names(text: Normalised, lines: Lines, alone: np.ndarray) -> list[list[i
 
 
 def permitted(text: Normalised, candidates: Candidates) -> np.ndarray:
-    """Rule out numbers for numbers, traditional usage, a verb before its result, and unfounded pronouns."""
+    """Rule out numbers for numbers, traditional usage, what the next words bear out, unfounded pronouns."""
     pairs = np.stack([text.chars[candidates.places], candidates.meant])
     numbers, variants, pronouns = (
-        np.isin(pairs, code_points(chars)).all(axis=0) for chars in (_NUMERALS, "著着", _PRONOUNS)
+        np.isin(pairs, code_points(chars)).all(axis=0) for chars in (NUMERALS, "著着", _PRONOUNS)
     )
     texts = np.searchsorted(text.text_bounds, candidates.places, side="right") - 1
     variants |= text.traditional[texts] & np.isin(keys_of(pairs.T), keys_of_strings(_TRADITIONAL_USES))
     following = text.chars.take(candidates.places + 1, mode="clip")
     results = np.isin(pairs[0], code_points(_PLAIN_VERBS)) & np.isin(following, code_points(_RESULTS))
     allowed = ~(numbers | variants | results)
+    for index in np.flatnonzero(np.isin(keys_of(pairs.T), keys_of_strings(list(_RIGHT_BEFORE)))):
+        place = candidates.places[index]
+        limit = text.sentence_bounds[np.searchsorted(text.sentence_bounds, place, side="right")]
+        allowed[index] = not _RIGHT_BEFORE[as_text(pairs[:, index])].match(
+            as_text(text.chars[place + 1 : limit])
+        )
     plural = (following == ord("们")) & (candidates.places + 1 < text.text_bounds[texts + 1])
     open_to_doubt = pronouns & ~plural & (pairs != ord("它")).all(axis=0)  # things need no introduction
     allowed[pronouns] = False

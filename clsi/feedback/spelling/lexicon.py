@@ -15,7 +15,7 @@ from clsi.text.normalise import bounds_of
 
 # Parts of speech by the start of jieba's tag, like ones side by side. 0 is for what the dictionary lacks.
 _PARTS = ("nr", "ns nt nz", "n s t f", "r", "m q", "vn an", "v", "p c", "d ad", "a b", "z i l o", "")
-PERSON, PLACE = 1, 2
+PERSON, PLACE, NOUN = 1, 2, 3
 VERBS, MODIFIERS, SET_PHRASE = (6, 7), (9, 10, 11), 11
 _RAREST = -8.5  # the log10 probability of a character that is no word
 _STRAY = 0.7  # log10 of a frequency up to which one of jieba's names may be a misspelt word

@@ -5,7 +5,7 @@ from re import _parser
 import pytest
 
 from clsi.feedback import MIN_CONFIDENCE
-from clsi.feedback.grammar.natives.finder import COUNTS, QUOTES, RUN_ON, confidence, faults, find
+from clsi.feedback.grammar.natives.finder import COUNTS, REVERSED, UNPAIRED, confidence, faults, find
 from clsi.feedback.grammar.natives.patterns import rules
 from clsi.feedback.results import TYPES
 from clsi.feedback.spelling.guards import working_copy
@@ -57,7 +57,7 @@ def test_every_repeat_is_bounded(rule):
 
 def test_each_rule_has_its_counts():
     names = [rule.name for rule in rules()]
-    assert sorted(json.loads(COUNTS.read_bytes())) == sorted([*names, QUOTES, RUN_ON])
+    assert sorted(json.loads(COUNTS.read_bytes())) == sorted([*names, REVERSED, UNPAIRED])
     assert confidence("prevent-not") > confidence("even-if-but") > MIN_CONFIDENCE
 
 
@@ -90,7 +90,7 @@ def test_a_title_is_not_the_pupils_wording():
     ],
 )
 def test_a_quote_without_its_other_half_is_marked(example):
-    places = [finding.start for finding in found(plain(example), QUOTES)]
+    places = [finding.start for finding in found(plain(example), UNPAIRED)]
     assert places == [match.start() for match in re.finditer("【", example)]
 
 
@@ -99,18 +99,22 @@ def test_quotes_do_not_pair_across_texts():
     assert [fault.finding.start for fault in faults(working_copy(texts), texts)] == [3, 11]
 
 
-def test_a_run_on_sentence_is_marked_where_a_new_thought_starts():
-    text = (
-        "星期天一大早，天还没有亮，我就起了床，匆匆吃过早饭，背上书包出了门，路上的行人很少，"
-        "后来下起了小雨，我没有带伞，只好躲在屋檐下，等了很久很久，妈妈打着伞找来了，把我接回了温暖的家。"
-    )
-    (finding,) = found(text, RUN_ON)
-    assert text[finding.start :].startswith("，后来")
-    assert finding.parameters == {"commas": 11}
-    assert found(text.replace("很少，", "很少。")) == []
-    bound = text.replace("路上的行人很少，后来", "因为行人很少，所以我见")
-    assert bound[found(bound, RUN_ON)[0].start :].startswith("，我没有带伞")
-    assert found("园子里种着" + "又香又甜的大苹果，" * 12 + "好看极了。") == []
+@pytest.mark.parametrize(
+    ("written", "meant"),
+    [
+        ("他说：”我来了。“我们就走了。", "他说：“我来了。”我们就走了。"),
+        ("大家叫他“小胖“，也叫他”班长”。", "大家叫他“小胖”，也叫他“班长”。"),
+        ("“走吧。“”好啊。”", "“走吧。”“好啊。”"),
+        ("他說：」我來了。「", "他說：「我來了。」"),
+        ("“他叫我’小胖‘。”", "“他叫我‘小胖’。”"),
+        ("他说：“大家叫我“小胖”。”", None),
+        ("他说：“我来了。她答：“好。", None),
+        ('他说："我来了。"她答：“好。”', None),
+    ],
+)
+def test_a_quote_that_faces_the_wrong_way_is_turned(written, meant):
+    turned = {finding.start: finding.suggested for finding in found(written, REVERSED)}
+    assert "".join(turned.get(place, char) for place, char in enumerate(written)) == (meant or written)
 
 
 def test_the_same_word_twice_is_not_called_a_synonym():

@@ -1,5 +1,6 @@
 """The edits worth weighing: those that the taggers point to."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
@@ -19,6 +20,7 @@ _FAINT = 0.07  # a tag with less chance than this proposes nothing
 _FIXES = 2  # tried at each place, from the taggers and again from the fixes that the essays' teachers made
 _SWAPS = 3  # tried at each cut
 _WORDS_MOVED = 4
+_AFTER_PREPOSITION = re.compile("[^，。！？]{1,5}(?:所.|[说讲]的|来[说讲看]|而[言论]|看来)")
 
 Precedents = Mapping[str, Mapping[str, int]]  # how often teachers put each fix for each written string
 
@@ -102,7 +104,9 @@ class Proposer:
             ]
             for _, start, end in sorted(merits, reverse=True)[:_SWAPS]:
                 fix = self.string[cut:end] + self.string[start:cut]
-                if fix != self.string[start:end]:
+                # Before 你所说的 or 我看来, 就 is a preposition, and stays in front.
+                framed = self.string[start:cut] == "就" and _AFTER_PREPOSITION.match(self.string, cut)
+                if fix != self.string[start:end] and not framed:
                     yield Proposal(start, end, fix, "order", cut)
 
     def _movable(self, start: int, end: int) -> bool:

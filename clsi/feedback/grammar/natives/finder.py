@@ -10,15 +10,14 @@ from typing import NamedTuple
 import numpy as np
 
 from clsi.feedback.grammar.natives.patterns import FOLDER, matches
-from clsi.feedback.grammar.natives.quotes import unpaired_quotes
-from clsi.feedback.grammar.natives.run_ons import run_ons
+from clsi.feedback.grammar.natives.quotes import faulty_quotes
 from clsi.feedback.lines import Lines
 from clsi.feedback.results import RawEdit
 from clsi.feedback.text_batch import TextBatch
 from clsi.text.normalise import Normalised
 
 COUNTS = FOLDER / "counts.json"
-QUOTES, RUN_ON = "unpaired-quote", "run-on"
+UNPAIRED, REVERSED = "unpaired-quote", "reversed-quote"
 PRIOR_RIGHT, PRIOR_WRONG = 1.5, 0.5  # what a rule is credited with before any match of it is counted
 _TITLE = re.compile("《[^《》\n]{1,30}》")
 
@@ -67,12 +66,9 @@ def _counts() -> dict[str, tuple[float, float]]:
 def faults(text: Normalised, given: Sequence[str]) -> Iterator[Fault]:
     """Every match of every rule, as yet with no confidence. `given` are the texts as they were typed."""
     yield from _matches(text)
-    for place in unpaired_quotes(text, given):
-        yield Fault(QUOTES, RawEdit(place, place + 1, None, "punctuation", 0, "faults.unpaired_quote"))
-    for place, commas in run_ons(text):
-        yield Fault(
-            RUN_ON, RawEdit(place, place + 1, None, "punctuation", 0, "faults.run_on", {"commas": commas})
-        )
+    for place, fix in faulty_quotes(text, given):
+        rule, key = (REVERSED, "faults.reversed_quote") if fix else (UNPAIRED, "faults.unpaired_quote")
+        yield Fault(rule, RawEdit(place, place + 1, fix, "punctuation", 0, key))
 
 
 def _matches(text: Normalised) -> Iterator[Fault]:
