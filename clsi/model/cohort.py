@@ -75,16 +75,13 @@ class Cohort:
                 stock=Owners(np.union1d(finder.stock, finder.given(stock)) if stock else finder.stock),
                 batch=Owners(batch, shared_only=True),
                 training=finder.training_owners,
+                is_own_draft=self._is_own_draft,
             )
 
     def passages(self, text: Normalised, prompts: Sequence[str], rows: np.ndarray) -> list[list[Passage]]:
         if not self.finder:
             return [[] for _ in rows]
-        found = self.finder.find(text, prompts, self.others, rows, self.selves[rows])
-        return [
-            [one for one in own if one.source != "training" or not self._is_own_draft(row, one.owner)]
-            for row, own in zip(rows.tolist(), found, strict=True)
-        ]
+        return self.finder.find(text, prompts, self.others, rows, self.selves[rows])
 
     def _is_own_draft(self, row: int, owner: int) -> bool:
         """A training essay with the same id is the same pupil's, and to revise it is not to copy."""

@@ -1,7 +1,7 @@
 """Passages that are not the writer's own: shared with other essays, with stock text, or with the prompt."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
@@ -35,6 +35,7 @@ class Others(NamedTuple):
     stock: Owners
     batch: Owners
     training: Owners
+    is_own_draft: Callable[[int, int], bool]  # for an essay of the batch and a training essay
 
 
 @stored("passage-finder")
@@ -110,6 +111,12 @@ class PassageFinder:
         sampled = np.flatnonzero(self._sampled(hashes))
         match("batch", others.batch, sampled, rows)
         match("training", others.training, sampled, selves)
+        # Before shingles are joined into passages, or a phrase from elsewhere would claim the whole draft.
+        learnt = np.flatnonzero(sources == SOURCES.index("training"))
+        pairs = np.column_stack([rows[_essays_at(text, learnt)], owners[learnt]])
+        pairs, which = np.unique(pairs, axis=0, return_inverse=True)
+        own = learnt[np.array([others.is_own_draft(*pair) for pair in pairs.tolist()], bool)[which.ravel()]]
+        sources[own], owners[own] = len(SOURCES), NOBODY
         return sources, owners
 
     def _hashes(self, text: Normalised) -> np.ndarray:

@@ -111,8 +111,9 @@ def test_each_trait_is_learned_and_only_a_pupils_own_first_draft_is_no_copy(teac
     assert 10 <= offered["内容"] <= 17 and 12 <= offered["表达"] <= 16
     teacher.post("/assignments/1/second-draft")
     teacher.post("/assignments/1/second-draft")
-    longer = texts[names[1]] + marked[0][5]
-    drafts = {names[0]: texts[names[0]] + "我很高兴。", names[1]: longer, names[2]: texts[names[3]] + "好。"}
+    ending = "通过这件事，我终于明白了一个深刻的道理。"  # as the teacher taught them
+    longer = texts[names[1]] + ending + marked[0][5]
+    drafts = {names[0]: texts[names[0]] + ending, names[1]: longer, names[2]: texts[names[3]] + "好。"}
     teacher.add({f"{name}.txt": text for name, text in drafts.items()}, assignment=2)
     teacher.think(2)
     copying = {"copy_of_training", "shared_passage"}
