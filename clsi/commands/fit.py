@@ -87,8 +87,9 @@ def command(
     if rubric:
         from clsi.marking.rubrics.trait_columns import score_columns, under_rubric
     read = []
-    for table in sheets:
-        table, own = score_columns(table, rubric, columns) if rubric else (table, columns)
+    for table, own in (
+        score_columns(sheets, rubric, columns) if rubric else [(one, columns) for one in sheets]
+    ):
         read.append(
             read_marked(
                 table,

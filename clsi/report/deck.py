@@ -16,7 +16,7 @@ from pptx.util import Pt
 
 from clsi.report.word_styles import xml_text
 
-RED, GREEN, SOFT, INK = "B92F21", "14703F", "5B6470", "1F2933"
+RED, GREEN, SOFT, INK, FAINT = "B92F21", "14703F", "5B6470", "1F2933", "9AA3AE"
 
 # In points.
 _SLIDE, _LEFT, _TOP, _WIDTH, _HEIGHT = (960, 540), 48, 108, 864, 400

@@ -135,6 +135,7 @@ def faulty_sentences(scripts: Sequence[Script]) -> list[FaultySentence]:
             if (
                 fixed
                 and within
+                and not any(one.start < end and start < one.end for one in script.essay.unsure)
                 and len(edits) <= EXAMPLES
                 and end - start <= _LONGEST_FAULTY
                 and any(one.type != "character" for one in edits)

@@ -2,15 +2,16 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import groupby
 from statistics import fmean
 
 import numpy as np
 
-from clsi.feedback.edits import applied
 from clsi.marking.findings import Finding
 from clsi.marking.script import Script
 from clsi.report.classroom import spread
-from clsi.report.deck import GREEN, RED, Deck, Stretch
+from clsi.report.deck import FAINT, GREEN, INK, RED, Deck, Stretch
 from clsi.report.lesson import commonest_mistakes, faulty_sentences
 from clsi.report.names import pupil_names
 from clsi.report.wording import Wording
@@ -18,6 +19,7 @@ from clsi.scales.scale import Scale
 
 _MISTAKES_A_SLIDE = 6
 _REACH = 9  # characters on each side of a wrong one, within its clause
+_LINE = re.compile(r"\S(?:.*\S)?")  # without the white space at its ends
 _PAUSE = re.compile("[，。！？；：,;:!?]")
 
 
@@ -47,14 +49,8 @@ def slides_file(
             ]
         ] * named
 
-        def shown(start: int, end: int, script: Script = script) -> list[list[Stretch]]:
-            words = _put_right(script, start, end)
-            return [
-                [Stretch(line.strip())]
-                for line in (words if named else hidden.sub("××", words)).splitlines()
-                if line.strip()
-            ]
-
+        byline += [[Stretch(say("lesson.transcribed"), small=True)]] * bool(script.essay.unsure)
+        shown = partial(_quoted, script, None if named else hidden)
         for one in script.praise:
             if one.starred:
                 deck.text(say("lesson.passage"), shown(*_widened(script, one)) + byline)
@@ -129,7 +125,20 @@ def _widened(script: Script, praise: Finding) -> tuple[int, int]:
     return script.prose.span(*script.prose.touched([(start, end)])[0])
 
 
-def _put_right(script: Script, start: int, end: int) -> str:
-    """A named pupil's slips are not put before the class: those that are sure are mended."""
-    edits = [one for one in script.edits if start <= one.start and one.end <= end and not one.is_guess]
-    return applied(script.text[:end], edits)[start:]
+def _quoted(script: Script, hidden: re.Pattern[str] | None, start: int, end: int) -> list[list[Stretch]]:
+    """A pupil's slips are not put before the class: sure ones are mended, and our own doubts are faint."""
+    unsure = {at for span in script.essay.unsure for at in range(*span)}
+    cells = [(char, FAINT if at in unsure else INK) for at, char in enumerate(script.text[:end])]
+    for one in sorted(script.edits, key=lambda one: one.start, reverse=True):
+        if start <= one.start and one.end <= end and not one.is_guess and one.suggested is not None:
+            cells[one.start : one.end], end = [(char, INK) for char in one.suggested], one.start
+    cells = cells[start:]
+    for name in reversed(list(hidden.finditer("".join(char for char, _ in cells)))) if hidden else ():
+        cells[name.start() : name.end()] = [("×", INK)] * 2
+    return [
+        [
+            Stretch("".join(char for char, _ in run), colour)
+            for colour, run in groupby(cells[slice(*line.span())], key=lambda cell: cell[1])
+        ]
+        for line in _LINE.finditer("".join(char for char, _ in cells))
+    ]

@@ -176,6 +176,39 @@ def test_a_model_of_whole_marks_deducts_nothing_again(clsi, marked, rubric_file,
     assert row["band"] == record["band"] and "short of 600" in row["deductions"]
 
 
+def test_a_sheet_of_results_teaches_the_model_what_she_added(clsi, marked, rubric_file):
+    def scored(*more):
+        output = clsi("score", *more, "--rubric", rubric_file, "--format", "csv").stdout
+        return list(csv.DictReader(io.StringIO(output)))
+
+    def save(name, rows):
+        write(name, rows[0], [row.values() for row in rows])
+
+    def fitted(*tables, status=0):
+        return clsi("fit", *tables, "--rubric", rubric_file, "-o", "next.model", status=status).output
+
+    rows = [(text, 3 * mark + 2, 3 * mark + 1, 6 * mark + 2) for text, mark in zip(*marked, strict=True)]
+    write("traits.csv", ["作文", "内容", "表达"], [row[:3] for row in rows[::3]])
+    write("totals.csv", ["作文", "内容", "表达", "总分"], rows[::3])
+    clsi("fit", "traits.csv", "--rubric", rubric_file)
+    write("new.csv", ["作文", "内容", "表达"], [rows[1][:3], (rows[31][0], "", ""), (rows[58][0], "", "")])
+    results = scored("new.csv")
+    results[1] |= {"内容": 12, "表达": 11}
+    save("results.csv", results)
+    output = fitted("traits.csv", "results.csv")
+    assert "on 22 texts" in output and "sum_of_traits" in output
+    again = scored("results.csv")
+    assert again[0]["final"] == results[0]["final"] and again[0]["deducted"] == "true"
+
+    write("new.csv", ["作文"], [rows[1][:1], rows[31][:1]])
+    results = scored("new.csv")
+    results[0]["final"] = "37"
+    save("results.csv", results)
+    output = fitted("totals.csv", "results.csv")
+    assert "on 21 texts" in output and "Scale of 总分" in output
+    assert "cannot be learnt together" in fitted("traits.csv", "results.csv", status=1)
+
+
 def test_a_model_on_another_scale_gives_no_band(clsi, model_file, examples):
     refusal = clsi("score", examples / "essay.txt", "-m", model_file, "--rubric", "gaokao", status=1).stderr
     assert "full mark is 60" in refusal

@@ -7,12 +7,14 @@ import pytest
 from pptx import Presentation
 
 from clsi.files.essays.essay import Essay
+from clsi.files.pictures.records import Box, Transcription, Written
 from clsi.files.tables.pupils import Pupil
 from clsi.marking.findings import PRAISE, TEACHER, Finding
 from clsi.marking.rubrics.applying import by_traits
 from clsi.marking.rubrics.rubric import Rubric
 from clsi.marking.script import Script
 from clsi.messages import Message
+from clsi.report.deck import FAINT
 from clsi.report.slides import slides_file
 from clsi.report.slips import slips_file
 
@@ -59,6 +61,17 @@ def test_slides_show_errors_without_names_and_praise_with_them(scripts):
     assert question == ["一起改病句", "大约十个左右的人来了。"]
     assert answer == ["可以这样改", "大约十个左右的人来了。\n理由"]
     assert praise == ["佳句欣赏", "雨点<b>像&珠子 一样\n——王子涵"]
+
+
+def test_what_may_be_misread_is_not_put_before_the_class_as_the_pupils(scripts):
+    read = Transcription(tuple(Written(Box(0, 0, 0, 1, 1), char == "十") for char in TEXT))
+    script = replace(scripts[0], essay=replace(scripts[0].essay, transcription=read), starred=True)
+    content = slides_file("雨", [script], None, "zh")
+    assert "一起改病句" not in [heading for heading, *_ in slides(content)]
+    words = Presentation(io.BytesIO(content)).slides[-1].placeholders[1].text_frame
+    runs = [run for paragraph in words.paragraphs for run in paragraph.runs]
+    assert [run.text for run in runs if str(run.font.color.rgb) == FAINT] == ["十"]
+    assert words.text.startswith("我已经到家了。大约十个的人来了。") and "可能识别有误" in words.text
 
 
 def test_with_names_off_no_part_of_the_file_has_one_and_none_has_a_formula(scripts):

@@ -20,9 +20,10 @@ def by_traits(
 ) -> Script:
     """Her marks for every trait give the mark. From one given as a whole, nothing is taken off."""
     grading = Grading(rubric, traits, deductions_of(script, rubric.deductions, waived), True)
-    if script.is_marked or grading.total is None:
-        return replace(script, grading=grading._replace(taken_off=False))
-    return replace(script, grading=grading, mark=grading.total)
+    mark = script.mark if script.is_marked or grading.total is None else grading.total
+    return replace(
+        script, mark=mark, grading=grading._replace(taken_off=mark is not None and mark == grading.total)
+    )
 
 
 def graded(scripts: Iterable[Script], rubric: Rubric, scales: Mapping[str, Scale]) -> Iterator[Script]:

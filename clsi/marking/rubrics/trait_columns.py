@@ -1,8 +1,9 @@
 """Marks by trait in a teacher's sheet."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -34,19 +35,35 @@ def trait_marks(essay: Essay, rubric: Rubric) -> dict[str, float]:
     return marks
 
 
-def score_columns(table: Table, rubric: Rubric, columns: Columns) -> tuple[Table, Columns]:
-    """To learn: the whole mark where the table has it, and then the traits."""
-    table = table if columns.scores else with_final_marks(table, None)
-    found = _headings(rubric, [name for name in table.header if holds_numbers(table, name)])
-    traits = [heading for _, heading in found]
-    whole = [name for name in columns.scores or usual_columns(table, "score") if name not in traits]
-    if not traits or (len(whole) > 1 and not columns.scores):
-        return table, columns
-    if not whole and (
-        lacking := [trait.name for trait in rubric.traits if trait not in [t for t, _ in found]]
-    ):
-        raise ClsiError(Message("rubric.no_column", path=str(table.path), names=lacking))
-    return table, replace(columns, scores=(*whole, *traits))
+def score_columns(tables: Sequence[Table], rubric: Rubric, columns: Columns) -> list[tuple[Table, Columns]]:
+    """To learn: the whole mark if every table has it, and then the traits that every table has."""
+    tables = [table if columns.scores else with_final_marks(table, None) for table in tables]
+    traits = [
+        dict(_headings(rubric, filter(partial(holds_numbers, table), table.header))) for table in tables
+    ]
+    if not any(traits):
+        return [(table, columns) for table in tables]
+    wholes = [
+        _whole_marks(table, columns, list(own.values())) for table, own in zip(tables, traits, strict=True)
+    ]
+    if any(len(whole) > 1 for whole in wholes) and not columns.scores:
+        return [(table, columns) for table in tables]  # whose reader asks which is meant
+    shared = [trait for trait in rubric.traits if all(trait in own for own in traits)]
+    chosen = []
+    for table, whole, own in zip(tables, wholes, traits, strict=True):
+        if not all(wholes) and (lacking := [trait.name for trait in rubric.traits if trait not in own]):
+            key = "rubric.traits_alone" if whole else "rubric.no_column"
+            raise ClsiError(Message(key, path=str(table.path), names=lacking))
+        names = (*(whole if all(wholes) else ()), *(own[trait] for trait in shared))
+        chosen.append((table, replace(columns, scores=names)))
+    return chosen
+
+
+def _whole_marks(table: Table, columns: Columns, traits: Sequence[str]) -> list[str]:
+    """Not a column that she left blank for most of the essays that she marked by trait."""
+    names = [name for name in columns.scores or usual_columns(table, "score") if name not in traits]
+    rows = [row.cells for row in table.rows() if traits and all(is_number(row.cells[one]) for one in traits)]
+    return [name for name in names if columns.scores or 2 * sum(bool(row[name]) for row in rows) >= len(rows)]
 
 
 def under_rubric(marked: MarkedEssays, rubric: Rubric) -> MarkedEssays:
