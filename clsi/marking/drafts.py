@@ -9,6 +9,7 @@ from clsi.marking.findings import Finding
 from clsi.text.spans import Span
 
 _CONTEXT = 3  # characters on each side by which a place is known again
+_MISREAD = 3  # characters; a longer difference is the pupil's, though some of it was read unsurely
 _LONGEST = 20_000  # characters; longer drafts take too long to align
 
 
@@ -51,8 +52,11 @@ class _Alignment:
                     return fate, place
         return "rewritten", -1
 
-    def places(self, found: Finding) -> tuple[int, int]:
+    def places(self, found: Finding | Span) -> tuple[int, int]:
         return bisect_left(self.offsets, found.start), bisect_left(self.offsets, found.end)
+
+    def places_in(self, spans: Sequence[Span]) -> set[int]:
+        return {place for span in spans for place in range(*self.places(span))}
 
     def _find(self, start: int, end: int, words: str, reach: int) -> int:
         """Where `words` stand in the other text, amid what surrounds these places in this one."""
@@ -73,12 +77,17 @@ class _Alignment:
                 return place + len(before)
         return -1
 
-    def changes(self) -> tuple[list[Span], list[Span]]:
+    def changes(self, unsure: set[int], other_unsure: set[int]) -> tuple[list[Span], list[Span]]:
+        """Not a small one at or beside an unsure place, which may be only our misreading."""
         removed, added, reached = [], [], (0, 0)
         for a, b, size in [*self.blocks, (len(self.text), len(self.other), 0)]:
-            if a > reached[0]:
+            is_real = max(a - reached[0], b - reached[1]) > _MISREAD or (
+                unsure.isdisjoint(range(reached[0] - 1, a + 1))
+                and other_unsure.isdisjoint(range(reached[1] - 1, b + 1))
+            )
+            if is_real and a > reached[0]:
                 removed.append(Span(self.offsets[reached[0]], self.offsets[a - 1] + 1))
-            if b > reached[1]:
+            if is_real and b > reached[1]:
                 added.append(Span(self.other_offsets[reached[1]], self.other_offsets[b - 1] + 1))
             reached = a + size, b + size
         return removed, added
@@ -90,16 +99,24 @@ def revision_of(
     first: Sequence[Finding],
     text: str,
     findings: Sequence[Finding],
+    first_unsure: Sequence[Span] = (),
+    unsure: Sequence[Span] = (),
 ) -> Revision:
-    """`first` are the corrections that the pupil was given, and `findings` those of the second draft."""
+    """`first` are the corrections that the pupil was given, and `findings` those of the second draft.
+
+    Nothing is said of a correction whose place in the second draft was read unsurely.
+    """
     forward, back = _Alignment(first_text, text), _Alignment(text, first_text)
-    revision = Revision(first_text, first_mark, *forward.changes(), [], [], [], [], [])
+    doubtful = back.places_in(unsure)
+    changes = forward.changes(forward.places_in(first_unsure), doubtful)
+    revision = Revision(first_text, first_mark, *changes, [], [], [], [], [])
     still_there = []
     for one in first:
         fate, place = forward.fate_of(one)
-        getattr(revision, fate).append(one)
+        start, end = forward.places(one)
+        if place < 0 or doubtful.isdisjoint(range(place, place + max(end - start, 1))):
+            getattr(revision, fate).append(one)
         if fate == "remaining":
-            start, end = forward.places(one)
             still_there.append((place, place + end - start))
     for one in findings:
         start, end = back.places(one)

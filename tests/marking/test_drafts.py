@@ -6,6 +6,7 @@ from clsi.feedback.edits import applied
 from clsi.marking.drafts import revision_of
 from clsi.marking.findings import Finding
 from clsi.messages import Message
+from clsi.text.spans import Span
 
 FIRST = "我以经写完了作业，就去河边玩。\n弟弟高兴的的跳起来。\n天黑了，我们才回家吃饭。"
 KINDS = ("mended", "rewritten", "remaining", "overlooked", "new")
@@ -61,3 +62,12 @@ def test_what_is_neither_removed_nor_added_is_the_same_in_both(first, second):
 
     revision = revision_of(first, None, [], second, [])
     assert kept(first, revision.removed) == kept(second, revision.added)
+
+
+@pytest.mark.parametrize("second", [FIRST, FIRST.replace("以", "已")])
+def test_what_was_read_unsurely_is_neither_a_change_nor_an_error_that_is_mended_or_remains(second):
+    second = second.replace("河边", "何边").replace("弟弟", "弟弟和几个好朋友一起")
+    unsure = [Span(at, at + 1) for at in (1, second.index("何"), second.index("朋"))]
+    revision = revision_of(FIRST, 30, ERRORS, second, [], (), unsure)
+    assert not revision.mended and revision.remaining == ERRORS[1:]
+    assert [span.of(second) for span in revision.added] == ["和几个好朋友一起"] and not revision.removed

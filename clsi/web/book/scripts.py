@@ -17,10 +17,10 @@ def script_of(db: Db, essay: Row) -> Script:
     """A finished essay has the draft that she left it with. Any other has a new one."""
     script = undrafted(db, essay)
     if first := drafts.first_draft_of(db, essay):
-        given = undrafted(db, first).edits
-        script = replace(
-            script, revision=revision_of(first["text"], first["mark"], given, script.text, script.edits)
-        )
+        given = undrafted(db, first)
+        unsure = given.essay.unsure, script.essay.unsure
+        revision = revision_of(given.text, first["mark"], given.edits, script.text, script.edits, *unsure)
+        script = replace(script, revision=revision)
     return replace(script, draft=read_message(essay["draft"])) if essay["draft"] else drafted(script)
 
 
