@@ -1,8 +1,10 @@
 """Handwritten essays as a PDF: the pupil's own pages with the marks on them, and then the comment."""
 
+import functools
 import io
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from typing import Any
 from xml.sax.saxutils import escape
 
@@ -12,6 +14,7 @@ from reportlab.lib.styles import ParagraphStyle
 from reportlab.lib.utils import ImageReader
 from reportlab.pdfbase import pdfmetrics
 from reportlab.pdfbase.cidfonts import UnicodeCIDFont
+from reportlab.pdfbase.ttfonts import TTFError, TTFont
 from reportlab.platypus import DocIf, Flowable, PageBreak, Paragraph, SimpleDocTemplate
 
 from clsi.files.documents.hand_back_seal import CATEGORY
@@ -26,7 +29,15 @@ from clsi.report.standing_lines import revision_lines
 from clsi.report.word import Copy, fix_words, standing_notes
 from clsi.scales.scale import Scale
 
-_FONT = "STSong-Light"  # one of PDF's standard Chinese fonts, for which a viewer uses its own
+# Of Windows, macOS and Linux. ReportLab can embed only TrueType outlines, which Noto CJK does not have.
+_FONT_FILES = (
+    "simsun.ttc",
+    "Arial Unicode.ttf",
+    "LXGWWenKai-Regular.ttf",
+    "uming.ttc",
+    "ukai.ttc",
+    "wqy-zenhei.ttc",
+)
 _MARGIN = 30  # points
 _ROOM = A4[0] - 2 * _MARGIN - 12, A4[1] - 2 * _MARGIN - 70  # for a picture, below the name
 _BOLD = 2  # PDF's mode for text that is filled and outlined
@@ -34,8 +45,18 @@ _SOFT = "#666666"
 _REACH = 6  # characters on each side of an edit, in the list
 _UNPRINTABLE = re.compile("[\0-\x1f\x7f-\x9f\ud800-\udfff\U00010000-\U0010ffff]")
 
-pdfmetrics.registerFont(UnicodeCIDFont(_FONT))
 rl_config.useA85 = 0  # which would make each picture a quarter larger
+
+
+@functools.cache
+def _font() -> str:
+    """One to embed if there is any, since a viewer with no Chinese pack shows nothing in a standard font."""
+    for file in _FONT_FILES:
+        with suppress(TTFError):
+            pdfmetrics.registerFont(TTFont(file, file))
+            return file
+    pdfmetrics.registerFont(UnicodeCIDFont(standard := "STSong-Light"))
+    return standard
 
 
 def pdf_file(
@@ -84,18 +105,18 @@ class _MarkedPage(Flowable):  # type: ignore[misc]
         canvas.setDash([])
         for mark in (mark for mark in self._marks if mark.label):
             label, (x, y) = _printable(mark.label), (mark.at.real, height - mark.at.imag)
-            length = canvas.stringWidth(label, _FONT, mark.size)
+            length = canvas.stringWidth(label, _font(), mark.size)
             canvas.setFillColor("white", 0.85)
             canvas.rect(x - length / 2, y - mark.size / 2, length, mark.size, stroke=0, fill=1)
             canvas.setFillColor(COLOURS[mark.kind], 1)
             canvas.setStrokeColor(COLOURS[mark.kind])
             canvas.setLineWidth(mark.size / 30)
-            canvas.setFont(_FONT, mark.size)
+            canvas.setFont(_font(), mark.size)
             canvas.drawCentredString(x, y - 0.37 * mark.size, label, mode=_BOLD)
 
 
 def _printable(text: str) -> str:
-    return _UNPRINTABLE.sub(" ", text)
+    return _UNPRINTABLE.sub(" ", text).replace("−", "-")  # Chinese fonts often lack the minus sign
 
 
 def _run(text: str, colour: str = "black", size: float | None = None) -> str:
@@ -105,7 +126,7 @@ def _run(text: str, colour: str = "black", size: float | None = None) -> str:
 
 def _paragraph(*runs: str, size: float = 10.5, before: float = 2, **more: Any) -> Any:
     style = {
-        "fontName": _FONT,
+        "fontName": _font(),
         "fontSize": size,
         "leading": 1.55 * size,
         "spaceBefore": before,

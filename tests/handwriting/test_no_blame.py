@@ -53,6 +53,9 @@ def test_a_slip_that_is_plainly_written_is_found_and_handed_back(clsi, tmp_path)
         assert [one.type for one in document[0].get_objects()].count(pypdfium2.raw.FPDF_PAGEOBJ_IMAGE) == 1
         assert "1已" in document[0].get_textpage().get_text_range()
         assert "评语" in "".join(page.get_textpage().get_text_range() for page in document)
+    assert (
+        b"/FontFile2" in (tmp_path / "back" / "1 张伟.pdf").read_bytes()
+    )  # so that any viewer shows the mark
     assert "clsi" in clsi("check", "back", status=1).stderr  # and are not taken for essays
 
 
