@@ -108,7 +108,7 @@ def _earlier(db: Db, delivery: Delivery, title: str, class_name: str | None) -> 
 def _only_class(db: Db, delivery: Delivery) -> str | None:
     """The first class of a new book, or the one whose very roster she names."""
     if not (classes := pupils.classes(db)):
-        return delivery.roster_name or Message("mark.my_class")
+        return delivery.class_name or Message("mark.my_class")
     names = [one["name"] for one in classes if delivery.roster and _has_roster(db, one["id"], delivery)]
     is_named = any(one.name for one in delivery.roster)  # two classes may well have the same numbers
     return names[0] if len(names) == 1 and is_named else None

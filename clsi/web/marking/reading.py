@@ -1,6 +1,7 @@
 """Reading the files of an upload. They are read in memory, and a name is only ever a label."""
 
 import logging
+import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -38,6 +39,11 @@ class Delivery(NamedTuple):
     roster_name: str = ""
     mark_column: str | None = None
     notices: Sequence[str] = ()  # what the readers had to say
+
+    @property
+    def class_name(self) -> str:
+        """As the roster's name suggests it: 初二3班 for 初二3班学生名单."""
+        return re.sub(r"(?i)[\s_-]*(?:(?:学生|學生)?(?:花?名[单單册冊表])|roster)$", "", self.roster_name)
 
 
 class Step(NamedTuple):

@@ -151,3 +151,14 @@ def test_the_same_command_again_undoes_nothing(launch, examples, teacher, tmp_pa
     assert teacher.sql("SELECT title, high FROM assignment") == [("一件难忘的事", 6)]
     assert len(teacher.sql(WHOSE)) == len(teacher.sql("SELECT id FROM pupil")) == 7
     assert "Warning" not in (tmp_path / "stderr.txt").read_text("utf-8")
+
+
+def test_a_class_is_not_called_a_roster():
+    files = ["初二3班学生名单", "中三甲_名單", "7B roster", "七（1）班", "名单"]
+    assert [Delivery([], [], name).class_name for name in files] == [
+        "初二3班",
+        "中三甲",
+        "7B",
+        "七（1）班",
+        "",
+    ]

@@ -10,7 +10,7 @@ import { drawPages } from "./own_pages.js";
 import "./phrases.js";
 import "./reader.js";
 import { drawRemarks } from "./remarks.js";
-import { nextTrait } from "./rubric.js";
+import { nextTrait, skippedTrait } from "./rubric.js";
 import { address, ask, renewed, watch } from "./server.js";
 import { drawStars } from "./stars.js";
 import "./verify.js";
@@ -75,7 +75,7 @@ async function travel(direction) {
   desk.draw();
 }
 
-define("onward", [], (button) => (!button && nextTrait()) || (desk.commit() && (desk.neighbour("unmarked") ? move("unmarked") : leaveFor($("overview").href))));
+define("onward", [], (button) => (button ? skippedTrait() : nextTrait()) || (desk.commit() && (desk.neighbour("unmarked") ? move("unmarked") : leaveFor($("overview").href))));
 define("previous", ["P"], () => move("previous"));
 define("next", ["N"], () => move("next"));
 define("undo", ["U"], () => travel("undo"));

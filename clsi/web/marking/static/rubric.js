@@ -53,12 +53,19 @@ export function nextTrait() {
   const at = inputs.indexOf(document.activeElement);
   if (at < 0) return false;
   if (!fields[at].commit()) return true;
+  if (at + 1 === inputs.length || traits.every((trait) => valueOf(trait) === null)) return skippedTrait();
+  focus(inputs[at + 1]);
+  return true;
+}
+
+// Saving does not leave an essay half marked: it goes to the first trait that has no mark, and tells whether it did.
+export function skippedTrait() {
+  if (!desk.commit()) return true;
   const marked = traits.map((trait) => valueOf(trait) !== null);
-  if (!marked.includes(true)) return false;
-  if (at + 1 === inputs.length && points() === null && total() !== null) change({}, {}, true); // traits from a sheet
-  const next = at + 1 < inputs.length ? at + 1 : points() === null ? marked.indexOf(false) : -1;
-  if (next >= 0) focus(inputs[next]);
-  return next >= 0;
+  if (points() !== null || !marked.includes(true)) return false;
+  if (marked.includes(false)) focus(inputs[marked.indexOf(false)]);
+  else change({}, {}, true); // traits from a sheet
+  return marked.includes(false);
 }
 
 function drawDeductions({ deductions }) {

@@ -60,7 +60,8 @@ def test_from_a_rubric_to_a_second_draft(teacher, served, tabs, names, roster, t
 
     # By mouse: 15 + 15 + 10, less 2 for its length, with no title waived. Then a band, and a mark in it.
     for trait, picks in enumerate([(10, 15), (10, 15), (10,)]):
-        page.locator("[data-trait]").nth(trait).click()
+        page.locator("[data-action=onward]" if trait else "[data-trait]").first.click()
+        expect(page.locator("[data-trait]").nth(trait)).to_be_focused()
         for row, value in enumerate(picks):
             page.locator("#trait-pad p").nth(row).locator(f"[value='{value}']").click()
     expect(page.locator("#mark")).to_have_value("36")
