@@ -10,8 +10,8 @@ import kenlm
 import numpy as np
 import rjieba
 from common import CLSI, CORPORA, WORK, corpus, essay_set, lm
+from segment import tokenizer
 
-from clsi.lm.segment import tokenizer
 from clsi.text.normalise import normalise
 from clsi.wfst.confusions import read_confusions
 from clsi.wfst.decoder import Decoder

@@ -15,10 +15,10 @@ from itertools import pairwise
 import numpy as np
 from common import lm, rows
 from edits import ENCODER, gold, measure
+from segment import segment
 
 from clsi.feedback.checker import Checker
 from clsi.feedback.spelling.guards import working_copy
-from clsi.lm.segment import segment
 from clsi.wfst.files import open_lm
 
 TYPES = ("missing", "redundant", "word", "order")

@@ -7,10 +7,11 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from segment import segment
+
 from clsi.feedback.slips.characters import classic_groups
 from clsi.feedback.slips.words import COUNTING, MEASURES
 from clsi.feedback.spelling.homophones import by_pinyin
-from clsi.lm.segment import segment
 
 _COUNTED = re.compile(f"(?<=[{COUNTING}])[{MEASURES[1:]}]")
 

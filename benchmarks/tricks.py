@@ -3,7 +3,7 @@
 import random
 import re
 
-from clsi.lm.segment import tokenizer
+from segment import tokenizer
 
 RANDOM = random.Random(0)
 

@@ -1,4 +1,6 @@
 import random
+import runpy
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -6,12 +8,13 @@ import pytest
 from clsi.lm.corpus import tokenise
 from clsi.lm.dictionary import Dictionary
 from clsi.lm.ngrams import END, START, UNKNOWN
-from clsi.lm.segment import segment
 from clsi.lm.trie import Trie
 from clsi.text.characters import code_points
 from clsi.text.normalise import bounds_of, normalise, split
 from clsi.wfst.building import make_ngrams
 from clsi.wfst.compile import compile_wfst
+
+segment = runpy.run_path(str(Path(__file__).parents[2] / "benchmarks" / "segment.py"))["segment"]
 
 
 def test_the_words_are_jiebas_own():

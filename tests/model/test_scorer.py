@@ -1,7 +1,9 @@
 import random
+import runpy
 import subprocess
 import sys
 import textwrap
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -12,9 +14,10 @@ from sklearn.pipeline import make_pipeline
 from clsi import ClsiError, Scorer, Vectorizer
 from clsi.essays import svm
 from clsi.evaluation.metrics import qwk
-from clsi.lm.segment import segment
 from clsi.model.fitting import cross_predict
 from clsi.model.methods import METHODS
+
+segment = runpy.run_path(str(Path(__file__).parents[2] / "benchmarks" / "segment.py"))["segment"]
 
 NEWS = (
     "国务院常务会议部署进一步深化金融体制改革，会议指出，各级政府要加强宏观调控，扩大对外贸易，优化产业结构，"

@@ -13,7 +13,6 @@ from sources import DATA
 from unihan import KINDS, Unihan
 
 from clsi.feedback.spelling.guards import working_copy
-from clsi.lm.segment import tokenizer
 from clsi.storage.atomic import atomic_write
 from clsi.wfst.confusions import TABLES
 
@@ -56,6 +55,8 @@ class Channel:
 
     def _shares(self, pairs: list[Pair]) -> np.ndarray:
         """How common each character is: the mean of its shares in jieba's dictionary and in the sentences."""
+        from segment import tokenizer  # in benchmarks/, which sources.py has put on the path
+
         general: Counter[str] = Counter()
         for word, frequency in tokenizer().FREQ.items():
             for char in word if frequency else "":

@@ -1,4 +1,4 @@
-"""jieba itself, with no cache file and no warnings."""
+"""jieba itself, with no cache file and no warnings: the peer that clsi is held to."""
 
 import functools
 import warnings
