@@ -2,7 +2,8 @@
 
 python training/slips/train.py [--encoder]
 
-It writes base.npz or, with --encoder, encoder.npz.
+It writes base.npz or, with --encoder, encoder.npz. The encoder reads only the first fold, whose base odds
+come from trees that are grown without it.
 """
 
 import argparse
@@ -22,10 +23,10 @@ from pupils_texts import FOLDS, edited, labelled, with_slips
 from clsi.encoders.characters import CharacterEncoder
 from clsi.encoders.quantisation import Quantisation
 from clsi.feedback import MIN_CONFIDENCE
-from clsi.feedback.slips.cases import FAMILIES
+from clsi.feedback.slips.cases import FAMILIES, Cases
 from clsi.feedback.slips.characters import LikeCharacters
 from clsi.feedback.slips.infill import DATA
-from clsi.feedback.slips.judge import confidences
+from clsi.feedback.slips.judge import Judge, confidences, shipped_judge
 from clsi.feedback.spelling.alike import shipped_alike
 from clsi.feedback.spelling.trees import Trees
 from clsi.storage.atomic import atomic_write
@@ -46,6 +47,9 @@ SIZES = {
     "marks": (120, 10, 40, 10),
 }  # for `grow`
 _WHOLE_WORD = 0.3  # of that: pupils seldom write one word for another, and rare words would be "mended"
+_SECOND_SIZE = 110, 6, 20, 3
+_KINDS = ("taken", "put", "meant rank", "written rank", "classic", "cost")
+_CAUTION = 0.65  # the encoder knows many places where a mark could stand, and need not
 _ENCODED_ONE_IN = {"labelled": 1, "spoilt": 10, "edited": 10}  # of the first fold: the encoder is slow
 
 Odds = list[dict[str, np.ndarray]]  # for each sample, by family
@@ -76,10 +80,24 @@ def weights(own: Sample, family: str) -> np.ndarray:
 
 def fit(material: list[Sample], family: str, without: int | None = None) -> dict[str, Any]:
     names = list(material[0].cases[family].evidence)
+    if second := "base odds" in names:  # there is too little material for more than what the encoder adds
+        names = [
+            name for name in names if name in _KINDS or name not in shipped_judge(False).trees[family].names
+        ]
     rows = np.vstack([np.column_stack([own.cases[family].evidence[n] for n in names]) for own in material])
     right = np.concatenate([own.right[family] for own in material])
     shares = np.concatenate([weights(own, family) * (own.folds(family) != without) for own in material])
-    return grow(rows.astype(np.float32), right, shares, names, *SIZES[family])
+    if second and family == "marks":
+        shares[right] *= _CAUTION
+    return grow(rows.astype(np.float32), right, shares, names, *(_SECOND_SIZE if second else SIZES[family]))
+
+
+def with_base_odds(encoded: list[Sample], first: Judge) -> list[Sample]:
+    for own in encoded:
+        for family, odds in first.log_odds(own.cases).items():
+            changes, evidence = own.cases[family]
+            own.cases[family] = Cases(changes, evidence | {"base odds": odds})
+    return encoded
 
 
 def held_out_odds(material: list[Sample]) -> Odds:
@@ -124,10 +142,15 @@ def main() -> None:
     )
     parser.add_argument("--encoder", action="store_true")
     options = parser.parse_args()
-    encoder = CharacterEncoder(quantisation=Quantisation()) if options.encoder else None
-    material = list(samples(encoder))
-    report(material, held_out_odds(material))
-    save(material, "encoder.npz" if encoder else "base.npz")
+    material = list(samples())
+    if options.encoder:
+        first = Judge({family: Trees(fit(material, family, without=0)) for family in FAMILIES})
+        save(
+            with_base_odds(list(samples(CharacterEncoder(quantisation=Quantisation()))), first), "encoder.npz"
+        )
+    else:
+        report(material, held_out_odds(material))
+        save(material, "base.npz")
 
 
 if __name__ == "__main__":

@@ -45,7 +45,7 @@ _DESCRIPTIONS = {
     "doubled": (_DOUBLED, 1),
     "sounds": (_SOUNDS, 1),
     "colours": (_COLOURS, 2),
-    "diction": (_DICTION, 1),
+    "diction": (_DICTION, 2),
 }
 _SPEECH = re.compile('："')
 _MANNER_OF_SPEECH = re.compile(

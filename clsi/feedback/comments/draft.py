@@ -9,7 +9,7 @@ from clsi.feedback.comments.mending import Mend, mends
 from clsi.feedback.comments.merits import merits
 from clsi.feedback.comments.next_steps import for_learners, for_pupils
 from clsi.feedback.comments.patterns import pair, patterns
-from clsi.feedback.comments.revision import closing_wish, is_addressed, longest_paragraph, second_looks
+from clsi.feedback.comments.revision import closing_wish, is_addressed, second_looks
 from clsi.feedback.comments.voice import Said, Voice
 from clsi.feedback.praise.candidates import bars_praise
 from clsi.feedback.prose import Prose, is_clear
@@ -49,7 +49,7 @@ def draft_comment(
     said = good + [mend.said for mend in to_mend[:1]]
     said += [voice.say("comment.also", sentence=mend.said) for mend in to_mend[1:]]
     steps = _steps(voice, to_mend, edits, vocabulary is not None)
-    said += islice(chain(steps, longest_paragraph(voice)), 1)
+    said += islice(steps, 1)
     if len(said) < 3:
         said += islice((step for step in steps if step.zh[0] != said[-1].zh[0]), 1)
     said[len(good) : len(good)] = islice(lesser, max(3 - len(said), 0))

@@ -87,7 +87,7 @@ def _topic(prose: Prose, placed: _Placed) -> str | None:
         breaks = found == "，" and edit.suggested in (None, "。")
         if breaks and prose.text.count("，", *prose.sentence(start)) >= _RUN_ON_COMMAS:
             return "run_on"
-        if found in ('"', "'") and edit.suggested is None:
+        if found in ('"', "'"):
             return "quotes"
     if (
         edit.suggested == ""
@@ -127,7 +127,8 @@ def _example(voice: Voice, placed: _Placed) -> Said:
     (edit, start, end, _), prose = placed, voice.prose
     first, last = _context(prose, start, end)
     quote, fix = prose.quote(first, last), " ".join((edit.suggested or "").split())
-    if edit.suggested is None or edit.type in ("sentence", "punctuation") or end - start > _LONGEST_CONTEXT:
+    explained = edit.type == "sentence" or (edit.type == "punctuation" and start < end)
+    if edit.suggested is None or explained or end - start > _LONGEST_CONTEXT:
         return voice.say("comment.explained", quote=quote, reason=voice.reason(edit.message))
     if start == end:
         mended = (

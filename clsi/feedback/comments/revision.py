@@ -24,7 +24,6 @@ _LONGEST_CLAUSE = 20
 _SUBJECT = re.compile("[我他她它]们?(?!的)")
 _SAME_START = 5  # sentences, and a third of them all
 _LONG_SENTENCE, _MANY_COMMAS = 55, 6
-_FULL_PARAGRAPH = 130
 _HALF_WIDTH = re.compile("[!?;](?<=[一-鿿].)")
 
 
@@ -53,14 +52,6 @@ def second_looks(voice: Voice, edits: Sequence[Edit], topics: Sequence[str]) -> 
         if "?" not in prose.given[match.end() : match.end() + 1]:  # a run of them is text that was lost
             start = max(prose.clause(end - 2, end - 1)[0], end - 8)
             yield voice.say("comment.try_full_width", quote=prose.quote(start, end), mark=match[0])
-
-
-def longest_paragraph(voice: Voice) -> Iterator[Said]:
-    """It would suit almost any essay, so it serves only where there is no other step."""
-    prose = voice.prose
-    start, end = max(pairwise(prose.paragraphs), key=lambda span: span[1] - span[0])
-    if len(prose.paragraphs) > 3 and end - start >= _FULL_PARAGRAPH:
-        yield voice.say("comment.try_focus", quote=opening(prose, start, end))
 
 
 def _doubtful_particle(voice: Voice, edits: Sequence[Edit]) -> Iterator[Said]:

@@ -25,6 +25,8 @@ _WORTH = {"parallelism": 2.0, "simile": 1.5, "quotation": 1.5, "idiom": 1.0}  # 
 _RARE_PAIR = -7.5  # log10 of the two characters' probabilities as words
 _LEARNERS_MARGIN = 2.0  # a learner's 像 is far more often literal than a pupil's
 _LONGEST_SENTENCE = 250  # characters; a longer one lacks its full stops
+# With so many doubts, and one in so many characters, an idiom is too often misused and a quotation misquoted.
+_CARELESS, _CARELESS_EVERY = 5, 80
 _MOST_WEIGHED = 50  # passages of a kind in one essay
 _PAIRED, _UNPAIRED = re.compile('“[^“”]*”|「[^「」]*」|"[^"]*"'), re.compile('[“”「」"]')
 
@@ -48,6 +50,7 @@ def candidates(
     """For each essay. `unigrams` are the language model's."""
     written, non_words = surveyed.text, _non_words(surveyed, unigrams)
     spans = sorted((error.start, error.end) for error in errors)
+    slips = sorted((error.start, error.end) for error in errors if error.type != "punctuation")
     runs = sorted(parallels(written.chars, written.paragraph_bounds))
     starts = idioms.idiom_starts(written.chars)
     for prose in proses:
@@ -76,7 +79,8 @@ def candidates(
                     garbled = bisect_left(non_words, first + low) < bisect_left(non_words, first + high)
                     doubtful = garbled or (kind == "simile" and merit < SURE)
                     found.append(Candidate(start, end, kind, _WORTH[kind] + min(merit, 2), doubtful))
-        yield found
+        careless = len(_between(slips, first, last)) >= max(_CARELESS, len(prose.text) / _CARELESS_EVERY)
+        yield [one for one in found if not (careless and one.kind in ("idiom", "quotation"))]
 
 
 def _non_words(surveyed: Survey, unigrams: np.ndarray) -> list[int]:

@@ -28,7 +28,7 @@ _PAUSE = re.compile("[，。；：！？]")
 _COMMA = re.compile("，")
 _BREAK = re.compile('[。；：！？…]|(?<=[，说道])"|"(?=.*[。！？…]"$)')
 _CLOSER = re.compile("一样|一般|似的|般|那样|那么|这样|$")
-_BRIEF = 42  # characters; of a longer sentence, only the clauses around the simile are praised
+_BRIEF = 30  # characters; of a longer sentence, only the clauses around the simile are praised
 _TENOR = 3  # characters; with no more before 像, what is compared is in the clause before
 
 

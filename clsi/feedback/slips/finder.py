@@ -16,11 +16,13 @@ from clsi.feedback.spelling.candidates import Candidates, winners
 from clsi.feedback.spelling.evidence import Evidence
 from clsi.feedback.spelling.finder import SpellingFinder
 from clsi.feedback.text_batch import TextBatch
+from clsi.text.characters import as_text
 from clsi.text.normalise import Normalised
 from clsi.wfst.confusions import Confusions
 from clsi.wfst.transducer import Wfst
 
 _SURE_FIX = 0.65  # the chance that a fix is right, if the place is
+_RECURS_WITHIN = 2000  # characters
 _NEAR = 12  # characters within which one new full stop is enough
 # By the mark that is meant. A comma's message depends on what it replaces.
 _MARK_MESSAGES = {"。": "stop", "、": "list_comma", "？": "question", "：": "colon", "": "stray_mark"}
@@ -37,7 +39,7 @@ class SlipFinder:
 
     def find(self, batch: TextBatch) -> list[RawEdit]:
         text, cases = batch.surveyed.text, gather(self.like, batch.surveyed, batch.reading)
-        chances = confidences(text, cases, shipped_judge(False).log_odds(cases))
+        chances = confidences(text, cases, shipped_judge(batch.reading is not None).log_odds(cases))
         candidates = _as_candidates(cases["characters"].changes)
         surest = _with_usual(text, candidates, cases["characters"].evidence, chances["characters"])
         wrong = self.spelling.findings(batch.surveyed, candidates, surest, native=True)
@@ -86,6 +88,8 @@ def _words(
         if right[index] < _SURE_FIX * chances[index]:
             kind, key, fix = "word", "slips.place", None
             start, end = (start, end) if end > start else (start - 1, end + 1)
+            if _recurs(text, start):
+                continue
         elif not changes.widths[index]:
             kind, key = "missing", "slips.dropped"
         elif not fix:
@@ -95,6 +99,15 @@ def _words(
         else:
             kind, key = "word", "slips.measure" if evidence["measure"][index] else "slips.non_word"
         yield RawEdit(start, end, fix, kind, float(chances[index]), key)
+
+
+def _recurs(text: Normalised, place: int) -> bool:
+    """Whether three characters about this place come again in its text, as a name or a term does."""
+    first, last = text.text_bounds[np.searchsorted(text.text_bounds, place, side="right") - 1 :][:2]
+    first = max(first, place - _RECURS_WITHIN)
+    string, at = as_text(text.chars[first : min(last, place + _RECURS_WITHIN)]), place - first
+    runs = (string[start : start + 3] for start in range(max(at - 2, 0), at + 1))
+    return any(len(run) == 3 and run.isalpha() and string.count(run) > 1 for run in runs)
 
 
 def _marks(text: Normalised, cases: Cases, chances: np.ndarray, least: float) -> Iterator[RawEdit]:

@@ -142,3 +142,9 @@ def test_the_search_holds_only_its_neighbours(monkeypatch):
     texts = iter([SIMILE] * 1000)
     assert next(classmates.with_shared(texts, str))[1].any()
     assert len(list(texts)) > 990
+
+
+def test_an_idiom_is_not_praised_in_an_essay_that_is_full_of_slips(checker):
+    careful, careless = (checker.check([IDIOM + rest])[0] for rest in ("", "我以经知到了，今天很高心。" * 2))
+    assert [one.kind for one in careful.praise] == ["idiom"]
+    assert not careless.praise

@@ -4,6 +4,8 @@ from pathlib import Path
 import pytest
 
 from clsi.feedback.checker import Checker
+from clsi.feedback.slips.finder import _recurs
+from clsi.feedback.spelling.guards import working_copy
 
 CASES = Path(__file__).parents[2] / "fixtures" / "cases" / "errors"
 # Those that are mended in other words, or only in part, or not at all.
@@ -43,3 +45,8 @@ def test_a_last_full_stop_is_put_in_after_its_own_sentence(checker, layout):
     assert [(edit.start, edit.end) for edit in first.edits] == [(len(line), len(line))]
     assert first.revised == layout.format(f"{line}。")
     assert not second.edits
+
+
+def test_words_that_recur_in_their_own_text_are_taken_for_a_name():
+    text = working_copy(["谷爱凌来了，谷爱凌笑了。", "谷爱凌来了。"])
+    assert [_recurs(text, place) for place in (2, 9, 14)] == [True, False, False]
