@@ -33,7 +33,8 @@ def _network(name: str) -> Any:
     onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1  # pages are read side by side instead
-    options.enable_cpu_mem_arena = False
+    options.enable_cpu_mem_arena = name == _RECOGNISER  # faster, but it would keep the detector's memory
+    options.enable_mem_pattern = False  # no two strips are of one width
     options.log_severity_level = 3
     path = metadata.distribution("rapidocr").locate_file(f"rapidocr/models/{name}.onnx")
     return onnxruntime.InferenceSession(str(path), options, providers=["CPUExecutionProvider"])

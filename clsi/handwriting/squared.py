@@ -14,7 +14,8 @@ from clsi.handwriting.revisions import is_scribble, move_afterthoughts, struck_t
 from clsi.wfst.transducer import Wfst
 
 _SAMPLE = 8  # squares
-_SQUEEZE = 0.8
+_QUICK, _CAREFUL = 0.65, 0.8  # the share of a strip's width that is kept, for a clear hand and for any other
+_CLEAR = 0.95  # mean certainty
 _WIDEST_SPACE = 19  # pixels
 _OVERHANG = SQUARE // 2
 _SPECK = 0.04  # of the usual ink in a square
@@ -80,13 +81,15 @@ def read_rows(grid: FlatGrid, vertical: bool, wfst: Wfst) -> tuple[list[WrittenL
     insertions = {} if vertical else take_insertions(grid)
     ruled_out, crossed = struck_through(grid, 3), struck_through(grid, 9)
     rows: dict[int, dict[int, list[Glyph]]] = {}  # by row and column, for each square that is used
-    struck_lines = []
+    struck_lines, certainties = [], list[float]()
     for row in np.flatnonzero((grid.ink >= LEAST_INK).any(axis=1)).tolist():
         columns = np.flatnonzero(grid.ink[row] >= LEAST_INK).tolist()
         glyphs, struck = {column: found for (at, column), found in insertions.items() if at == row}, []
-        for column, seen in zip(columns, _read_row(grid, row, columns, vertical), strict=True):
+        squeeze = _QUICK if certainties and np.mean(certainties) > _CLEAR else _CAREFUL
+        for column, seen in zip(columns, _read_row(grid, row, columns, vertical, squeeze), strict=True):
             ink, edges = grid.ink[row, column] / grid.usual_ink, edges_of(grid.corners[row, column])
             found = [Glyph(options, edges, bool(crossed[row, column])) for options in _judged(seen, ink)]
+            certainties += [seen.certainty] * bool(ink > 0.5)
             plain = seen.certainty > 0.8 and crossed[row, max(column - 2, 0) : column + 3].sum() < 3
             if (
                 ruled_out[row, column]
@@ -112,7 +115,7 @@ def read_rows(grid: FlatGrid, vertical: bool, wfst: Wfst) -> tuple[list[WrittenL
     return [line for line in lines if line.text], [line for line in struck_lines if len(line.text) > 1]
 
 
-def _read_row(grid: FlatGrid, row: int, columns: list[int], vertical: bool) -> list[_Seen]:
+def _read_row(grid: FlatGrid, row: int, columns: list[int], vertical: bool, squeeze: float) -> list[_Seen]:
     """In vertical writing the characters are clearer upright, but brackets and dashes on their side."""
     band = grid.clean[grid.start(0, row) - 2 :][: SQUARE + 4]
     last = grid.ink.shape[1] - 1  # a mark that may not begin a line is often hung after this square
@@ -120,7 +123,7 @@ def _read_row(grid: FlatGrid, row: int, columns: list[int], vertical: bool) -> l
     overhang = 0 if beyond[:, :12].sum() > LEAST_INK else _OVERHANG  # a printed counter reaches further
     squares = [band[:, grid.start(1, at) :][:, : SQUARE + overhang * (at == last)] for at in columns]
     if not vertical:
-        return _read_squares(squares)
+        return _read_squares(squares, squeeze)
     seen = _read_squares(list(np.rot90(grid.squares(grid.clean)[row, columns], -1, (1, 2))))
     for at, column in enumerate(columns):
         if seen[at].certainty < 0.9 and grid.ink[row, column] < 0.6 * grid.usual_ink:
@@ -142,7 +145,7 @@ def _corner_bracket(strokes: np.ndarray) -> str:
     return "「" if lean < -0.2 else "」" if lean > 0.15 else ""
 
 
-def _read_squares(squares: list[np.ndarray]) -> list[_Seen]:
+def _read_squares(squares: list[np.ndarray], squeeze: float = _CAREFUL) -> list[_Seen]:
     """The space between characters is closed up, as in the running text that the recogniser learned from."""
     strip = np.hstack(squares)
     inked = strip > DARK
@@ -151,7 +154,7 @@ def _read_squares(squares: list[np.ndarray]) -> list[_Seen]:
     top, bottom = np.searchsorted(above, np.array([0.004, 0.996]) * above[-1])
     spare = max(4, (40 - (bottom - top)) // 2)
     frames = Frames(
-        255 - np.pad(strip, ((spare, spare), (0, 0)))[top : bottom + 2 * spare + 1, kept], _SQUEEZE
+        255 - np.pad(strip, ((spare, spare), (0, 0)))[top : bottom + 2 * spare + 1, kept], squeeze
     )
     bounds = np.searchsorted(kept, np.cumsum([0, *(square.shape[1] for square in squares)]))
     seen = [_Seen([], frames.between(start, end)) for start, end in pairwise(bounds)]

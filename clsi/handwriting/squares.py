@@ -152,11 +152,32 @@ def _grids(spaces: np.ndarray, rules: tuple[np.ndarray, np.ndarray]) -> list[Squ
         spread = np.linalg.matrix_rank(places - places[0]) == 2
         if spread and not any(grid.holds(point) for grid in grids for point in seen[::5, :2]):
             grid = _grown(Squares(places, seen, places.min(axis=0), places.max(axis=0)), spaces, rules, grids)
-            if len(grid.places) >= _FEWEST_SQUARES and (
-                not grids or 0.6 < grid.pitch[0] / grids[0].pitch[0] < 1.6
-            ):
-                grids.append(grid)
+            for at, other in enumerate(grids):
+                if whole := _joined(other, grid):
+                    grids[at] = _grown(whole, spaces, rules, grids[:at] + grids[at + 1 :])
+                    break
+            else:
+                is_alike = not grids or 0.6 < grid.pitch[0] / grids[0].pitch[0] < 1.6
+                grids += [grid] if is_alike and len(grid.places) >= _FEWEST_SQUARES else []
     return grids
+
+
+def _joined(grid: Squares, other: Squares) -> Squares | None:
+    """The two as one, if they meet with no gutter. Where the paper bends, a grid may be found in parts."""
+    ours, theirs = (
+        np.mgrid[tuple(map(slice, one.first - beyond, one.last + beyond + 1))].reshape(2, -1).T
+        for one, beyond in ((grid, 1), (other, 0))
+    )
+    near = np.abs(grid.points(ours)[:, None] - other.points(theirs)) < 0.4 * grid.pitch
+    own, their = np.nonzero(near.all(axis=2))
+    shifts, counts = np.unique(ours[own] - theirs[their], axis=0, return_counts=True)
+    if counts.max(initial=0) < 3:
+        return None
+    shift = shifts[counts.argmax()]
+    places, seen = np.vstack([grid.places, other.places + shift]), np.vstack([grid.seen, other.seen])
+    return Squares(
+        places, seen, np.minimum(grid.first, other.first + shift), np.maximum(grid.last, other.last + shift)
+    )
 
 
 def _patches(spaces: np.ndarray) -> list[tuple[np.ndarray, list[int]]]:
