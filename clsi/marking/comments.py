@@ -34,5 +34,6 @@ COMMENT_WRITERS: dict[str, CommentWriter] = {"reader": _from_reader, "findings":
 
 def drafted(script: Script) -> Script:
     """With a new draft of its comment, which so never rests on what the teacher has rejected."""
-    drafts = (write(script) for write in COMMENT_WRITERS.values() if script.checked)
+    is_read = script.checked and "illegible" not in script.essay.doubts
+    drafts = (write(script) for write in COMMENT_WRITERS.values() if is_read)
     return replace(script, draft=next(filter(None, drafts), None))
