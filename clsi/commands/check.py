@@ -88,6 +88,10 @@ def command(
         check_class_outputs(
             format, output, report, inputs, columns, encoding, [lm, protect, confusions, roster]
         )
+    if rubric:
+        from clsi.marking.rubrics.trait_columns import with_traits
+
+        columns = with_traits(columns, rubric)
     roll = read_class(inputs, columns, encoding, roster, Transcriber(lambda: open_lm(lm), pages, jobs))
     if hand_back:
         from clsi.report.hand_back import check_hand_back

@@ -83,9 +83,11 @@ def command(
     check_outputs([(output, kinds.MODEL)], inputs)
     grades = settings["grades"]
     transcriber = Transcriber(lambda: open_lm(lm), pages, settings["jobs"])
-    sheets = marked_tables(tables, roster, columns, encoding, raters, transcriber)
     if rubric:
-        from clsi.marking.rubrics.trait_columns import score_columns, under_rubric
+        from clsi.marking.rubrics.trait_columns import score_columns, under_rubric, with_traits
+
+        columns = with_traits(columns, rubric)
+    sheets = marked_tables(tables, roster, columns, encoding, raters, transcriber)
     read = []
     for table, own in (
         score_columns(sheets, rubric, columns) if rubric else [(one, columns) for one in sheets]

@@ -91,8 +91,10 @@ def command(
     fitted = Model.load(model)
     if rubric:
         from clsi.marking.rubrics.applying import graded, require_same_scale
+        from clsi.marking.rubrics.trait_columns import with_traits
 
         require_same_scale(rubric, fitted.scales)
+        columns = with_traits(columns, rubric)
     columns = replace(columns, scores=(first_rater,)) if first_rater else columns
     transcriber = Transcriber(
         lambda: fitted.analyser.decoder.wfst if fitted.analyser else open_lm(None), pages, jobs

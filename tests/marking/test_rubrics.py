@@ -76,6 +76,12 @@ def test_deductions(rubric, essay, expected):
 def test_a_byline_is_not_counted_and_a_possible_title_costs_nothing(rubric):
     assert lost(Script(Essay("1", f"《雨》\n姓名：王子涵\n{'好' * 546}。")), rubric) == {"short": 1}
     assert lost(Script(Essay("1", f"妈妈，我想对你说！\n{'好' * 600}。")), rubric) == {}
+    for heading, cell, expected in (
+        ("题目", "雨", {}),
+        ("题目", "", {"no_title": 2}),
+        ("题号", "1", {"no_title": 2}),
+    ):
+        assert lost(Script(Essay("1", "好" * 600, cells={heading: cell})), rubric) == expected
 
 
 @pytest.mark.parametrize(
@@ -207,6 +213,21 @@ def test_a_sheet_of_results_teaches_the_model_what_she_added(clsi, marked, rubri
     output = fitted("totals.csv", "results.csv")
     assert "on 21 texts" in output and "Scale of 总分" in output
     assert "cannot be learnt together" in fitted("traits.csv", "results.csv", status=1)
+
+
+@pytest.mark.parametrize("has_total", [True, False])
+def test_marks_by_trait_may_be_in_a_sheet_beside_the_files(clsi, marked, rubric_file, has_total):
+    Path("class").mkdir()
+    for number, text in enumerate(marked[0][::5], 1):
+        Path("class", f"{number}.txt").write_text(text, "utf-8")
+    rows = [(number, number + 8, 14 + number % 2, number + 20)[: 3 + has_total] for number in range(1, 13)]
+    write("marks.csv", ["学号", "内容", "表达（20分）", "总分"][: 3 + has_total], rows)
+    assert "Scale of 表达" in clsi("fit", "marks.csv", "class", "--rubric", rubric_file).stdout
+    options = "class", "--roster", "marks.csv", "--rubric", rubric_file
+    first, *_ = json.loads(clsi("score", *options, "--format", "json").stdout)
+    assert first["final"] == (21 if has_total else 24 - sum(one["points"] for one in first["deductions"]))
+    clsi("check", *options, "--hand-back", "back")
+    assert docx.Document("back/1.docx").paragraphs[1].text == "内容 9 / 20\u3000表达 15 / 20"
 
 
 def test_a_model_on_another_scale_gives_no_band(clsi, model_file, examples):

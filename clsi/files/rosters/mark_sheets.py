@@ -20,11 +20,11 @@ from clsi.files.notices import listed
 from clsi.files.rosters.matching import Directory, Matching, match_essays
 from clsi.files.rosters.reading import Roster, matching_notices, roster_from
 from clsi.files.source import Source, Unreadable
-from clsi.files.tables.columns import Columns, require_column, usual_columns
+from clsi.files.tables.columns import Columns, require_column, trait_columns, usual_columns
 from clsi.files.tables.mark_column import doubtful_marks
 from clsi.files.tables.pupils import Pupil, pupil_columns
 from clsi.files.tables.reading import Row, Table, read_table
-from clsi.files.tables.text_column import find_text_column
+from clsi.files.tables.text_column import find_text_column, holds_marks
 from clsi.messages import Message
 
 logger = logging.getLogger(__name__)
@@ -42,9 +42,10 @@ def marked_tables(
 
     The roster may be the mark sheet.
     """
-    marks = (*columns.scores, *raters)
     tables = [read_table(path, encoding) for path in inputs if not _holds_documents(path, columns, encoding)]
     listing = read_table(roster, encoding) if roster else None
+    traits = (name for table in (*tables, listing) if table for name in trait_columns(table, columns))
+    marks = (*columns.scores, *raters, *traits)
     pupils = roster_from(listing, marks) if listing else None
     sheets = [table for table in tables if _is_mark_sheet(table, columns, marks)]
     whole = [table for table in tables if table not in sheets and _has_marks(table, marks)]
@@ -90,10 +91,9 @@ def _is_mark_sheet(table: Table, columns: Columns, marks: Sequence[str]) -> bool
     if columns.text or not pupil_columns(table) or not _has_marks(table, marks):
         return False
     try:
-        find_text_column(table, None)
+        return holds_marks(table, find_text_column(table, None).name)
     except ClsiError as error:
         return error.args[0].key != "columns.ambiguous"
-    return False
 
 
 def _essays_beside(sheet: Path, pupils: Sequence[Pupil]) -> list[Path]:

@@ -13,7 +13,7 @@ from clsi.files.essays.reading import is_other_kind, read_essays
 from clsi.files.headings import HEADINGS, SERIAL_HEADINGS, fold, heading_key
 from clsi.files.notices import LeftOut, listed, report_left_out
 from clsi.files.rosters.matching import Directory, Matching, match_essays
-from clsi.files.tables.columns import Columns, tell_of_doubtful_marks, usual_columns
+from clsi.files.tables.columns import Columns, tell_of_doubtful_marks, trait_columns, usual_columns
 from clsi.files.tables.pupils import Pupil, PupilColumns, pupil_columns
 from clsi.files.tables.reading import Row, Table, read_table
 from clsi.files.tables.summary_rows import Summaries
@@ -112,7 +112,8 @@ def read_class(
     """With a roster, the essays come in its order, and those that match nobody come last."""
     if roster is None:
         return Roll(transcribe(read_essays(inputs, columns, encoding)))
-    pupils = read_roster(roster, encoding, columns.scores)
+    table = read_table(roster, encoding)
+    pupils = roster_from(table, (*columns.scores, *trait_columns(table, columns)))
     found = transcribe(read_essays(inputs, columns, encoding, others=True), pupils.pupils)
     essays = [_numbered_alike(essay, pupils) for essay in found]
     essays = without_strays(essays, pupils.pupils)

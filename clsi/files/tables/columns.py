@@ -28,6 +28,7 @@ class Columns:
     text: str | None = None
     scores: tuple[str, ...] = ()
     prompt: str | None = None
+    traits: frozenset[str] = frozenset()  # the keys of the headings that marks by trait may have
 
 
 def find_column(table: Table, role: str, name: str | None = None, required: bool = True) -> str | None:
@@ -93,6 +94,12 @@ def tell_of_doubtful_marks(table: Table, named: Sequence[str]) -> tuple[str, ...
         column, why = next(iter(doubts.items()))
         logger.warning(Message("own_marks.which", path=str(table.path), column=column, why=why))
     return tuple(doubts)
+
+
+def trait_columns(table: Table, columns: Columns) -> list[str]:
+    return [
+        name for name in table.header if heading_key(name) in columns.traits and holds_numbers(table, name)
+    ]
 
 
 def holds_numbers(table: Table, column: str) -> bool:

@@ -18,7 +18,7 @@ _MAY_HOLD_TITLES = frozenset({"作文", "习作", "学生作文", "文章", "ess
 _SOMEONE_ELSES = (  # long text that is not the pupil's
     "^.{0,4}(?:评语|点评|评价|批语|批注|反馈|建议|意见|[备備][注註]|[说說]明|要求|材料|题干|题目|问题|试题|解析|范文|地址)$"
     "|^(?:参考|标准|正确)答案$|^[a-z]{0,10}(?:comment|feedback|note|remark|prompt|question|reference|rubric|agent)s?$"
-    "|^(?:ua|modelanswer|referenceanswer)$"
+    "|^(?:ua|modelanswer|referenceanswer|deductions|扣分项)$"
 )
 _TITLE = r"《[^《》]+》|[^\W\da-zA-Z_]{4,20}"
 
@@ -39,7 +39,7 @@ def find_text_column(table: Table, name: str | None) -> TextColumn:
     fitting = [column for column in usual if not _holds_titles(table, column)]
     if len(fitting) > 1:
         raise ambiguous(table, "text", fitting)
-    if fitting and not (holds_numbers(table, fitting[0]) and _holds_marks(table, fitting[0])):
+    if fitting and not (holds_marks(table, fitting[0]) and _long_columns(table)):
         return TextColumn(fitting[0], _names_files(table, fitting[0]))
     long = _long_columns(table)
     if not (usual and long) and (listing := find_column(table, "file", required=False)):
@@ -87,9 +87,9 @@ def _long_columns(table: Table) -> list[str]:
     return [name for name in long if len(set(table.sample(name))) > 1] or long
 
 
-def _holds_marks(table: Table, column: str) -> bool:
-    """Numbers under 内容 or 作文 are marks if the essays are beside them. Under 答案 they are answers."""
-    return heading_key(column) in {"内容", "content", *_MAY_HOLD_TITLES} and bool(_long_columns(table))
+def holds_marks(table: Table, column: str) -> bool:
+    """Numbers under 内容 or 作文 are marks. Under 答案 they are answers."""
+    return heading_key(column) in {"内容", "content", *_MAY_HOLD_TITLES} and holds_numbers(table, column)
 
 
 def _holds_titles(table: Table, column: str) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator
 
+from clsi.files.headings import heading_key
 from clsi.marking.rubrics.grading import Deduction
 from clsi.marking.rubrics.rubric import DeductionRules
 from clsi.marking.script import Script
@@ -37,7 +38,12 @@ def _costs(script: Script, rules: DeductionRules) -> Iterator[tuple[str, float, 
 
 
 def _may_have_title(script: Script) -> bool:
-    """A short first line with no stop may be one, though that is too unsure for it to be set aside."""
+    """A short first line with no stop may be one, and so may its row's 题目, though that is the prompt."""
+    if any(
+        heading_key(name) in ("题目", "作文题目") and cell.strip()
+        for name, cell in script.essay.cells.items()
+    ):
+        return True
     first, _, rest = script.essay.body.strip().partition("\n")
     first = first.strip()
     return bool(rest) and len(first) <= 20 and first[-1] not in "。：:，,；;."

@@ -35,6 +35,11 @@ def trait_marks(essay: Essay, rubric: Rubric) -> dict[str, float]:
     return marks
 
 
+def with_traits(columns: Columns, rubric: Rubric) -> Columns:
+    """So that a roster or a mark sheet passes on its marks by trait."""
+    return replace(columns, traits=frozenset(key for _, key in _keys(rubric)))
+
+
 def score_columns(tables: Sequence[Table], rubric: Rubric, columns: Columns) -> list[tuple[Table, Columns]]:
     """To learn: the whole mark if every table has it, and then the traits that every table has."""
     tables = [table if columns.scores else with_final_marks(table, None) for table in tables]
@@ -83,5 +88,8 @@ def under_rubric(marked: MarkedEssays, rubric: Rubric) -> MarkedEssays:
 def _headings(rubric: Rubric, headings: Iterable[str]) -> list[tuple[Trait, str]]:
     """内容（20分） and 内容得分 head the trait 内容. 内容_得分 is a result of `score`."""
     by_key = {heading_key(heading): heading for heading in headings if "_" not in heading}
-    keys = ((trait, heading_key(trait.name) + end) for trait in rubric.traits for end in ("", "分", "得分"))
-    return list({trait.name: (trait, by_key[key]) for trait, key in keys if key in by_key}.values())
+    return list({trait.name: (trait, by_key[key]) for trait, key in _keys(rubric) if key in by_key}.values())
+
+
+def _keys(rubric: Rubric) -> list[tuple[Trait, str]]:
+    return [(trait, heading_key(trait.name) + end) for trait in rubric.traits for end in ("", "分", "得分")]
