@@ -145,13 +145,18 @@ def timing(options):
     print(f"{ours:.0f} s of CPU against {plain:.0f} s: {ours / plain:.2f} times")
 
 
-def main():
-    parts = {"sentences": sentences, "edited": edited, "read": read, "awkward": awkward, "time": timing}
+def parser_of(description, parts):
     parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+        description=description, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("part", choices=parts)
     parser.add_argument("--encoder", action="store_true")
+    return parser
+
+
+def main():
+    parts = {"sentences": sentences, "edited": edited, "read": read, "awkward": awkward, "time": timing}
+    parser = parser_of(__doc__, parts)
     parser.add_argument("--writers", default="native")
     options = parser.parse_args()
     parts[options.part](options)

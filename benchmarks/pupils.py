@@ -8,7 +8,6 @@ python benchmarks/pupils.py time --clsi OTHER        a class of 45, as a ratio t
 With --clsi, the first three measure that install.
 """
 
-import argparse
 import json
 import random
 import re
@@ -19,7 +18,7 @@ from pathlib import Path
 from statistics import mean, median
 
 from common import CLSI, compile_sources, rows
-from edits import CLASS_SIZE, ENCODER, gold, measure
+from edits import CLASS_SIZE, ENCODER, gold, measure, parser_of
 from slipping import typed_instead, words
 
 # What is written, then what is meant.
@@ -129,11 +128,7 @@ def timing(options):
 
 def main():
     parts = {"errors": errors, "pairs": pairs, "homophones": homophones, "time": timing}
-    parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
-    )
-    parser.add_argument("part", choices=parts)
-    parser.add_argument("--encoder", action="store_true")
+    parser = parser_of(__doc__, parts)
     parser.add_argument("--clsi", help="the command of another install")
     options = parser.parse_args()
     if options.part == "time" and not options.clsi:

@@ -21,12 +21,12 @@ class Judge(NamedTuple):
 
     def log_odds(self, cases: Mapping[str, Cases]) -> dict[str, np.ndarray]:
         earlier = self.first.log_odds(cases) if self.first else {}
-        return {
-            family: self.trees[family].log_odds(evidence | {"base odds": earlier.get(family, 0)})
-            if evidence
-            else np.zeros(0)
-            for family, (_, evidence) in cases.items()
-        }
+        odds = {family: np.zeros(0) for family in cases}
+        for family, (_, evidence) in cases.items():
+            if evidence:
+                more = {"base odds": earlier[family]} if earlier else {}
+                odds[family] = self.trees[family].log_odds(evidence | more)
+        return odds
 
 
 @functools.cache

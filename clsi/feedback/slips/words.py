@@ -39,8 +39,8 @@ def proposals(survey: Survey, opinion: Opinion) -> Changes:
     lacking = opinion.before.kinds[:, CHARACTER] - opinion.before.kinds[:, NOTHING] > _DROPPED
     gaps = np.flatnonzero(lacking & inner & (free | np.roll(free, 1)) & ~_within(~free & is_han(chars)))
     odd = np.flatnonzero(free & loose & (opinion.written < _UNEXPECTED))
-    counted = np.isin(chars, code_points(MEASURES)) & np.isin(np.roll(chars, 1), code_points(COUNTING))
-    counted, measures = np.flatnonzero(counted & free & inner), network.tokens(code_points(MEASURES))
+    counting = np.isin(chars, code_points(MEASURES)) & np.isin(np.roll(chars, 1), code_points(COUNTING))
+    counted, measures = np.flatnonzero(counting & free & inner), network.tokens(code_points(MEASURES))
     merits = opinion.instead.states[counted] @ network.outputs[measures].T + network.biases[measures]
     pronouns = np.flatnonzero(free & np.isin(chars, code_points("他她")))
     pronouns = pronouns[_before(survey.text, pronouns, "它") > 0]  # the network cannot tell who is meant
