@@ -28,7 +28,8 @@ def spoilt(examples):
 def test_the_quick_way_finds_only_what_check_marks(scorer, spoilt, writers):
     wfst, texts = scorer.model_.analyser.decoder.wfst, [*spoilt, "", NAMES, "我門以經知到了。"]
     checked = Checker(wfst, writers=writers, jobs=1).check(texts)
-    found = wrong_characters(wfst, None, writers, texts)
+    suspects = [np.arange(len(text)) for text in texts]
+    found = list(map(np.flatnonzero, wrong_characters(wfst, None, writers, texts, suspects)))
     assert sum(map(len, found)) >= len(spoilt)
     for offsets, feedback in zip(found, checked, strict=True):
         assert set(offsets) <= {one.offset for one in feedback.corrections}
