@@ -1,6 +1,7 @@
 """A pupil is never blamed for what may have been misread."""
 
 from clsi.essays.analysis import Analyser
+from clsi.feedback.results import Edit
 from clsi.files.essays.essay import Essay
 from clsi.scales.results import Note
 
@@ -8,6 +9,11 @@ from clsi.scales.results import Note
 def is_plainly_written(essay: Essay, start: int, end: int) -> bool:
     """Whether a span can be judged. A misread character makes its neighbours look wrong too."""
     return not (essay.transcription and essay.transcription.touches_unsure(max(start - 1, 0), end + 1))
+
+
+def needs_a_look(essay: Essay, edit: Edit) -> bool:
+    """Whether it waits for the teacher's word. A small mark is often misread or missed without any doubt."""
+    return essay.transcription is not None and edit.type == "punctuation"
 
 
 def reading_flags(essay: Essay) -> list[Note]:

@@ -12,7 +12,7 @@ from itertools import tee
 from clsi.feedback.checker import Checker
 from clsi.marking.comments import drafted
 from clsi.marking.findings import Finding
-from clsi.marking.misreading import is_plainly_written, reading_flags
+from clsi.marking.misreading import is_plainly_written, needs_a_look, reading_flags
 from clsi.marking.script import Script
 from clsi.messages import Message
 from clsi.scales.results import Assessment
@@ -53,7 +53,8 @@ def checked(checker: Checker, scripts: Iterable[Script]) -> Iterator[Script]:
         if "illegible" in script.essay.doubts:
             yield script
             continue
-        found = [*map(Finding.of_edit, feedback.edits), *map(Finding.of_praise, feedback.praise)]
+        found = [Finding.of_edit(edit, needs_a_look(script.essay, edit)) for edit in feedback.edits]
+        found += map(Finding.of_praise, feedback.praise)
         found += [Finding.of_edit(edit, tentative=True) for edit in feedback.doubtful]
         findings = [
             *script.findings,

@@ -66,6 +66,15 @@ def test_no_finding_touches_an_unsure_character(unsure, fixes):
     assert [edit.suggested for edit in script.edits] == fixes
 
 
+def test_a_fault_of_punctuation_waits_for_the_teacher():
+    text = "妈妈说：“快点回家吃饭。我就跑回去了。"
+    typed, read = pipeline.checked(
+        Checker(open_lm(None), jobs=1), map(Script, [Essay("a", text), as_read(text)])
+    )
+    assert [edit.type for edit in typed.edits] == ["punctuation"]
+    assert not read.edits and [one.type for one in read.findings if one.tentative] == ["punctuation"]
+
+
 def test_unsure_characters_cost_no_points(model_file, marked):
     right = max(marked[0], key=len) + "我已经知道，应该认真学习，因为时间非常宝贵。"
     wrong = (
