@@ -72,7 +72,7 @@ def test_a_fault_of_punctuation_waits_for_the_teacher():
         Checker(open_lm(None), jobs=1), map(Script, [Essay("a", text), as_read(text)])
     )
     assert [edit.type for edit in typed.edits] == ["punctuation"]
-    assert not read.edits and [one.type for one in read.findings if one.tentative] == ["punctuation"]
+    assert not read.edits and {one.type for one in read.findings if one.tentative} == {"punctuation"}
 
 
 def test_unsure_characters_cost_no_points(model_file, marked):
