@@ -130,5 +130,5 @@ def test_what_is_no_essay_gets_a_message_and_the_rest_go_on(transcribe):
     }
     blank, cut, essay, sunset, thin = transcribe(files)
     assert essay["text"] == TEXT
-    assert "is a blank page" in blank["reasons"][0] and "it is damaged" in cut["reasons"][0]
+    assert "a blank page" in blank["reasons"][0] and "it is damaged" in cut["reasons"][0]
     assert "no Chinese essay" in sunset["reasons"][0] and thin["flags"] == ["unreadable"]

@@ -12,6 +12,7 @@ from clsi.text.terminal import width
 
 # Flags, file names, code and the names of things. Anything else in lower-case letters is English.
 NAMES = re.compile(
+    r"http://[\d.:]+|\b[0-9a-f]{16}\b|"  # an address, or a model's checksum
     r"clsi [^\n，。]*|`[^`]*`|-{1,2}[a-z][\w-]*|\[[a-z0-9|-]+\]|[\w./-]*\.[a-zA-Z]\w+"
     r"|“[^”]*”|'[^']*'|\b[A-Z][\w-]*"
     r"|google-bert/[\w-]*|bert-[\w-]*|(?<![a-z])(clsi|combined|genuine|modified|lsi|length|majority|short-answer|protsi|table|csv|json|xlsx|zh"
