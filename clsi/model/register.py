@@ -9,7 +9,7 @@ import numpy as np
 
 from clsi.essays.flags.owners import NOBODY
 from clsi.messages import LANGUAGES, Message, translated
-from clsi.scales.batch import digests
+from clsi.scales.batch import digest
 from clsi.storage.records import stored
 
 _NO_ID = 0
@@ -47,7 +47,7 @@ class Register:
 
     def is_by(self, row: int, name: str) -> bool:
         """Whether that training essay had this id."""
-        return bool(name) and _ids(self.digests[row : row + 1], [name])[0] == self.ids[row]
+        return bool(name) and _id(int(self.digests[row]), name) == int(self.ids[row])
 
     def place(self, row: int) -> Message:
         return Message("common.translated", **{lang: own[row] for lang, own in self._lines.items()})
@@ -58,8 +58,11 @@ class Register:
 
 
 def _ids(texts: np.ndarray, names: Sequence[str]) -> np.ndarray:
-    """Sixteen bits tell two pupils apart, and are too few to give an id away."""
     if not any(names):
         return np.full(len(texts), _NO_ID, np.uint16)
-    hashes = digests(f"{text} {name}" for text, name in zip(texts.tolist(), names, strict=True))
-    return np.where(np.array(names, bool), hashes % 0xFFFF + 1, _NO_ID).astype(np.uint16)
+    return np.array([_id(*pair) for pair in zip(texts.tolist(), names, strict=True)], np.uint16)
+
+
+def _id(text: int, name: str) -> int:
+    """Sixteen bits tell two pupils apart, and are too few to give an id away."""
+    return digest(f"{text} {name}") % 0xFFFF + 1 if name else _NO_ID

@@ -46,8 +46,12 @@ def _join(columns: list[Any]) -> Any:
     return np.concatenate(columns) if isinstance(columns[0], np.ndarray) else columns[0].join(columns)
 
 
+def digest(text: str) -> int:
+    return xxhash.xxh3_64_intdigest(text.encode("utf-8", "replace"))
+
+
 def digests(texts: Iterable[str]) -> np.ndarray:
-    return np.array([xxhash.xxh3_64_intdigest(text.encode("utf-8", "replace")) for text in texts], np.uint64)
+    return np.array(list(map(digest, texts)), np.uint64)
 
 
 def in_batches(pairs: Iterable[tuple[str, str]]) -> Iterator[tuple[list[str], list[str]]]:

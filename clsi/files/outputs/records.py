@@ -138,6 +138,8 @@ def _json_list(records: Iterable[Record]) -> Iterator[str]:
 
 def _cell(value: Any) -> str | float:
     """One cell: a number or a text."""
+    if type(value) in (str, int):  # most are, and a large sheet has millions
+        return value
     value = _plain(value)
     if isinstance(value, list):
         return "; ".join(str(_cell(item)) for item in value)
