@@ -37,6 +37,20 @@ export function inTurn(work) {
   }
 }
 
+// By field: what takes the text that is typed there, where the browser is not to write it.
+export const typists = new WeakMap();
+
+// Text that is typed while the page waits goes wherever the keys before it lead.
+export function typeInTurn(field, text) {
+  if (busy) inTurn(() => write(document.activeElement, text));
+  else write(field, text);
+}
+
+function write(field, text) {
+  if (typists.has(field)) typists.get(field)(text);
+  else if (text) document.execCommand("insertText", false, text);
+}
+
 const isText = (target) => target.matches("textarea, select, input:not([inputmode=decimal], [type=checkbox], [type=radio])");
 
 function actionOf(event, target) {
@@ -56,7 +70,7 @@ function replay(event) {
   if (event.ctrlKey || event.metaKey || event.altKey) return;
   aim(event);
   if (event.key === "Backspace") document.execCommand("delete");
-  else if (event.key.length === 1) document.execCommand("insertText", false, event.key);
+  else if (event.key.length === 1) write(document.activeElement, event.key);
 }
 
 // A digit that is typed anywhere but in a field is the start of a mark.

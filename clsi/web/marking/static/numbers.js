@@ -1,5 +1,5 @@
 // A number of her work: the field in which it is typed, and the pad from which it is picked.
-import { inTurn } from "./actions.js";
+import { typeInTurn, typists } from "./actions.js";
 import { desk } from "./desk.js";
 import { TypedField } from "./typing.js";
 import { $, element, say } from "./words.js";
@@ -26,13 +26,13 @@ export function numberField(input, name, { value, range, give }) {
   });
 
   // Only a number gets into the field. The first digit starts a new one, and a first point goes on from the old.
-  function type(typed) {
+  typists.set(input, (typed) => {
     const text = plain(typed);
     if (!isNumeric(text)) return;
     if (!field.isTouched) input.setSelectionRange(text.startsWith(".") ? input.value.length : 0, input.value.length);
     input.setRangeText(text, input.selectionStart, input.selectionEnd, "end");
     input.dispatchEvent(new Event("input", { bubbles: true }));
-  }
+  });
 
   // The browser cannot be kept from writing an input method's letters, so what it wrote is taken back.
   let before = null;
@@ -41,14 +41,14 @@ export function numberField(input, name, { value, range, give }) {
     if (before.isTouched && before.essay === desk.view.id) input.value = before.text;
     else field.abandon();
     input.setSelectionRange(...before.range);
-    inTurn(() => type(text));
+    typeInTurn(input, text);
   }
   input.addEventListener("compositionstart", remember);
   input.addEventListener("compositionend", (event) => retype(event.data));
   input.addEventListener("beforeinput", (event) => {
     if (!event.cancelable || field.isComposing || !event.inputType.startsWith("insert")) return;
     event.preventDefault();
-    inTurn(() => type(event.data ?? ""));
+    typeInTurn(input, event.data ?? "");
   });
   numberFields.push(field);
   return field;

@@ -26,8 +26,10 @@ def book_has(teacher):
 
 
 def test_only_a_number_changes_the_mark_and_a_digit_after_undo_starts_a_new_one(desk, book_has):
-    desk.press(*"45", "Enter", "p")
-    desk.until(lambda: desk.value("#mark"), "45")
+    desk.press(*"45", "Enter")
+    desk.shows("#label", "李思远")
+    desk.press("p")
+    desk.shows("#label", "王子涵")
     desk.press(" ", "x")
     desk.compose("ni", "你")
     desk.compose("ni", "")
@@ -56,6 +58,17 @@ def test_keys_typed_while_an_essay_loads_reach_that_essay(desk, served, teacher,
     desk.press("Enter")
     book_has(desk, "mark", [41, 42, 43])
     desk.until(lambda: teacher.sql(OWN), [(3, "correction", "张雨桐", "她", "")])
+
+
+def test_a_stray_key_spoils_no_mark_and_no_word_is_lost_while_an_essay_loads(desk, served, book_has):
+    served.quick.clear()
+    desk.go(f"{served.address}/essays/1")  # again, so that no neighbour has been fetched ahead
+    desk.shows("#label", "王子涵")
+    desk.press(*"45", "Enter", "p", " ", "x", "Enter", *"4x6", "c")
+    desk.compose("hao", "很好")
+    served.quick.set()
+    book_has(desk, "mark", [45, 46])
+    book_has(desk, "instr(comment, '很好') > 0", [None, 1])
 
 
 def test_a_word_that_is_half_typed_stays_in_its_essay(desk, teacher):
