@@ -24,15 +24,12 @@ from clsi.feedback import WRITERS
 from clsi.feedback.checker import Checker
 from clsi.files.essays.essay import Essay
 from clsi.files.essays.training_sets import read_marked
-from clsi.marking.pipeline import checked
-from clsi.marking.reviewing import new_findings
+from clsi.marking.pipeline import checked, new_findings
 from clsi.marking.script import Script
 from clsi.model.reader_terms import FEWEST_RATED, try_ratings
 from clsi.model.scorer import Scorer
 from clsi.progress import progress
-from clsi.reader.address import Address
-from clsi.reader.client import Client
-from clsi.reader.questions import USUAL_CRITERIA, for_ratings
+from clsi.reader.questions import for_ratings
 from clsi.reader.reader import Reader
 from clsi.wfst.files import open_lm
 
@@ -42,12 +39,12 @@ PUBLIC = {
 }
 
 
-def timed(label, ask, essays):
+def timed(reader, label, ask, essays):
     reviews, seconds = [], []
     for essay in progress(essays, label, len(essays)):
         begun = time.perf_counter()
         reviews.append(ask(essay))
-        seconds += [] if reviews[-1].fault else [time.perf_counter() - begun]
+        seconds += [] if reader.fault(essay) else [time.perf_counter() - begun]
     median = f"{statistics.median(seconds):.1f} s an essay (median)" if seconds else "no time to give"
     print(f"\n{label}: {len(seconds)} of {len(essays)} essays answered, {median}")
     return reviews
@@ -64,10 +61,11 @@ def errors(reader, options):
     scripts = list(
         checked(Checker(open_lm(options.lm), jobs=1, writers=options.writers), map(Script, essays))
     )
-    reviews = timed(
-        "Errors and comments", lambda one: reader.review(one, options.writers == "learner"), essays
-    )
-    added = [new_findings(script, review.edits) for script, review in zip(scripts, reviews, strict=True)]
+    reviews = timed(reader, "Errors and comments", reader.review, essays)
+    added = [
+        new_findings(one.essay, one.findings, review.edits)
+        for one, review in zip(scripts, reviews, strict=True)
+    ]
     found = {
         "clsi alone": [script.edits for script in scripts],
         "The reader alone": [review.edits for review in reviews],
@@ -93,17 +91,16 @@ def agreement(reader, options):
     essays, marks = marked.essays, next(iter(marked.scores.values()))
     scorer = Scorer(lm=options.lm, writers=options.writers)
     model = scorer.fit([one.body for one in essays], marks.values, [one.prompt for one in essays]).model_
-    known, question = model.validation, for_ratings(options.writers == "learner", USUAL_CRITERIA)
+    known, question = model.validation, for_ratings(reader.learner, ())
     chosen = some(range(len(known.rows)), options.most)
-    reviews = timed(
-        "Ratings", lambda row: reader.rate(essays[known.rows[row]], question, len(USUAL_CRITERIA)), chosen
-    )
-    rated = {row: review.ratings for row, review in zip(chosen, reviews, strict=True) if review.ratings}
+    sample = [essays[known.rows[row]] for row in chosen]
+    ratings = timed(reader, "Ratings", lambda essay: next(reader.rate([essay], *question)), sample)
+    rated = {row: rating.values for row, rating in zip(chosen, ratings, strict=True) if rating}
     if len(rated) < FEWEST_RATED:
         print(f"It takes {FEWEST_RATED} rated essays to measure a gain.")
         return
     raw, human, scale = known.raw[list(rated)], known.human[list(rated)], model.scales["score"]
-    trial = try_ratings("", question, np.array(list(rated.values())), raw, human)
+    trial = try_ratings("", "", np.array(list(rated.values())), raw, human)
     print("| Out of fold | QWK | RMSE |\n|---|---|---|")
     for name, scores, error in (
         ("Without", raw, trial.without),
@@ -130,7 +127,8 @@ if __name__ == "__main__":
         options.gold, options.marked = (SHARED / "data" / name for name in PUBLIC[options.writers])
     logging.basicConfig(format="%(message)s")
     try:
-        reader = Reader(Client(Address.of(options.url, options.remote), options.model, cached=False))
+        reader = Reader.at(options.url, options.model, options.remote, cached=False)
+        reader.brief((), options.writers)
         for part, path in ((errors, options.gold), (agreement, options.marked)):
             if path:
                 part(reader, options)

@@ -99,15 +99,11 @@ def command(
         roll = check_hand_back(hand_back, roll, inputs)
     words = read_protected(protect) if protect else []
     table = read_confusions(confusions) if confusions else None
-    checker = Checker(open_lm(lm), table, min_confidence, words, rule, jobs, writers, encoder)
+    checker = Checker(open_lm(lm), table, min_confidence, words, rule, jobs, writers, encoder, reader)
     scripts: Iterable[Script] = map(Script, telling_set_aside(roll.essays))
     if report or hand_back:
         scripts = pipeline.flagged(checker.wfst, list(scripts))
     scripts = pipeline.checked(checker, progress(scripts, Message("check.checking")))
-    if reader:
-        from clsi.marking.reviewing import reviewed
-
-        scripts = reviewed(reader, scripts, writers, rubric, checker.protected, min_confidence)
     scale = None
     if hand_back:
         from clsi.marking.own_marks import with_own_marks

@@ -109,9 +109,9 @@ def command(
         settings | {"lm": lm}, marked, read_references(references, encoding) if references else None, groups
     )
     if reader:
-        from clsi.marking.reviewing import learn_ratings
+        from clsi.marking.ratings import learn_ratings
 
-        click.echo(learn_ratings(reader, model, marked.essays, rubric))
+        click.echo(learn_ratings(reader, model, marked.essays, reader.criteria))
     model.save(output)
     say, count = Wording(), len(model.validation.rows)
     lines = [

@@ -1,16 +1,13 @@
 """The options that name a second reader."""
 
 import functools
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from clsi.commands.options import Command
 from clsi.commands.translation import option
 from clsi.messages import Message
-
-if TYPE_CHECKING:
-    from clsi.reader.reader import Reader
 
 
 def reader_options(command: Command) -> Command:
@@ -23,17 +20,13 @@ def reader_options(command: Command) -> Command:
     def with_reader(url: str | None, reader_model: str | None, reader_remote: bool, **others: Any) -> None:
         if url is None and (reader_model or reader_remote):
             raise click.UsageError(Message("reader.needs_address"))
-        reader = None if url is None else _reader(url, reader_model, reader_remote)
+        if url is None:
+            return command(reader=None, **others)
+        from clsi.reader.reader import Reader
+
+        reader = Reader.at(url, reader_model, reader_remote)
+        reader.criteria = rubric.criteria if (rubric := others.get("rubric")) else ()
         command(reader=reader, **others)
-        if reader:
-            reader.report()
+        return reader.report()
 
     return with_reader
-
-
-def _reader(url: str, model: str | None, remote: bool) -> "Reader":
-    from clsi.reader.address import Address
-    from clsi.reader.client import Client
-    from clsi.reader.reader import Reader
-
-    return Reader(Client(Address.of(url, remote), model))

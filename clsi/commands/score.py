@@ -118,7 +118,7 @@ def command(
         rated=bool(reader),
     )
     if reader:
-        from clsi.marking.reviewing import rated, reviewed
+        from clsi.marking.ratings import rated
 
         reader.prompt = prompt
         if fitted.reader_terms:
@@ -136,9 +136,9 @@ def command(
         from clsi.marking.pipeline import checked
         from clsi.model.checking import checker_for
 
-        scripts = checked(checker_for(fitted, jobs, writers), scripts)
-        if reader and (report or hand_back):
-            scripts = reviewed(reader, scripts, writers or fitted.settings.writers, rubric)
+        scripts = checked(
+            checker_for(fitted, jobs, writers, reader if report or hand_back else None), scripts
+        )
     if rubric:
         scripts = graded(scripts, rubric, fitted.scales)
     if report or hand_back:

@@ -10,7 +10,7 @@ from clsi.encoders.quantisation import Quantisation
 from clsi.errors import ClsiError
 from clsi.feedback import DOUBTFUL, MIN_CONFIDENCE, WRITERS
 from clsi.feedback.edits import Edited, Manuscript, settled
-from clsi.feedback.finders import FINDERS, Remit
+from clsi.feedback.finders import ADVISERS, FINDERS, Remit, SecondOpinion
 from clsi.feedback.fluency import awkward_spans
 from clsi.feedback.praise.candidates import Candidate, bars_praise, candidates
 from clsi.feedback.praise.choice import choose
@@ -43,6 +43,7 @@ class Feedback(Edited):
     praise: Sequence[Praise] = ()  # in order of place; no two overlap
     vocabulary: Vocabulary | None = None  # of learners who wrote any Chinese
     doubtful: Sequence[Edit] = ()  # too unsure to be among the `edits`, none of which they overlap
+    advice: Sequence[Edit] = ()  # the edits of `ADVISERS`, which may overlap the others
 
     @property
     def text(self) -> str:
@@ -66,6 +67,7 @@ class Checker:
         jobs: int | None = None,
         writers: str = WRITERS[0],
         encoder: str | None = None,
+        reader: SecondOpinion | None = None,
     ) -> None:
         if not 0 <= min_confidence <= 1:
             raise ClsiError(Message("check.confidence_range", value=min_confidence))
@@ -75,7 +77,7 @@ class Checker:
             require_encoder(encoder)
         self.encoder = None if encoder is None else characters.CharacterEncoder(encoder, Quantisation())
         self.floor = min(min_confidence, DOUBTFUL)
-        self.wfst, remit = wfst, Remit(wfst, confusions, self.floor, writers)
+        self.wfst, self.reader, remit = wfst, reader, Remit(wfst, confusions, self.floor, writers, reader)
         self.finders = {name: finder for name, make in FINDERS.items() if (finder := make(remit))}
         self.min_confidence, self.rule, self.jobs, self.writers = min_confidence, rule, jobs, writers
         self.protected = [word for word in working_copy(list(protected)).strings() if word]
@@ -85,7 +87,7 @@ class Checker:
 
     def stream(self, essays: Iterable[str | Essay]) -> Iterator[Feedback]:
         """The feedback on each in turn. They are one class: see `_as_class`. A string is checked whole."""
-        jobs = 1 if self.encoder else self.jobs  # torch has threads of its own
+        jobs = 1 if self.encoder or self.reader else self.jobs  # those use the cores themselves
         batched = batches(essays, _BATCH, lambda essay: len(_given(essay)) + 1)
         checked = chain.from_iterable(in_workers(self._check, batched, jobs))
         with one_blas_thread():
@@ -111,8 +113,14 @@ class Checker:
         if not len(written.chars):
             return [(Feedback(prose, [], []), []) for prose in proses]
         surveyed = survey(self.wfst, written, self.protected)
-        found = settled(written, self._find(surveyed, texts), self.protected)
+        offered = self._find(surveyed, texts, essays)
+        found = settled(written, (one for one in offered if one.source not in ADVISERS), self.protected)
         feedback = self._edit(surveyed, proses, texts, found)
+        if advice := [
+            one for one in offered if one.source in ADVISERS and one.confidence >= self.min_confidence
+        ]:
+            advised = self._edit(surveyed, proses, texts, settled(written, advice, self.protected))
+            feedback = [replace(own, advice=more.edits) for own, more in zip(feedback, advised, strict=True)]
         if self.writers == "learner":
             shown = [
                 [edit for edit in own.edits if edit.confidence >= self.min_confidence] for own in feedback
@@ -145,8 +153,8 @@ class Checker:
             feedback.append(_feedback(prose, checked, edits, awkward[index]))
         return feedback
 
-    def _find(self, surveyed: Survey, texts: list[str]) -> list[RawEdit]:
-        batch = TextBatch(surveyed, texts, self.encoder.read(surveyed.text) if self.encoder else None)
+    def _find(self, surveyed: Survey, texts: list[str], essays: list[str | Essay]) -> list[RawEdit]:
+        batch = TextBatch(surveyed, texts, self.encoder.read(surveyed.text) if self.encoder else None, essays)
         return [
             replace(one, source=one.source or name)
             for name, finder in self.finders.items()

@@ -1,6 +1,6 @@
 """The table of finders. A new one is a class with `find`, and a row here."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple, Protocol
 
 from clsi.feedback.grammar.learners.finder import LearnerFinder
@@ -10,6 +10,8 @@ from clsi.feedback.results import RawEdit
 from clsi.feedback.slips.finder import SlipFinder
 from clsi.feedback.spelling.finder import SpellingFinder
 from clsi.feedback.text_batch import TextBatch
+from clsi.files.essays.essay import Essay
+from clsi.files.tables.pupils import Pupil
 from clsi.wfst.confusions import Confusions
 from clsi.wfst.transducer import Wfst
 
@@ -19,6 +21,13 @@ class Finder(Protocol):
         """In any order. They may overlap those of other finders: the checker keeps the surer."""
 
 
+class SecondOpinion(Finder, Protocol):
+    """A second reader, which the user names. `clsi.reader` has it."""
+
+    def brief(self, pupils: Iterable[Pupil | None], writers: str) -> None: ...
+    def comment(self, essay: Essay) -> str: ...
+
+
 class Remit(NamedTuple):
     """What a finder is made from."""
 
@@ -26,6 +35,7 @@ class Remit(NamedTuple):
     confusions: Confusions | None
     floor: float  # the least confidence that is worth reporting
     writers: str
+    reader: SecondOpinion | None
 
     @property
     def learners(self) -> bool:
@@ -42,4 +52,7 @@ FINDERS: dict[str, Callable[[Remit], Finder | None]] = {
     "grammar": lambda remit: LearnerFinder(remit.wfst, remit.floor) if remit.learners else None,
     "keyboard": lambda remit: KeyboardFinder() if remit.learners else None,
     "rules": lambda remit: SentenceFinder(remit.floor),
+    "reader": lambda remit: remit.reader,
 }
+# Nobody has measured how often these are right. So their edits are kept apart, and change no other finder's.
+ADVISERS = {"reader"}

@@ -9,12 +9,15 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import tee
 
-from clsi.feedback.checker import Checker
+from clsi.feedback.checker import Checker, Feedback
+from clsi.feedback.results import Edit
+from clsi.files.essays.essay import Essay
 from clsi.marking.comments import drafted
-from clsi.marking.findings import Finding
+from clsi.marking.findings import CORRECTION, Finding
 from clsi.marking.misreading import is_plainly_written, needs_a_look, reading_flags
 from clsi.marking.script import Script
 from clsi.messages import Message
+from clsi.progress import progress
 from clsi.scales.results import Assessment
 from clsi.wfst.transducer import Wfst
 
@@ -43,32 +46,45 @@ def flagged(wfst: Wfst, scripts: Sequence[Script]) -> list[Script]:
 
 def checked(checker: Checker, scripts: Iterable[Script]) -> Iterator[Script]:
     """With findings and a drafted comment. They are one class: what they share earns no praise."""
+    if reader := checker.reader:
+        scripts = list(scripts)
+        reader.brief((script.essay.pupil for script in scripts), checker.writers)
     scripts, ahead = tee(scripts)
-    for script, feedback in zip(scripts, checker.stream(one.essay for one in ahead), strict=True):
-        if script.essay.problem:
-            if not script.flags:  # or scoring has said so
-                _log.warning(Message("check.unread", place=script.essay.place, problem=script.essay.problem))
+    pairs = zip(scripts, checker.stream(one.essay for one in ahead), strict=True)
+    for script, feedback in progress(pairs, Message("reader.commenting")) if reader else pairs:
+        essay = script.essay
+        if essay.problem and not script.flags:  # or scoring has said so
+            _log.warning(Message("check.unread", place=essay.place, problem=essay.problem))
+        if essay.problem or "illegible" in essay.doubts:
             yield script
-            continue
-        if "illegible" in script.essay.doubts:
-            yield script
-            continue
-        found = [Finding.of_edit(edit, needs_a_look(script.essay, edit)) for edit in feedback.edits]
-        found += map(Finding.of_praise, feedback.praise)
-        found += [Finding.of_edit(edit, tentative=True) for edit in feedback.doubtful]
-        findings = [
-            *script.findings,
-            *(one for one in found if is_plainly_written(script.essay, one.start, one.end)),
-        ]
-        yield drafted(
-            replace(
-                script,
-                findings=findings,
-                checked=True,
-                awkward=[
-                    one for one in feedback.awkward if is_plainly_written(script.essay, one.start, one.end)
-                ],
-                vocabulary=feedback.vocabulary,
-                known_prose=feedback.prose,
-            )
-        )
+        else:
+            yield drafted(replace(_with(script, feedback), content=reader.comment(essay) if reader else ""))
+
+
+def _with(script: Script, feedback: Feedback) -> Script:
+    essay = script.essay
+    found = [Finding.of_edit(edit, needs_a_look(essay, edit)) for edit in feedback.edits]
+    found += map(Finding.of_praise, feedback.praise)
+    found += [Finding.of_edit(edit, tentative=True) for edit in feedback.doubtful]
+    findings = [*script.findings, *(one for one in found if is_plainly_written(essay, one.start, one.end))]
+    return replace(
+        script,
+        findings=[*findings, *new_findings(essay, findings, feedback.advice)],
+        checked=True,
+        awkward=[one for one in feedback.awkward if is_plainly_written(essay, one.start, one.end)],
+        vocabulary=feedback.vocabulary,
+        known_prose=feedback.prose,
+    )
+
+
+def new_findings(
+    essay: Essay, findings: Sequence[Finding], advice: Sequence[Edit], tentative: bool = False
+) -> list[Finding]:
+    """The advice that touches none of the corrections. Two that touch may be one error, mended twice."""
+    known = [one for one in findings if one.role == CORRECTION and (one.stands or tentative)]
+    return [
+        Finding.of_edit(edit, tentative)
+        for edit in advice
+        if is_plainly_written(essay, edit.start, edit.end)
+        and not any(one.start <= edit.end and edit.start <= one.end for one in known)
+    ]

@@ -1,5 +1,6 @@
 """A second reader's ratings as features: what they say of an essay beyond the scorer's own score."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -37,9 +38,14 @@ class RatingsTrial(NamedTuple):
 
 
 def try_ratings(
-    reader: str, question: str, ratings: np.ndarray, raw: np.ndarray, human: np.ndarray
+    reader: str,
+    question: str,
+    ratings: np.ndarray,
+    raw: np.ndarray,
+    human: np.ndarray,
+    pleads: Sequence[bool] = (),
 ) -> RatingsTrial:
-    """`raw` is from the scorer's own cross-validation."""
+    """`raw` is from the scorer's own cross-validation. An essay that `pleads` gains nothing."""
 
     def fit(rows: np.ndarray) -> ReaderTerms:
         line = _line(raw[rows, 0])
@@ -52,6 +58,8 @@ def try_ratings(
     shifts, folds = np.zeros_like(raw), np.argsort(np.argsort(human[:, 0], kind="stable")) % _FOLDS
     for fold in range(_FOLDS):
         shifts[folds == fold] = fit(folds != fold).shifts(ratings[folds == fold], raw[folds == fold, 0])
+    doubted = np.flatnonzero(pleads)
+    shifts[doubted] = shifts[doubted].clip(max=0)
     before, after = ((human - scores)[:, 0] ** 2 for scores in (raw, raw + shifts))
     gains = before - after
     is_gain = gains.mean() > max(_SURE * gains.std(ddof=1) / np.sqrt(len(gains)), 0.01 * before.mean())

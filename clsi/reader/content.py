@@ -23,7 +23,7 @@ def comment_of(copy: ReadersCopy, answer: ContentComment) -> str:
 def _line(copy: ReadersCopy, name: str, point: ContentPoint) -> str | None:
     remark = "".join(char for char in " ".join(point.remark.split()) if char.isprintable())
     remark = simplify(remark, bool(working_copy([remark]).traditional[0]))
-    quotation = _quotation(copy, point.quotation)
+    quotation = quotation_in(copy, point.quotation)
     if not quotation or not re.search("[一-鿿]", remark) or len(point.remark) >= LONGEST_REMARK:
         return None
     sent, *quoted = working_copy([copy.material(), *map("".join, _QUOTED.findall(remark))]).strings()
@@ -33,7 +33,7 @@ def _line(copy: ReadersCopy, name: str, point: ContentPoint) -> str | None:
     return (for_taiwan(line) if copy.written.traditional[0] else line).replace(_PLACE, quotation)
 
 
-def _quotation(copy: ReadersCopy, quoted: str) -> str | None:
+def quotation_in(copy: ReadersCopy, quoted: str) -> str | None:
     """As the pupil wrote it, if the pupil did."""
     words = working_copy([quoted]).strings()[0].strip(_EDGES)
     if not _SHORTEST_QUOTATION <= len(words) <= LONGEST_QUOTATION or (first := copy.plain.find(words)) < 0:

@@ -27,25 +27,27 @@ class _Change(NamedTuple):
     fix: str
 
 
-def edits_of(
-    copy: ReadersCopy, sentences: Sequence[CorrectedSentence], protected: Sequence[str]
-) -> list[Edit]:
+def edits_of(copy: ReadersCopy, sentences: Sequence[CorrectedSentence]) -> list[RawEdit]:
     """In order of place, and none overlaps another. Both sides are compared as working copies, so a model
     that only changes the script, the spaces or the width of a comma changes nothing."""
-    written, plain = copy.written, copy.plain
-    barred = [found.span() for word in protected for found in re.finditer(re.escape(word), plain)]
     found: list[RawEdit] = []
-    for start, end, fix in sorted({one for sentence in sentences for one in _anchored(plain, sentence)}):
-        is_free = not any(first < end and start < last for first, last in barred)
-        if is_free and not (found and start <= found[-1].end) and _WRITABLE.fullmatch(plain[start:end] + fix):
-            kind = likely_type(plain[start:end], fix)
+    for start, end, fix in sorted({one for sentence in sentences for one in _anchored(copy.plain, sentence)}):
+        written = copy.plain[start:end]
+        if (
+            _WRITABLE.fullmatch(written + fix)
+            and MASK not in written + fix
+            and not (found and start <= found[-1].end)
+        ):
+            kind = likely_type(written, fix)
             named = {"kind": Message(f"edit_types.{kind}")}
             found.append(RawEdit(start, end, fix, kind, CONFIDENCE, "reader.edit", named, READER))
-    chars = written.chars
-    edits = Manuscript(copy.essay.text, 0, chars, chars, written.offsets, written.traditional[0]).edits(found)
-    return [
-        edit for edit in edits if copy.is_intact(edit.start, edit.end) and MASK not in (edit.suggested or "")
-    ]
+    return found
+
+
+def as_written(copy: ReadersCopy, found: Sequence[RawEdit]) -> list[Edit]:
+    """In the writer's terms, as the checker would put them."""
+    chars, offsets = copy.written.chars, copy.written.offsets
+    return Manuscript(copy.essay.text, 0, chars, chars, offsets, copy.written.traditional[0]).edits(found)
 
 
 def _anchored(plain: str, sentence: CorrectedSentence) -> Iterator[_Change]:

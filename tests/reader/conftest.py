@@ -16,7 +16,7 @@ class ModelServer(ThreadingHTTPServer):
     def __init__(self):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.url, self.requests, self.models = f"http://127.0.0.1:{self.server_port}", [], ["small"]
-        self.sentences, self.points = [], {}
+        self.sentences, self.points, self.plea = [], {}, ""
         self.rating, self.fault = lambda body: 3, lambda body: None
         self.released = threading.Event()
         threading.Thread(target=self.serve_forever, args=[0.01], daemon=True).start()
@@ -51,7 +51,7 @@ class ModelServer(ThreadingHTTPServer):
             given = {name: dict(zip(NOTHING, point, strict=True)) for name, point in self.points.items()}
             said = dict.fromkeys(POINTS, NOTHING) | given
         else:
-            said = dict.fromkeys(fields, self.rating(body))
+            said = dict.fromkeys(fields, self.rating(body)) | {"to_marker": self.plea}
         return self.completion(json.dumps(said))
 
 

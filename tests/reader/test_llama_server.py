@@ -19,7 +19,7 @@ from clsi.reader.reader import Reader
 
 PROGRAM = os.environ.get("CLSI_LLAMA_SERVER")
 ESSAY = "昨天下午，我和妈妈去公园。我以经很久没有这么高兴了。"
-RATINGS = questions.for_ratings(False, questions.USUAL_CRITERIA)
+RATINGS = questions.for_ratings(False, ())
 
 pytestmark = pytest.mark.skipif(not PROGRAM, reason="`make test-reader` runs it")
 
@@ -50,10 +50,9 @@ def is_up(url):
 
 
 def test_it_finds_the_model_and_gets_ratings_within_the_schema(url):
-    reader = Reader(Client(Address.of(url)))
-    review = reader.rate(Essay("1", ESSAY), RATINGS, 3)
-    assert reader.client.model.endswith("small.gguf")
-    assert (review.fault, len(review.ratings)) == (None, 3)
+    reader = Reader.at(url)
+    (rating,) = reader.rate([Essay("1", ESSAY)], *RATINGS)
+    assert (reader.name, len(rating.values)) == ("small.gguf", 3)
 
 
 def test_it_holds_the_model_to_the_schema_of_a_comment(url):
@@ -65,8 +64,9 @@ def test_it_holds_the_model_to_the_schema_of_a_comment(url):
 
 
 def test_an_essay_longer_than_the_context_is_told_as_that(url):
-    review = Reader(Client(Address.of(url))).rate(Essay("1", ESSAY * 150), RATINGS, 3)
-    assert review.fault.key == "reader_faults.too_long"
+    reader, essay = Reader.at(url), Essay("1", ESSAY * 150)
+    assert list(reader.rate([essay], *RATINGS)) == [None]
+    assert reader.fault(essay).key == "reader_faults.too_long"
 
 
 def test_the_command_keeps_its_own_findings_when_the_answer_is_cut_off(clsi, url, monkeypatch):

@@ -87,6 +87,11 @@ class Rubric(_Part):
     def full(self) -> float | None:
         return round(sum(trait.full for trait in self.traits), 6) or None
 
+    @property
+    def criteria(self) -> list[tuple[str, str]]:
+        """What a second reader goes by."""
+        return [(trait.name, trait.description) for trait in self.traits]
+
     def band_of(self, mark: float | None) -> str | None:
         return next((band.name for band in self.bands if mark is not None and mark >= band.lowest), None)
 

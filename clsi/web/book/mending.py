@@ -23,7 +23,7 @@ KEPT_DAYS = 30
 
 _UNRECORDED = ("book", "setting", "receipt", "mend", "step", "fit", "suggestion")
 # When an upload is undone, later rows go with its essays and pupils. These tell which of them are her work.
-_HERS = {"finding": "old.decision IS NOT NULL", "work": "old.field != 'opened'"}
+_HERS = {"finding": "old.decision IS NOT NULL", "work": "old.field != 'opened'", "review": "0"}
 # Cells that the machine may have changed since, which bars no undo.
 _MACHINES = (("essay", "rank"), ("essay", "checked"), ("marking", "foreseen"), ("marking", "average"))
 # What must hold after an undo. Each finds a row that breaks it.

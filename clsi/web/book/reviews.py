@@ -1,12 +1,10 @@
 """What the second reader said of each essay. Its edits are among the findings, as tentative ones."""
 
 import hashlib
-from collections.abc import Callable, Iterable
 from sqlite3 import Row
 
-from clsi.marking.findings import Finding
 from clsi.reader import READER
-from clsi.web.book import essays, findings
+from clsi.web.book import essays
 from clsi.web.book.file import Db, value
 from clsi.web.book.texts import as_stored
 
@@ -27,14 +25,12 @@ def unreviewed(db: Db, task: Row, model: str | None) -> tuple[list[Row], int]:
     return waiting, len(rows) - len(lacking)
 
 
-def keep_review(db: Db, essay: Row, basis: str, content: str, found: Callable[[], Iterable[Finding]]) -> None:
-    """It replaces an earlier one, but for the edits that she has decided on. Then those are `found`."""
+def keep_review(db: Db, essay: Row, basis: str, content: str) -> None:
+    """It replaces an earlier one, but for the edits that she has decided on."""
     db.execute("INSERT OR REPLACE INTO review VALUES (?, ?, ?)", [essay["id"], basis, content])
     db.execute(
         "DELETE FROM finding WHERE essay = ? AND source = ? AND decision IS NULL", [essay["id"], READER]
     )
-    for one in found():
-        findings.add_finding(db, essay, one)
 
 
 def content_of(db: Db, essay_id: int) -> str:

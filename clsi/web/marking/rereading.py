@@ -7,7 +7,7 @@ from sqlite3 import Row
 
 from clsi.encoders.cache import keeping_nothing
 from clsi.feedback.checker import Checker
-from clsi.feedback.finders import FINDERS
+from clsi.feedback.finders import ADVISERS, FINDERS
 from clsi.marking import pipeline
 from clsi.marking.findings import CORRECTION
 from clsi.marking.script import Script
@@ -58,7 +58,7 @@ def _take_findings(db: Db, essay: Row, script: Script) -> None:
     opened = bool(db.execute("SELECT 1 FROM work WHERE essay = ?", [essay["id"]]).fetchone())
     if not opened:
         query = "DELETE FROM finding WHERE essay = ? AND role = ? AND source = ? AND decision IS NULL"
-        db.executemany(query, [(essay["id"], CORRECTION, source) for source in FINDERS])
+        db.executemany(query, [(essay["id"], CORRECTION, source) for source in FINDERS.keys() - ADVISERS])
     known = [one for one in findings.findings_of(db, essay["id"]) if one.role == CORRECTION]
     for found in script.findings:
         if found.role == CORRECTION and not (opened and any(map(found.overlaps, known))):

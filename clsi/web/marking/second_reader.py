@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from clsi.errors import ClsiError
 from clsi.messages import Message
 from clsi.reader.address import Address
-from clsi.web.book import essays, pupils, reviews
+from clsi.web.book import essays, findings, pupils, reviews
 from clsi.web.book.assignments import one_assignment
 from clsi.web.book.file import Book, Db, Gone, setting
 from clsi.web.book.rubrics import rubric_of
@@ -114,7 +114,7 @@ class SecondReader:
 
     def _read_next(self, assignment: int, choice: ReaderChoice, faults: dict[int, Message]) -> bool:
         """Whether there may be more to do."""
-        from clsi.marking.reviewing import criteria_of, new_findings
+        from clsi.marking.pipeline import new_findings
 
         with self.book.reading() as db:
             task = one_assignment(db, assignment)
@@ -125,28 +125,26 @@ class SecondReader:
         if not (essay := next((one for one in lacking if one["checked"]), None)):
             threading.Event().wait(_PAUSE * bool(lacking))
             return bool(lacking)
+        read = replace(given := essays.as_essay(essay), pupil=essays.writer(essay) or given.pupil)
         reader = self._reader or choice.reader()
         with self._changed:
             if faults is not self.faults:
                 return True
             self._reader = reader
-        reader.know(classmates)
-        read = replace(essays.as_essay(essay), pupil=essays.writer(essay))
-        review = reader.review(read, task["writers"] == "learner", criteria_of(rubric_of(task)))
+        reader.brief(classmates, task["writers"])
+        reader.criteria = rubric.criteria if (rubric := rubric_of(task)) else ()
+        review = reader.review(read)
         if faults is not self.faults:
             return True
         self.notice = reader.client.notice
-        if review.fault:
-            faults[essay["id"]] = review.fault
+        if fault := reader.fault(read):
+            faults[essay["id"]] = fault
             return True
         with suppress(Gone), self.book.writing() as db:
             if (now := essays.one_essay(db, essay["id"]))["text"] == essay["text"] and now["checked"]:
                 basis = reviews.basis(essay, task["writers"], choice.model)
-                reviews.keep_review(
-                    db,
-                    now,
-                    basis,
-                    review.comment,
-                    lambda: new_findings(undrafted(db, now), review.edits, tentative=True),
-                )
+                reviews.keep_review(db, now, basis, review.comment)
+                script = undrafted(db, now)
+                for one in new_findings(script.essay, script.findings, review.edits, tentative=True):
+                    findings.add_finding(db, now, one)
         return True

@@ -73,6 +73,13 @@ def test_she_marks_while_the_reader_hangs_and_a_fault_can_be_tried_again(teacher
     assert until(lambda: teacher.view(2)["content"]) == POINT
 
 
+def test_an_upload_can_be_undone_after_the_reader_has_read_it(teacher, server, pupils):
+    teacher.post("/reader", url=server.url)
+    until(lambda: teacher.view(1)["content"] and teacher.view(2)["content"])
+    teacher.post("/changes/1/undo")
+    assert teacher.sql("SELECT * FROM essay") == teacher.sql("SELECT * FROM review") == []
+
+
 def test_the_setting_is_tested_with_no_pupils_essay(teacher, server, pupils):
     teacher.post("/reader/test", url=server.url)
     until(lambda: "The test passed: small" in teacher.get("/reader").text)

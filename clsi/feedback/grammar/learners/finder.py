@@ -27,7 +27,7 @@ class LearnerFinder:
         self.wfst, self.min_confidence, self.weights = wfst, min_confidence, weights
 
     def find(self, batch: TextBatch) -> list[RawEdit]:
-        surveyed, _, reading = batch
+        surveyed, reading = batch.surveyed, batch.reading
         if not surveyed.free.any():
             return []
         detector = load_detector(self.weights, reading is not None)
