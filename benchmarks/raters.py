@@ -32,6 +32,11 @@ CASES = {
     "Nobody shifts": lambda random: (0, 0),
     "Nobody shifts; one gets essays 0.5 stronger": lambda random: (0, 0.5 * ODD),
     "Nobody shifts; one gets such essays for the last half": lambda random: (0, 0.5 * ODD * LATE),
+    "The same, where severities vary by 0.1": lambda random: (
+        random.normal(0, 0.1, RATERS)[WHO],
+        0.5 * ODD * LATE,
+    ),
+    "Nobody shifts; one gets weaker essays and then stronger": lambda random: (0, 0.5 * ODD * (LATE - 0.5)),
     "Nobody shifts; all get such essays for the last half": lambda random: (0, 0.5 * LATE),
 }
 
@@ -39,7 +44,7 @@ CASES = {
 def drawn(random, human, strengths):
     """Rows whose marks are that much higher on average, by exponential tilting."""
     rows, z = np.empty(len(WHO), int), (human - human.mean()) / human.std()
-    tilts = np.linspace(0, 1, 51)
+    tilts = np.linspace(-1, 1, 101)
     weights = np.exp(np.outer(tilts, z))
     weights /= weights.sum(axis=1, keepdims=True)
     for strength in np.unique(strengths):

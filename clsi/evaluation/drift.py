@@ -54,6 +54,14 @@ class Series(NamedTuple):
     names: list[tuple[str, str]]
 
 
+class Offset(NamedTuple):
+    """All of one rater's essays against the other raters'. NaN for one who cannot be compared."""
+
+    error: float
+    strength: float
+    variance: float  # of the others' mean, for values of variance 1
+
+
 def periods(times: Times) -> tuple[np.ndarray, bool]:
     """Each essay's period, and whether periods go by the clock. Equal times are never parted."""
     days = np.floor(times.values + 1e-9)
@@ -121,6 +129,7 @@ def spells(sizes: np.ndarray) -> np.ndarray:
 
 def find_spell(
     own: Series,
+    offset: Offset,
     points: list[Period],
     yardstick: Yardstick,
     noise: float,
@@ -160,9 +169,32 @@ def find_spell(
     levels = np.array([point.severity for point in points]) * own.sizes
     if steps[best] and abs(levels @ ~chosen) / (total - count[best]) > abs(levels @ chosen) / count[best]:
         chosen, size, ends = ~chosen, -size, [-ends[1], -ends[0]]  # the earlier side is the odd one
+    is_drift |= _apart_from_others(own, offset, chosen, np.sign(size), yardstick, noise, spread)
     marked = [point for point, within in zip(points, chosen, strict=True) if within]
     for point in marked:
         point.in_spell = bool(is_drift)
     return Spell(
         marked[0].start, marked[-1].end, int(chosen @ own.sizes), size, Interval(*ends), bool(is_drift)
     )
+
+
+def _apart_from_others(
+    own: Series,
+    offset: Offset,
+    chosen: np.ndarray,
+    sign: float,
+    yardstick: Yardstick,
+    noise: float,
+    spread: float,
+) -> bool:
+    """Whether a spell's essays were too like the other raters' to explain its marks.
+
+    Their many essays are a surer standard than the rest of one's own. Only so much of the shift counts as
+    also parts the spell from their marks: the rest of one's own essays may have been the odd ones.
+    """
+    count, total = chosen @ own.sizes, own.sizes.sum()
+    errors, strength = (chosen @ sums / count - sums.sum() / total for sums in (own.errors, own.strengths))
+    least = np.minimum(sign * errors * total / (total - count), sign * (errors + offset.error))
+    error = np.sqrt(1 / count + offset.variance)
+    most, doubt = yardstick.doubt * (strength + offset.strength), yardstick.doubt * noise * error
+    return bool(least > 0 and beyond_essays(sign * least, spread * own.scatter * error, most, doubt))

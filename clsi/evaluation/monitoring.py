@@ -16,7 +16,7 @@ import numpy as np
 
 from clsi.errors import ClsiError
 from clsi.evaluation import drift, metrics
-from clsi.evaluation.drift import Period, Spell
+from clsi.evaluation.drift import Offset, Period, Spell
 from clsi.evaluation.metrics import Interval, Undefined
 from clsi.evaluation.panel import Panel, Yardstick, allow, beyond_essays, real_share
 from clsi.evaluation.verdict import FEWEST_ESSAYS
@@ -102,12 +102,12 @@ def monitor(
     h, m = panel.residuals(marks), panel.residuals(scores)
     yardstick, judged = Yardstick.fit(h, m), panel.sizes >= max(min_group, FEWEST_ESSAYS)
     with np.errstate(divide="ignore", invalid="ignore"):  # a rater may be alone, or give one mark only
-        standings = _standings(panel, marks, scores, yardstick, judged)
+        standings, offsets = _standings(panel, marks, scores, yardstick, judged)
     untimed = 0
     if marking.times is not None:
         times = Times(marking.times.values[known], marking.times.dated)
         untimed = int(np.isnan(times.values).sum())
-        _follow(standings, panel.raters, times, h - yardstick.slope * m, m, yardstick)
+        _follow(standings, offsets, panel.raters, times, h - yardstick.slope * m, m, yardstick)
     deviation = float(np.sqrt(np.mean(units**2)))
     found = dict(zip(names, standings, strict=True))
     result = Monitoring(
@@ -132,7 +132,7 @@ def _numbered(cells: list[str]) -> tuple[list[str], np.ndarray]:
 
 def _standings(
     panel: Panel, marks: np.ndarray, scores: np.ndarray, yardstick: Yardstick, judged: np.ndarray
-) -> list[RaterFigures]:
+) -> tuple[list[RaterFigures], list[Offset]]:
     from scipy.special import stdtrit
 
     errors = -stdtrit(np.maximum(panel.sizes - 2, 1), ALPHA / 2 / 3 / max(judged.sum(), 1))
@@ -159,6 +159,7 @@ def _standings(
         "wide": spread.low > SPREAD_LIMITS.high,
         "inconsistent": consistency.high < -CONSISTENCY_LIMIT,
     }
+    offsets = map(Offset, against(effects), strength, np.maximum(against.variances - 1 / panel.sizes, 0))
     return [
         RaterFigures(
             int(size),
@@ -171,7 +172,7 @@ def _standings(
             unexplained=[name for name, found in doubts.items() if own and found[rater]],
         )
         for rater, (size, own) in enumerate(zip(panel.sizes, judged.tolist(), strict=True))
-    ]
+    ], list(offsets)
 
 
 def _between_raters(strength: np.ndarray, noise: np.ndarray) -> float:
@@ -213,6 +214,7 @@ def _second_moments(
 
 def _follow(
     standings: list[RaterFigures],
+    offsets: list[Offset],
     raters: np.ndarray,
     times: Times,
     errors: np.ndarray,
@@ -230,13 +232,16 @@ def _follow(
             expected = drift.others_trend(period, errors, own)
             series = drift.series(Times(values[own], times.dated), errors[own], m[own], expected, least)
             standing.drift_tested = bool(len(drift.spells(series.sizes)))
-            followed.append((standing, series))
-    wobble, tested = drift.wobble([series for _, series in followed]), sum(s.drift_tested for s in standings)
-    for standing, series in followed:
+            followed.append((standing, series, offsets[rater]))
+    wobble, tested = (
+        drift.wobble([series for _, series, _ in followed]),
+        sum(s.drift_tested for s in standings),
+    )
+    for standing, series, offset in followed:
         standing.chart = drift.chart(series, float(np.nan_to_num(standing.severity)), wobble)
         if standing.drift_tested:
             spell = drift.find_spell(
-                series, standing.chart, yardstick, float(m.std()), wobble, ALPHA / tested, DRIFT_LIMIT
+                series, offset, standing.chart, yardstick, float(m.std()), wobble, ALPHA / tested, DRIFT_LIMIT
             )
             if spell and spell.is_drift:
                 standing.drift, standing.findings = spell, [*standing.findings, "drift"]

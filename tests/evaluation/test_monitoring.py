@@ -73,6 +73,11 @@ def test_a_weak_machine_accuses_nobody_of_what_the_essays_may_explain(strength, 
     assert sum(doubt in rater.unexplained for rater in raters) >= 2
 
 
+def test_the_other_raters_essays_help_a_weak_machine_to_tell_drift():
+    runs = [session(seed, shift=0.7 * ODD * LATE, insight=0.17).raters["0"] for seed in range(40)]
+    assert sum(bool(rater.drift) for rater in runs) >= 19  # by their own essays alone, 13
+
+
 def test_a_change_is_told_with_both_causes(clsi):
     table = Path(__file__).parents[1] / "fixtures/cases/no_drift.csv"
     options = table, "--predicted-column", "machine", "--rater-id-column", "rater", "--time-column", "time"
