@@ -12,12 +12,15 @@ from collections.abc import Collection, Mapping, Sequence
 import numpy as np
 
 from clsi.errors import ClsiError
+from clsi.files.common_words import pair_counts
+from clsi.files.documents.bylines import is_name
 from clsi.files.headings import fold
 from clsi.messages import Message
 
 MOST_VALUES = 200  # schools or first languages; more than this names people
 LONGEST_VALUE = 60
 ROWS_PER_VALUE = 5
+_COMMON_WORD = 100  # occurrences in the dictionary's corpus
 
 # Headings, as `_key` gives them. Each of the first four must match the whole.
 _GROUP = re.compile(
@@ -51,7 +54,7 @@ _PERSONAL_HEADING = re.compile(
 _MARK = re.compile(
     r"(-?\d{1,3}([.,]\d+)?分?|[a-f][+-]?|[优良中差甲乙丙丁]等?[+-]?|优秀|良好|不?[及合]格|缺考|-)?"
 )
-_CODE = re.compile(r"([a-z]{0,2}[-_]?\d{1,6}(\.0)?|[a-z甲乙丙丁戊己庚辛壬癸]|[-—/])?")
+_CODE = re.compile(r"([a-z]{0,2}[-_#]?\d{1,6}(\.0)?|[a-z甲乙丙丁戊己庚辛壬癸]|[-—/])?")
 _CONTACT = re.compile(
     r"\d{7}|\d{3,4}-\d{3,4}-?\d{4}|\d+(\.\d+){3}|\w@\w|[路街巷弄村苑]\d+|\d+([号號栋棟幢室]|单元)$"
     r"|\d[a-z]+(road|street|avenue|lane|drive)"
@@ -86,6 +89,15 @@ def audit_columns(
     return kept
 
 
+def without_people(columns: Mapping[str, list[str]]) -> dict[str, list[str]]:
+    """Of the columns that an earlier release kept, which knew no such list."""
+    return {
+        name: _as_codes(values) if names_raters(name) else values
+        for name, values in columns.items()
+        if not is_personal(name, values)
+    }
+
+
 def choose_column(columns: Collection[str], name: str, among: str) -> str:
     """The column that the user means by `name`, whatever its case or width."""
     for column in sorted(columns, key=lambda column: column != name):
@@ -105,7 +117,7 @@ def is_personal(heading: str, values: Sequence[str]) -> bool:
     key = _key(heading)
     if names_raters(heading) or _TIME.fullmatch(key):
         return False
-    if _PERSONAL_HEADING.search(key) and not _GROUP.fullmatch(key):
+    if not _GROUP.fullmatch(key) and (_PERSONAL_HEADING.search(key) or _are_names(values)):
         return True
     coded = _GROUP.fullmatch(key) and key.endswith(("code", "码", "碼"))  # a school's code is no telephone
     return not coded and any(_CONTACT.search(fold(value)) for value in set(values))
@@ -122,6 +134,13 @@ def _is_short(value: str) -> bool:
 def _are_marks(values: list[str]) -> bool:
     counts = Counter(filter(None, values))
     return 2 * sum(n for value, n in counts.items() if _MARK.fullmatch(fold(value))) > counts.total()
+
+
+def _are_names(values: Sequence[str]) -> bool:
+    """Most have the shape of a Chinese name, and are no common word, as 高中 is."""
+    distinct = set(values) - {""}
+    names = [one for one in distinct if is_name(one) and pair_counts()[one] < _COMMON_WORD]
+    return 2 * len(names) > len(distinct)
 
 
 def _are_groups(values: list[str]) -> bool:

@@ -15,7 +15,7 @@ from clsi.essays.flags.passages import PassageFinder
 from clsi.essays.flags.strays import StrayFinder
 from clsi.essays.marker import EssayMarker
 from clsi.messages import Message
-from clsi.model.audit_columns import is_personal
+from clsi.model.audit_columns import without_people
 from clsi.model.methods import Method, method_named
 from clsi.model.reader_terms import ReaderTerms
 from clsi.model.register import Register
@@ -79,9 +79,9 @@ class Model:
         """An earlier release may have kept columns that name people. They go no further than their file."""
         model = container.load(path, "model")
         model.checksum, columns = container.checksum(path), model.validation.columns
-        if personal := [name for name, values in columns.items() if is_personal(name, values)]:
+        model.validation.columns = kept = without_people(columns)
+        if personal := [name for name, values in columns.items() if kept.get(name) != values]:
             logging.getLogger(__name__).warning(Message("fit.holds_personal", path=path, columns=personal))
-            model.validation.columns = {name: columns[name] for name in columns if name not in personal}
         return model
 
     def save(self, path: Path) -> None:

@@ -76,8 +76,12 @@ def test_the_names_in_a_model_of_an_earlier_release_go_no_further(clsi):
         "提交人": [NAMES[0]] * count,
         "来源": ["10.0.3.0"] * count,
         "寄宿": ["是"] * count,
+        "同桌": [NAMES[1]] * count,
+        "学段别": ["高中"] * count,
+        "评卷人": ["王建国"] * count,
     }
     model.save(Path("clsi.model"))
     result = clsi("info", "--format", "json")
-    assert json.loads(result.stdout)["audit_columns"] == ["寄宿"]
+    assert json.loads(result.stdout)["audit_columns"] == ["寄宿", "学段别", "评卷人"]
+    assert set(Model.load(Path("clsi.model")).validation.columns["评卷人"]) == {"#1"}
     assert "提交人" in result.stderr and "before you pass it on" in result.stderr
