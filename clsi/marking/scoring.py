@@ -17,6 +17,7 @@ from clsi.marking.script import REFUSED_MARK, Script
 from clsi.messages import Message
 from clsi.model.assessing import assess
 from clsi.model.model import Model
+from clsi.model.trait_sums import adding_up
 from clsi.scales.results import Assessment, flag
 from clsi.storage.disk import scratch_space
 
@@ -66,7 +67,8 @@ def scored(
                 assessment = Assessment({}, [flag("unreadable", cause=essay.problem)])
             elif essay.doubts:
                 assessment = Assessment({}, reading_flags(essay))
-            script = Script(essay, in_whole_text(assessment, essay), is_answer=model.method.for_answers)
+            assessment = in_whole_text(adding_up(assessment, model), essay)
+            script = Script(essay, assessment, is_answer=model.method.for_answers)
             yield _with_mark(script, reader, model)
 
 

@@ -1,6 +1,7 @@
 """A model for one assignment, from a teacher's marks on it and on others."""
 
 from collections.abc import Mapping, Sequence
+from types import MappingProxyType
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,6 +10,7 @@ from clsi.errors import ClsiError
 from clsi.model.fitting import fit_model
 from clsi.model.model import Model
 from clsi.model.scorer import Scorer
+from clsi.model.trait_sums import SUM, varied
 from clsi.scales.scale import Scale
 from clsi.wfst.transducer import Wfst
 
@@ -25,6 +27,7 @@ class Lesson(NamedTuple):
     low: float
     high: float
     writer: str = ""  # the id under which a later draft of it would be scored
+    traits: Mapping[str, float] = MappingProxyType({})
 
     def mark_on(self, scale: Scale) -> float:
         """At the same share of the range: 45 of 60 is 75 of 100."""
@@ -40,28 +43,16 @@ def scale_for(low: float, high: float, lessons: Sequence[Lesson]) -> Scale:
 
 
 def fit_on(lessons: Sequence[Lesson], scale: Scale, wfst: Wfst, writers: str) -> Model | None:
-    """None while there is too little to learn from."""
+    """None while there is too little to learn from. If they have marks by trait, it learns those."""
     if not lessons:
         return None
-    marks = np.array([lesson.mark_on(scale) for lesson in lessons])
-    return _fitted(lessons, marks, lm=wfst, limits=(scale.low, scale.high), step=scale.step, writers=writers)
-
-
-def fit_traits(
-    lessons: Sequence[Lesson], marks: Sequence[Mapping[str, float]], wfst: Wfst, writers: str
-) -> Model | None:
-    """`marks` has each lesson's by trait. A trait on which she gives everyone the same is left out."""
-    columns = {name: np.array([own[name] for own in marks]) for name in (marks[0] if marks else ())}
-    varied = {name: column for name, column in columns.items() if np.ptp(column)}
-    return _fitted(lessons, varied, lm=wfst, writers=writers) if varied else None
-
-
-def _fitted(lessons: Sequence[Lesson], marks: Any, **options: Any) -> Model | None:
-    names, texts, prompts, *_, writers = map(list, zip(*lessons, strict=True))
+    marks: Any = np.array([lesson.mark_on(scale) for lesson in lessons])
+    if traits := {name: np.array([one.traits[name] for one in lessons]) for name in lessons[0].traits}:
+        marks = {SUM: np.sum(list(traits.values()), axis=0).round(6)} | varied(traits)
+    scorer = Scorer(jobs=1, lm=wfst, limits=(scale.low, scale.high), step=scale.step, writers=writers)
+    names, texts, prompts, *_, ids, _ = map(list, zip(*lessons, strict=True))
     try:
-        return fit_model(
-            Scorer(jobs=1, **options).get_params(), texts, marks, prompts, places=names, names=writers
-        )
+        return fit_model(scorer.get_params(), texts, marks, prompts, places=names, names=ids)
     except ClsiError as error:
         if getattr(error.args[0], "key", None) in _TOO_LITTLE:
             return None

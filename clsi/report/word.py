@@ -201,10 +201,10 @@ class _Writer:
 
 
 def standing_notes(script: Script, say: PupilWording) -> list[str]:
-    """The marks by trait, and the deductions."""
-    notes = ["\u3000".join(map(say.text, trait_lines(script)))]
+    """The marks by trait, once they make a mark, and the deductions."""
+    notes = ["\u3000".join(map(say.text, trait_lines(script)))] if script.is_marked else []
     if deductions := deduction_lines(script):
-        label = deduction_heading(script, script.final is not None)
+        label = deduction_heading(script, script.pupils_mark is not None)
         notes.append(
             say("common.labelled", label=label, text=say("common.semicolon").join(map(say.text, deductions)))
         )

@@ -98,6 +98,17 @@ def test_a_mark_may_lie_beyond_those_seen(seen, marks, others):
 
 def test_a_code_does_not_stretch_the_limits():
     assert limits_of(np.array([41, 45, 48, 50, 52, 44, 39, 99, -1, 47])) == (0, 60)
+    assert limits_of(np.array([41, 45, 48, 50, 52, 44, 99, 99, 47])) == (0, 60)
+    assert limits_of(np.array([1, 3, 4, 6, 5, 2, 45, 99, -1, 4])) == (0, 6)
+    assert limits_of(np.array([0, 0, 0, 0, 0, 0, 0, 5, 45, 52, 48]))[1] >= 52
+
+
+def test_with_no_model_marks_that_share_no_scale_are_printed_for_nobody(clsi, cases):
+    sheet = cases / "marks/off_scale.csv"
+    assert "row 2: 45 and the other marks" in clsi("check", sheet, "--hand-back", "b").stderr
+    assert all(len(name_line(path).split()) == 2 for path in Path("b").glob("2*"))
+    clsi("check", sheet, "--hand-back", "b", "--score-column", "分数")
+    assert name_line("b/20240301 张伟.docx").endswith("45")
 
 
 @pytest.mark.parametrize("command", ["score", "check"])

@@ -39,10 +39,10 @@ def rubric(rubric_file):
     return read_rubric(str(rubric_file))
 
 
-def script(length=600, wrong="", title="雨", decision=None, mark=None):
+def script(length=600, wrong="", title="雨", decision=None, mark=None, confidence=0.9):
     text = f"{wrong}{'好 ' * (length - len(wrong) - 1)}。"
     findings = [
-        Finding(n, n + 1, "对", "character", 0.9, Message("common.none"), decision=decision)
+        Finding(n, n + 1, "对", "character", confidence, Message("common.none"), decision=decision)
         for n in range(len(wrong))
     ]
     return Script(Essay("1", text, cells={"标题": title}), mark=mark, findings=findings)
@@ -65,6 +65,8 @@ def lost(script, rubric):
         (script(wrong=DIFFERENT), {"wrong_characters": 3}),
         (script(wrong="甲甲甲甲甲乙"), {}),
         (script(wrong=DIFFERENT, decision="rejected"), {}),
+        (script(wrong=DIFFERENT, confidence=0.6), {}),
+        (script(wrong=DIFFERENT, confidence=0.6, decision="accepted"), {"wrong_characters": 3}),
         (script(500, DIFFERENT[:3], ""), {"wrong_characters": 1, "short": 2, "no_title": 2}),
         (Script(Essay("1", "")), {}),
     ],
@@ -159,6 +161,9 @@ def test_check_gives_deductions_and_hands_back_her_traits(clsi, rubric_file):
     assert traits == "内容 18 / 20\u3000表达 17 / 20"
     assert deductions.startswith("扣分：全文 489 字") and deductions.endswith("没有标题（扣 2 分）")
     assert "没有标题" in Path("r.html").read_text("utf-8")
+    write("c.csv", ["姓名", "作文", "内容", "表达"], [("王子涵", text, 18, "")])
+    clsi("check", "c.csv", "--rubric", rubric_file, "--hand-back", "back")
+    assert not any("/ 20" in one.text for one in docx.Document("back/王子涵.docx").paragraphs)
     write("c.csv", ["姓名", "作文", "内容", "表达"], [("王子涵", text, 28, 17)])
     assert "28" in clsi("check", "c.csv", "--rubric", rubric_file, status=1).stderr
 
@@ -180,6 +185,19 @@ def test_a_model_of_whole_marks_deducts_nothing_again(clsi, marked, rubric_file,
         io.StringIO(clsi("score", "new.csv", "--rubric", rubric_file, "--format", "csv").stdout)
     )
     assert row["band"] == record["band"] and "short of 600" in row["deductions"]
+
+
+def test_suggested_traits_add_up_though_she_gives_everyone_the_same_for_one(clsi, marked):
+    rows = [
+        (text, 3 * mark + n % 3, 2 * mark + n % 4, mark + n % 5, 4)
+        for n, (text, mark) in enumerate(zip(*marked, strict=True))
+    ]
+    write("m.csv", ["作文", "内容", "语言", "结构", "书写"], rows[::2])
+    clsi("fit", "m.csv", "--rubric", "zhongkao")
+    write("new.csv", ["作文"], [row[:1] for row in rows[1::2]])
+    for record in json.loads(clsi("score", "new.csv", "--format", "json").stdout):
+        whole, *traits = (one["score"] for one in record["traits"].values())
+        assert len(traits) == 3 and sum(traits) + 4 == whole
 
 
 def test_a_sheet_of_results_teaches_the_model_what_she_added(clsi, marked, rubric_file):
@@ -205,6 +223,13 @@ def test_a_sheet_of_results_teaches_the_model_what_she_added(clsi, marked, rubri
     assert "on 22 texts" in output and "sum_of_traits" in output
     again = scored("results.csv")
     assert again[0]["final"] == results[0]["final"] and again[0]["deducted"] == "true"
+    final = float(again[0]["final"])
+    again[0]["内容"] = int(again[0]["内容"]) + 2
+    save("results.csv", again)
+    again = scored("results.csv")
+    assert again[0]["final"] == "" and "refused_mark" in again[0]["flags"]
+    save("results.csv", again)
+    assert float(scored("results.csv")[0]["final"]) == final + 2
 
     write("new.csv", ["作文"], [rows[1][:1], rows[31][:1]])
     results = scored("new.csv")

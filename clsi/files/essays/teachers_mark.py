@@ -16,7 +16,7 @@ from clsi.files.essays.essay import Essay
 from clsi.files.headings import HEADINGS, fold, heading, heading_key
 from clsi.files.tables.mark_cells import parse_marks
 from clsi.files.tables.mark_column import doubtful_marks, is_total
-from clsi.files.tables.mark_limits import Limits, limits_of
+from clsi.files.tables.mark_limits import Limits, limits_of, share_no_scale
 from clsi.files.tables.reading import LONG_TEXT, Row, Table
 from clsi.messages import LANGUAGES, Message
 
@@ -61,7 +61,7 @@ def _usual(header: tuple[str, ...]) -> str | None:
 class MarkReader(NamedTuple):
     """Reads the teacher's mark for an essay. `column` is the one she named, and `trait` the model's."""
 
-    limits: Limits
+    limits: Limits  # NaN where the marks show no scale, so that none is taken
     grades: tuple[str, ...] = ()
     column: str | None = None
     trait: str = ""
@@ -77,6 +77,8 @@ class MarkReader(NamedTuple):
         for cell in cells:
             with suppress(ClsiError):
                 values.append(_parsed(cell, ()))
+        if not column and share_no_scale(np.array(values, float)):
+            return cls((math.nan, math.nan))
         low, high = limits_of(np.array(values, float))
         return cls((low, high if column else min(high, _HIGHEST_UNNAMED)), (), column)
 
@@ -102,7 +104,7 @@ class MarkReader(NamedTuple):
         low, high = self.limits
         for_nothing = mark == 0 and not essay.text.strip()
         if not (math.isnan(mark) or low <= mark <= high or for_nothing):
-            key = "too_high" if mark > high else "too_low"
+            key = "too_high" if mark > high else "too_low" if mark < low else "no_scale"
             raise ClsiError(Message(f"own_marks.{key}", cell=shorten(cell)))
         return mark
 
@@ -138,6 +140,11 @@ def _settled(cells: Mapping[str, str], results: _Results, grades: Sequence[str])
         return cells[results.score]
     final, own = cells[results.final or results.score], cells.get(results.own or "", "")
     return own if own.strip() and final == cells[results.score] else final
+
+
+def was_deducted(essay: Essay) -> bool:
+    """Whether its row is one that clsi wrote, with the deductions taken off a sum of traits."""
+    return any(fold(essay.cells.get(heading("deducted", lang), "")) == "true" for lang in LANGUAGES)
 
 
 def with_final_marks(table: Table, grades: Sequence[str] | None) -> Table:

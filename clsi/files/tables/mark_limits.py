@@ -14,6 +14,7 @@ _FULL_MARKS = (4, 5, 6, 10, 15, 20, 25, 30, 40, 50, 60, 70, 80, 100)
 _SURELY_FULL = (6, 10, 100)
 _OUTLIER_GAP = 1.5  # times the span of the other marks
 _MOST_OUTLIERS = 0.1  # of the marks, at each end
+_LEAP = 1.9  # times the mark below, as from 50 to 99
 FEWEST_FOR_A_SPAN = 6
 
 
@@ -32,9 +33,23 @@ def limits_of(marks: np.ndarray) -> Limits:
     if len(marks) < FEWEST_FOR_A_SPAN:
         usual = marks[marks <= max(10, 3 * marks[len(marks) // 2])] if len(marks) else [0]
         return 0, possible_limits(0, usual[-1])[1]
-    low, high = usual_span(marks)
+    low, high = usual_span(marks[marks <= (_agreed_top(marks) or np.inf)])
     signed = low < 0 and len(np.unique(marks[marks <= 0])) > 1 and np.mean(marks < 0) > _MOST_OUTLIERS
     return (marks[0] if signed else 0), possible_limits(low, high)[1]
+
+
+def share_no_scale(marks: np.ndarray) -> bool:
+    """Of a few, such as 45, 99 and -1, nothing tells which are marks."""
+    marks = np.sort(marks[~np.isnan(marks) & (marks != 0)])
+    return 2 < len(marks) < FEWEST_FOR_A_SPAN and marks[len(marks) // 2] > 10 and _agreed_top(marks) is None
+
+
+def _agreed_top(marks: np.ndarray) -> float | None:
+    """The top of the run that has most of the sorted marks, if one has. A leap past 10 ends a run."""
+    marks = marks[marks != 0]
+    given = marks[marks > 0]
+    leaps = np.flatnonzero(given[1:] > np.maximum(_LEAP * given[:-1], 10)) + 1
+    return next((float(run[-1]) for run in np.split(given, leaps) if 2 * len(run) > len(marks)), None)
 
 
 def usual_span(marks: np.ndarray) -> Limits:

@@ -1,18 +1,23 @@
 """The pipeline's last step: scripts under a rubric, and which marks a model learns under one."""
 
+import logging
 import math
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
 
 from clsi.errors import ClsiError
+from clsi.files.essays.teachers_mark import was_deducted
 from clsi.marking.rubrics.deductions import deductions_of
 from clsi.marking.rubrics.grading import Grading
 from clsi.marking.rubrics.rubric import Rubric
-from clsi.marking.rubrics.trait_columns import SUM, trait_marks
-from clsi.marking.script import Script
+from clsi.marking.rubrics.trait_columns import trait_marks
+from clsi.marking.script import REFUSED_MARK, Script
 from clsi.messages import Message
+from clsi.model.trait_sums import SUM
 from clsi.scales.results import Assessment, Estimate, Influence, Note
 from clsi.scales.scale import Scale
+
+_log = logging.getLogger(__name__)
 
 
 def by_traits(
@@ -36,16 +41,24 @@ def graded(scripts: Iterable[Script], rubric: Rubric, scales: Mapping[str, Scale
         script = by_traits(script, rubric, {} if grades else trait_marks(script.essay, rubric))
         assert script.grading
         taken_off = script.grading.taken_off if script.is_marked else SUM in scales
-        assessment = (
-            _less_deductions(script.assessment, script.grading) if SUM in scales else script.assessment
-        )
+        assessment = less_deductions(script.assessment, script.grading)
         grading = script.grading._replace(taken_off=taken_off, grades=grades)
-        yield replace(script, assessment=assessment, grading=grading)
+        yield _unless_outdated(replace(script, assessment=assessment, grading=grading), grading.total)
 
 
-def _less_deductions(assessment: Assessment, grading: Grading) -> Assessment:
+def _unless_outdated(script: Script, total: float | None) -> Script:
+    """In a sheet of results, a mark that was the sum no longer is. She may have changed either."""
+    if total is None or not script.is_marked or script.mark == total or not was_deducted(script.essay):
+        return script
+    why = Message("rubric.not_the_sum", mark=script.mark, total=total)
+    _log.warning(Message("common.labelled", label=script.essay.place, text=why))
+    flags = [*script.flags, Note.of(REFUSED_MARK, why)]
+    return replace(script, mark=math.nan, assessment=replace(script.assessment, flags=flags))
+
+
+def less_deductions(assessment: Assessment, grading: Grading) -> Assessment:
     """For a model that learned the sum of the traits. Each deduction is a reason too."""
-    if not assessment.estimates:
+    if SUM not in assessment.estimates:
         return assessment
     lower = Estimate(*map(grading.less_deductions, assessment.estimates[SUM]))
     reasons = [Influence(Note.of(one.code, one.text), -one.points) for one in grading.standing]

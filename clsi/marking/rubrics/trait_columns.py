@@ -19,9 +19,7 @@ from clsi.files.tables.mark_cells import Marks, parse_marks
 from clsi.files.tables.reading import Table
 from clsi.marking.rubrics.rubric import Rubric, Trait
 from clsi.messages import Message
-
-# The name of a model's main score if that is the sum of traits, from which nothing has been deducted.
-SUM = "sum_of_traits"
+from clsi.model.trait_sums import SUM, varied
 
 
 def trait_marks(essay: Essay, rubric: Rubric) -> dict[str, float]:
@@ -82,7 +80,11 @@ def under_rubric(marked: MarkedEssays, rubric: Rubric) -> MarkedEssays:
         if rubric.full and not marks.grades:
             refuse_outside(heading, marks.values, places, (0, rubric.full))
     scores = scores or {SUM: Marks(np.sum([marks.values for marks in traits.values()], axis=0), ())}
-    return marked._replace(scores=scores | traits, used_columns=(*marked.used_columns, *marked.scores))
+    learnt = varied({name: marks.values for name, marks in traits.items()})
+    return marked._replace(
+        scores=scores | {name: traits[name] for name in learnt},
+        used_columns=(*marked.used_columns, *marked.scores),
+    )
 
 
 def _headings(rubric: Rubric, headings: Iterable[str]) -> list[tuple[Trait, str]]:

@@ -183,7 +183,7 @@ def set_field(db: Db, essay: Row, name: str, value: Any, version: str | None) ->
     kind, _, key = name.partition("/")
     if write := FIELDS[kind].write:
         write(db, essay, key, value)
-    if kind == "trait":
+    if essay["rubric"] and kind in ("trait", "waived", "decision", "own"):  # a suggestion rests on these
         revise(db)
     kept = None if write or value is None else as_stored(value)
     db.execute(

@@ -5,6 +5,7 @@ import tempfile
 from dataclasses import replace
 from pathlib import Path
 from sqlite3 import Row
+from statistics import fmean
 
 from clsi.errors import ClsiError
 from clsi.essays.analysis import Analyser
@@ -12,16 +13,19 @@ from clsi.essays.marker import FEWEST_ESSAYS
 from clsi.feedback.checker import Checker
 from clsi.files.essays.essay import Essay
 from clsi.marking import pipeline
+from clsi.marking.rubrics.applying import less_deductions
 from clsi.marking.scoring import scored
 from clsi.marking.script import Script
 from clsi.messages import LANGUAGES, Message
 from clsi.model.model import Model
 from clsi.model.picking import pick_essays
 from clsi.model.setup import open_analyser
-from clsi.model.suggesting import Lesson, fit_on, fit_traits, scale_for
+from clsi.model.suggesting import Lesson, fit_on, scale_for
+from clsi.model.trait_sums import SUM
 from clsi.report.summary import reliability
 from clsi.report.wording import Wording
-from clsi.scales.results import Assessment, Influence, Note
+from clsi.scales.results import Assessment, Estimate, Influence, Note
+from clsi.scales.scale import Scale
 from clsi.scales.settings import Settings
 from clsi.web.book import drafts, essays, findings, rubrics, suggestions
 from clsi.web.book.assignments import one_assignment
@@ -29,6 +33,7 @@ from clsi.web.book.file import Book, Db
 from clsi.web.book.pages import with_transcription
 from clsi.web.book.recurring import offer_again
 from clsi.web.book.rereading import is_being_reread
+from clsi.web.book.scripts import undrafted
 from clsi.wfst.files import open_lm
 
 MOST_LESSONS = 500  # marked essays in a fit, which keeps it to seconds
@@ -48,9 +53,14 @@ def catch_up(book: Book, assignment: int, lm: Path | None) -> None:
 
 def model_file(book: Book, assignment: int, lm: Path | None) -> bytes:
     with book.reading() as db:
-        task, marked = one_assignment(db, assignment), essays.lessons(db, assignment, MOST_LESSONS)
-        chain = drafts.drafts_of(db, assignment)
-    model, _ = _fit(task, chain, marked, lm)
+        task = one_assignment(db, assignment)
+        marked, chain = _marked(db, task), drafts.drafts_of(db, assignment)
+    # Teachers pass models around, so this one knows its essays by number.
+    lessons = [
+        _lesson(*one, task, chain)._replace(name=Message("fit.text", number=n))
+        for n, one in enumerate(marked, 1)
+    ]
+    model = _fit(task, lessons, lm)
     if not model:
         raise ClsiError(Message("mark.no_model", fewest=FEWEST_ESSAYS))
     with tempfile.TemporaryDirectory() as folder:
@@ -89,27 +99,28 @@ def _refit(book: Book, assignment: int, lm: Path | None) -> None:
     with book.reading() as db:
         begun, task = suggestions.revision(db), one_assignment(db, assignment)
         rows = [one for one in essays.essays_of(db, assignment) if not one["problem"]]
-        read, marked = _as_read(db, rows), essays.lessons(db, assignment, MOST_LESSONS)
-        chain, rubric = drafts.drafts_of(db, assignment), rubrics.rubric_of(task)
-        by_trait = rubrics.by_same_traits(db, marked, rubric) if rubric else []
-    model, average = _fit(task, chain, marked, lm)
+        read, marked, chain = _as_read(db, rows), _marked(db, task), drafts.drafts_of(db, assignment)
+    lessons = [_lesson(*one, task, chain) for one in marked]
+    model = _fit(task, lessons, lm)
     read = [replace(essay, id=essays.label(one), pupil=None) for one, essay in zip(rows, read, strict=True)]
     scripts = (
         scored(model, read, None, True, 1) if model else pipeline.flagged(_lm(lm), list(map(Script, read)))
     )
     found = [_for_the_page(script.assessment) for script in scripts]
-    lessons = [_lesson(one, task, chain) for one, _ in by_trait]
-    if model and (of_traits := fit_traits(lessons, [own for _, own in by_trait], _lm(lm), task["writers"])):
-        for whole, script in zip(found, scored(of_traits, read, None, False, 1), strict=True):
-            if whole.estimates:  # which stays first, whatever a trait is called
-                whole.estimates = {"": next(iter(whole.estimates.values()))} | script.assessment.estimates
-    ids, learnt = [one["id"] for one in rows], {one["id"] for one in marked}
-    own = sum(one["assignment"] == assignment for one in marked)
+    if model and SUM in model.scales:
+        found = [_by_rubric(book, *pair, lessons[0]) for pair in zip(rows, found, strict=True)]
+    ids, learnt = [one["id"] for one in rows], {one["id"] for one, _ in marked}
+    own = [
+        lesson for lesson, (one, _) in zip(lessons, marked, strict=True) if one["assignment"] == assignment
+    ]
+    average = fmean(one.mark_on(_scale(task, lessons)) for one in own or lessons) if model else None
     with book.writing() as db:
         # A mark that came meanwhile only calls for another fit. A deletion or a new range voids this one.
         same_task = one_assignment(db, assignment)["version"] == task["version"]
         if same_task and suggestions.all_exist(db, learnt.union(ids)):
-            suggestions.save_fit(db, assignment, begun, own, len(marked) - own, average, _reliability(model))
+            suggestions.save_fit(
+                db, assignment, begun, len(own), len(marked) - len(own), average, _reliability(model)
+            )
             suggestions.save_suggestions(db, dict(zip(ids, found, strict=True)), learnt if model else ())
 
 
@@ -131,21 +142,45 @@ def _for_the_page(assessment: Assessment) -> Assessment:
     return replace(assessment, flags=flags, influences=influences)
 
 
-def _fit(
-    task: Row, chain: list[int], marked: list[Row], lm: Path | None
-) -> tuple[Model | None, float | None]:
-    """The model, and the average mark: of this assignment, once it has any."""
-    if task["high"] is None:
-        return None, None
-    lessons = [_lesson(one, task, chain) for one in marked]
-    own = [lesson for lesson, one in zip(lessons, marked, strict=True) if one["assignment"] == task["id"]]
-    scale = scale_for(task["low"], task["high"], lessons)
-    model = fit_on(lessons, scale, _lm(lm), task["writers"])
-    marks = [lesson.mark_on(scale) for lesson in own or lessons]
-    return model, sum(marks) / len(marks) if model else None
+def _by_rubric(book: Book, essay: Row, assessment: Assessment, lesson: Lesson) -> Assessment:
+    """Less its deductions as they stand, and with the traits on which she gives everyone the same."""
+    with book.reading() as db:  # one long transaction would hold up her saves
+        grading = undrafted(db, essay).grading
+    if not (grading and assessment.estimates):
+        return assessment
+    same = {
+        name: Estimate(*[mark] * 4)
+        for name, mark in lesson.traits.items()
+        if name not in assessment.estimates
+    }
+    return less_deductions(replace(assessment, estimates=assessment.estimates | same), grading)
 
 
-def _lesson(essay: Row, task: Row, chain: list[int]) -> Lesson:
+def _marked(db: Db, task: Row) -> list[tuple[Row, dict[str, float]]]:
+    """The essays to learn from. If she marks these mostly by trait, only such essays, with those marks.
+
+    A whole mark already holds its deductions, so the two kinds are not learnt together.
+    """
+    marked, rubric = essays.lessons(db, task["id"], MOST_LESSONS), rubrics.rubric_of(task)
+    by_trait = rubrics.by_same_traits(db, marked, rubric) if rubric else []
+    own = [
+        sum(one["assignment"] == task["id"] for one in rows)
+        for rows in (marked, (one for one, _ in by_trait))
+    ]
+    return (
+        by_trait if len(by_trait) >= FEWEST_ESSAYS and 2 * own[1] >= own[0] else [(one, {}) for one in marked]
+    )
+
+
+def _fit(task: Row, lessons: list[Lesson], lm: Path | None) -> Model | None:
+    return None if task["high"] is None else fit_on(lessons, _scale(task, lessons), _lm(lm), task["writers"])
+
+
+def _scale(task: Row, lessons: list[Lesson]) -> Scale:
+    return scale_for(task["low"], task["high"], lessons)
+
+
+def _lesson(essay: Row, traits: dict[str, float], task: Row, chain: list[int]) -> Lesson:
     """`chain` has the assignments that are drafts of this one, in which a pupil may repeat herself."""
     name, read = essays.label(essay), essays.as_essay(essay)
     if essay["assignment"] != task["id"]:
@@ -153,7 +188,9 @@ def _lesson(essay: Row, task: Row, chain: list[int]) -> Lesson:
     if essay["class_name"] != task["class_name"]:
         name = f"{essay['class_name']} {name}"
     writer = essays.label(essay) if essay["assignment"] in chain else name
-    return Lesson(name, read.body, read.prompt or "", essay["mark"], essay["low"], essay["high"], writer)
+    return Lesson(
+        name, read.body, read.prompt or "", essay["mark"], essay["low"], essay["high"], writer, traits
+    )
 
 
 def _analyser(lm: Path | None) -> Analyser:

@@ -109,6 +109,13 @@ def test_each_trait_is_learned_and_only_a_pupils_own_first_draft_is_no_copy(teac
     teacher.think()
     offered = teacher.view(16)["rubric"]["suggestions"]
     assert 10 <= offered["内容"] <= 17 and 12 <= offered["表达"] <= 16
+    for waived in (None, True):
+        teacher.send(16, {"waived/no_title": waived})
+        teacher.think()
+        view = teacher.view(16)
+        lost = sum(one["points"] for one in view["rubric"]["deductions"] if not one["waived"])
+        assert (waived or lost) and view["suggestion"] == sum(view["rubric"]["suggestions"].values()) - lost
+    assert names[0].encode() not in teacher.get("/assignments/1/clsi.model").data
     teacher.post("/assignments/1/second-draft")
     teacher.post("/assignments/1/second-draft")
     ending = "通过这件事，我终于明白了一个深刻的道理。"  # as the teacher taught them
