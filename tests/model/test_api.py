@@ -1,18 +1,17 @@
 """The API behaves as the commands do, and as scikit-learn expects."""
 
 import json
-import threading
+import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
 import pytest
 from sklearn.base import clone
-from threadpoolctl import threadpool_info, threadpool_limits
 
 import clsi as package
 from clsi import ClsiError, Scorer, Vectorizer
 from clsi.storage import container
-from clsi.threads import one_blas_thread
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 ANSWERS = ["水蒸气遇冷液化", "水蒸气液化成水珠", "瓶子很冷", "漏水了"] * 2
@@ -106,23 +105,34 @@ def test_what_assess_returns_is_public(scorer):
     assert list(map(type, parts)) == [package.Assessment, package.Estimate, package.Influence, package.Note]
 
 
+OVERLAPPING = """
+import threading
+import numpy
+from threadpoolctl import threadpool_info, threadpool_limits
+from clsi.threads import one_blas_thread
+
+def counts():
+    return {library["num_threads"] for library in threadpool_info() if library["user_api"] == "blas"}
+
+def second():
+    with one_blas_thread():
+        entered.set()
+        may_leave.wait()
+
+entered, may_leave = threading.Event(), threading.Event()
+with threadpool_limits(2, "blas"):
+    before, thread = counts(), threading.Thread(target=second)
+    with one_blas_thread():
+        thread.start()
+        entered.wait()
+        during = counts()
+    may_leave.set()
+    thread.join()
+    print(before, during, counts())
+"""
+
+
 def test_overlapping_calls_leave_blas_as_it_was():
-    def counts():
-        return {library["num_threads"] for library in threadpool_info() if library["user_api"] == "blas"}
-
-    entered, may_leave = threading.Event(), threading.Event()
-
-    def second():
-        with one_blas_thread():
-            entered.set()
-            may_leave.wait()
-
-    with threadpool_limits(2, "blas"):
-        before, thread = counts(), threading.Thread(target=second)
-        with one_blas_thread():
-            thread.start()
-            entered.wait()
-            during = counts()
-        may_leave.set()
-        thread.join()
-        assert (before, during, counts()) == ({2}, {1}, {2})
+    """In a process of its own, since a thread that another test left behind may hold the limit."""
+    printed = subprocess.check_output([sys.executable, "-c", OVERLAPPING], text=True)
+    assert printed.split() == ["{2}", "{1}", "{2}"]
