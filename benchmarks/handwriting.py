@@ -22,7 +22,7 @@ from PIL import Image
 
 from clsi.storage.cache import cache_folder
 
-sys.path += [str(SHARED / "tools"), str(ROOT / "tests" / "handwriting")]
+sys.path.append(str(ROOT / "tests" / "handwriting"))
 from drawn_pages import photographed
 from score_text import error_rates, folded
 
