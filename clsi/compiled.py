@@ -1,6 +1,7 @@
 """Numba kernels: the hot loops, compiled to machine code."""
 
 import functools
+import importlib
 import logging
 import operator
 import pickle
@@ -42,6 +43,7 @@ def kernel(function: F) -> F:
 
     @functools.wraps(function)
     def call(*arguments: Any) -> Any:
+        _spare_scipy()
         try:
             return compiled(*arguments)
         except (EOFError, pickle.UnpicklingError):
@@ -52,6 +54,16 @@ def kernel(function: F) -> F:
         return compiled(*arguments)
 
     return cast(F, call)
+
+
+@functools.cache
+def _spare_scipy() -> None:
+    """Numba spends a tenth of a second importing SciPy's BLAS, only to learn that it is installed."""
+    from numba.np import linalg
+
+    check, linalg.ensure_blas = linalg.ensure_blas, lambda: None
+    importlib.import_module("numba.np.arraymath")
+    linalg.ensure_blas = check
 
 
 @functools.cache

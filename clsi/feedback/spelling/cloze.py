@@ -22,7 +22,8 @@ class Cloze:
         self._tokens[np.minimum(stored["alphabet"], _LAST_CODE)] = np.arange(len(stored["alphabet"]))
         # What each token adds to the first layer from each position, worked out when it is first met.
         self._parts = np.empty((len(stored["alphabet"]), 2 * SIDE, len(stored["first.bias"])), np.float32)
-        self._known, self._filling = np.zeros(len(self._parts), bool), threading.Lock()
+        self._rows, self._filling = np.full(len(self._parts), -1), threading.Lock()
+        self._first = np.vstack(np.hsplit(self.weights["first.weight"], 2 * SIDE)).T
 
     def tokens(self, chars: np.ndarray) -> np.ndarray:
         return self._tokens[np.minimum(chars, _LAST_CODE)]
@@ -36,10 +37,9 @@ class Cloze:
         return np.where(inside, self.tokens(text.chars.take(others, mode="clip")), EDGE)
 
     def states(self, around: np.ndarray) -> np.ndarray:
-        self._fill(around)
         bias = self.weights["first.bias"]
         hidden = np.empty((len(around), len(bias) // 2), np.float32)
-        _gated_sums(self._parts, bias, np.ascontiguousarray(around), np.empty_like(bias), hidden)
+        _gated_sums(self._parts, bias, self._rows_of(around), np.empty_like(bias), hidden)
         hidden /= np.sqrt(np.einsum("ij,ij->i", hidden, hidden) / hidden.shape[1] + 1e-6)[:, None]
         second = self._layer("second", hidden)
         hidden += np.maximum(second, 0, out=second)
@@ -63,13 +63,14 @@ class Cloze:
         outputs += self.weights[f"{name}.bias"]
         return outputs
 
-    def _fill(self, tokens: np.ndarray) -> None:
+    def _rows_of(self, tokens: np.ndarray) -> np.ndarray:
+        """Among the parts. New tokens take the next rows, so a short run touches little memory."""
         with self._filling:
-            new = np.unique(tokens[~self._known[tokens]])
-            if len(new):
-                for position, weights in enumerate(np.hsplit(self.weights["first.weight"], 2 * SIDE)):
-                    self._parts[new, position] = self.weights["inputs"][new] @ weights.T
-                self._known[new] = True
+            new, used = np.unique(tokens[self._rows[tokens] < 0]), self._rows.max() + 1
+            vacant = self._parts.reshape(len(self._parts), -1)[used : used + len(new)]
+            np.matmul(self.weights["inputs"][new], self._first, out=vacant)
+            self._rows[new] = np.arange(used, used + len(new))
+        return self._rows.take(tokens)
 
 
 @kernel
