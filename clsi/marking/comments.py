@@ -14,22 +14,22 @@ class CommentWriter(Protocol):
         """None leaves it to the next writer."""
 
 
-def _from_findings(script: Script) -> Message | None:
+def from_findings(script: Script, is_format_1: bool = False) -> Message | None:
     script = script.without_reader
     praise = [Praise(one.start, one.end, one.type) for one in script.praise if one.type in PRAISE_KINDS]
     doubtful = [one for one in script.findings if one.tentative and one.decision is None]
-    return draft_comment(script.prose, script.edits, praise, script.vocabulary, doubtful)
+    return draft_comment(script.prose, script.edits, praise, script.vocabulary, doubtful, is_format_1)
 
 
 def _from_reader(script: Script) -> Message | None:
     """Labelled as the model's, and above what clsi would have said without it."""
     if not script.content:
         return None
-    own = _from_findings(script)
+    own = from_findings(script)
     return Message("reader.draft" if own else "reader.draft_alone", content=script.content, comment=own)
 
 
-COMMENT_WRITERS: dict[str, CommentWriter] = {"reader": _from_reader, "findings": _from_findings}
+COMMENT_WRITERS: dict[str, CommentWriter] = {"reader": _from_reader, "findings": from_findings}
 
 
 def drafted(script: Script) -> Script:

@@ -119,6 +119,7 @@ def _echo(voice: Voice) -> Iterator[Said]:
 
 def _description(voice: Voice) -> Iterator[Said]:
     for key, (pattern, fewest) in _DESCRIPTIONS.items():
+        fewest = 1 if key == "diction" and voice.is_format_1 else fewest
         spans = {match[0][0]: match.span() for match in voice.sound(pattern)}  # 爬上 and 爬到 are one
         if len(spans) >= fewest:
             words = [voice.prose.quote(*span) for span in spans.values()]

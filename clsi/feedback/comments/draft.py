@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 
+from clsi.feedback.comments import format_1
 from clsi.feedback.comments.craft import crafts
 from clsi.feedback.comments.habits import habits, repeats
 from clsi.feedback.comments.mending import Mend, mends
@@ -29,6 +30,7 @@ def draft_comment(
     praise: Sequence[Praise],
     vocabulary: Vocabulary | None = None,
     doubtful: Sequence[Edit] = (),
+    is_format_1: bool = False,
 ) -> Message | None:
     """The same arguments give the same comment. A `vocabulary` makes it one for a learner.
 
@@ -39,17 +41,20 @@ def draft_comment(
     faulty = prose.faulty([*edits, *filter(bars_praise, doubtful)])
     places = {one: prose.places(one.start, one.end) for one in praise}
     places = {one: span for one, span in places.items() if span[0] < span[1] and is_clear(*span, faulty)}
-    voice = Voice(prose, faulty, list(places.values()))
+    voice = Voice(prose, faulty, list(places.values()), is_format_1)
 
     to_mend = list(islice(chain(repeats(voice), mends(voice, edits)), 2)) or list(islice(habits(voice), 1))
     good = list(islice(merits(voice, places), 1 if len(to_mend) == 2 else 2))
     lesser = _lesser(voice, vocabulary)
     good += islice(lesser, max(2 - len(to_mend), 1, len(good)) - len(good))
+    if is_format_1 and not good and faulty:
+        lenient = format_1.lenient_voice(prose, edits)
+        good += islice(chain(_lesser(lenient, vocabulary), format_1.any_idioms(lenient)), 1)
 
     said = good + [mend.said for mend in to_mend[:1]]
     said += [voice.say("comment.also", sentence=mend.said) for mend in to_mend[1:]]
     steps = _steps(voice, to_mend, edits, vocabulary is not None)
-    said += islice(steps, 1)
+    said += islice(chain(steps, format_1.longest_paragraph(voice) if is_format_1 else ()), 1)
     if len(said) < 3:
         said += islice((step for step in steps if step.zh[0] != said[-1].zh[0]), 1)
     said[len(good) : len(good)] = islice(lesser, max(3 - len(said), 0))

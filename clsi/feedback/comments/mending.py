@@ -54,7 +54,7 @@ def mends(voice: Voice, edits: Sequence[Edit]) -> Iterator[Mend]:
         if prose.offsets[0] <= edit.start <= prose.offsets[-1] + 1:
             word = _misspelt(prose.given, edit, fixes) if edit.type == "character" else None
             placed = _Placed(edit, *prose.places(edit.start, edit.end), word)
-            if topic := _topic(prose, placed):
+            if topic := _topic(voice, placed):
                 topics[topic].append(placed)
     for topic in sorted(topics, key=lambda name: -_WEIGHTS.get(name, _GRAMMAR) * (1 + len(topics[name]))):
         own = topics[topic]
@@ -74,16 +74,16 @@ def mends(voice: Voice, edits: Sequence[Edit]) -> Iterator[Mend]:
         yield Mend(topic, said, len(own))
 
 
-def _topic(prose: Prose, placed: _Placed) -> str | None:
+def _topic(voice: Voice, placed: _Placed) -> str | None:
     """None where a comment could only say that something may be wrong."""
-    edit, start, end, word = placed
+    (edit, start, end, word), prose = placed, voice.prose
     found = prose.text[start:end]
     if edit.type == "character":
         particle = found in _PARTICLES and edit.suggested in _PARTICLES
         if edit.confidence < _SURE_ALONE and (particle or not word):
             return None
         return "particle" if particle and not word else "character"
-    if edit.type == "punctuation":
+    if edit.type == "punctuation" and not (voice.is_format_1 and edit.suggested is not None):
         breaks = found == "，" and edit.suggested in (None, "。")
         if breaks and prose.text.count("，", *prose.sentence(start)) >= _RUN_ON_COMMAS:
             return "run_on"
@@ -127,7 +127,7 @@ def _example(voice: Voice, placed: _Placed) -> Said:
     (edit, start, end, _), prose = placed, voice.prose
     first, last = _context(prose, start, end)
     quote, fix = prose.quote(first, last), " ".join((edit.suggested or "").split())
-    explained = edit.type == "sentence" or (edit.type == "punctuation" and start < end)
+    explained = edit.type == "sentence" or (edit.type == "punctuation" and (start < end or voice.is_format_1))
     if edit.suggested is None or explained or end - start > _LONGEST_CONTEXT:
         return voice.say("comment.explained", quote=quote, reason=voice.reason(edit.message))
     if start == end:

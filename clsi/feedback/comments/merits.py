@@ -22,7 +22,7 @@ def merits(voice: Voice, places: Mapping[Praise, tuple[int, int]]) -> Iterator[S
             start, end = min(own, key=lambda span: span[1] - span[0] > _LONGEST_QUOTE)
             yield voice.say(f"comment.{kind}", passage=_passage(voice, start, end))
     if own := [span for one, span in places.items() if one.kind == "idiom"]:
-        yield _idioms(voice, own[:2])
+        yield on_idioms(voice, own[:2])
 
 
 def _passage(voice: Voice, start: int, end: int) -> Said:
@@ -35,7 +35,7 @@ def _passage(voice: Voice, start: int, end: int) -> Said:
     return voice.say("comment.opening", quote=prose.quote(start, pause.start() if pause else start + 12))
 
 
-def _idioms(voice: Voice, spans: list[tuple[int, int]]) -> Said:
+def on_idioms(voice: Voice, spans: list[tuple[int, int]]) -> Said:
     prose = voice.prose
     subjects = {idioms.subjects().get(prose.text[start:end], "other") for start, end in spans}
     subject = subjects.pop() if len(subjects) == 1 else "other"

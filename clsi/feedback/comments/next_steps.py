@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from clsi.feedback.comments import format_1
 from clsi.feedback.comments.habits import crutch, long_paragraph
 from clsi.feedback.comments.revision import NOTICE, closing_wish, is_addressed
 from clsi.feedback.comments.voice import Said, Voice
@@ -105,7 +106,9 @@ def _more(voice: Voice) -> Iterator[Said]:
     """A note to somebody is as long as it needs to be."""
     text = voice.prose.text
     note = (
-        is_addressed(voice.prose) or text.count("你") + text.count("您") >= _ADDRESSED or NOTICE.search(text)
+        is_addressed(voice.prose)
+        or text.count("你") + text.count("您") >= _ADDRESSED
+        or (format_1.NOTICE if voice.is_format_1 else NOTICE).search(text)
     )
     if voice.prose.han < _SHORT and not note:
         yield voice.say("comment.try_expanding", length=round(voice.prose.han, -1))

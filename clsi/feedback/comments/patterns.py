@@ -100,7 +100,7 @@ def _words(voice: Voice, vocabulary: Vocabulary) -> Iterator[Said]:
                 offset >= 0
                 and len(chosen) < 3
                 and has_hard_character(prose.text[start:end])
-                and lexicon().part(code_points(prose.text[start:end])[None])[0] == NOUN
+                and (voice.is_format_1 or lexicon().part(code_points(prose.text[start:end])[None])[0] == NOUN)
                 and not _BY_ROTE.match(prose.text, start)
                 and is_clear(start, end, voice.barred)
             ):

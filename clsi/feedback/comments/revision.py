@@ -35,7 +35,8 @@ def is_addressed(prose: Prose) -> bool:
 def closing_wish(voice: Voice) -> Iterator[Said]:
     text = voice.prose.text
     to_one = is_addressed(voice.prose) and not _AUDIENCE.search(text, 0, _ADDRESS)
-    if to_one and _SPOKEN_TO.search(text) and not NOTICE.search(text) and not _WISH.search(text[-_ENDING:]):
+    is_notice = NOTICE.search(text) and not voice.is_format_1
+    if to_one and _SPOKEN_TO.search(text) and not is_notice and not _WISH.search(text[-_ENDING:]):
         yield voice.say("comment.try_wish")
 
 

@@ -14,6 +14,7 @@ from clsi.text.terminal import printable
 from clsi.text.traditional import TAIWAN_QUOTES, for_taiwan
 
 _QUOTED = re.compile("(“[^“”]*”)")
+_FORMAT_1 = {f"comment.{name}": f"comment_format_1.{name}" for name in ("parallelism", "try_focus")}
 
 
 class Said(NamedTuple):
@@ -33,8 +34,14 @@ def _wordings(key: str, traditional: bool) -> tuple[list[str], list[str]]:
 class Voice:
     """`faulty` are the sentences that have an error, and `praised` the passages that are praised."""
 
-    def __init__(self, prose: Prose, faulty: list[tuple[int, int]], praised: list[tuple[int, int]]) -> None:
-        self.prose, self.praised = prose, praised
+    def __init__(
+        self,
+        prose: Prose,
+        faulty: list[tuple[int, int]],
+        praised: list[tuple[int, int]],
+        is_format_1: bool = False,
+    ) -> None:
+        self.prose, self.praised, self.is_format_1 = prose, praised, is_format_1
         self.barred = faulty + praised  # no lesser merit is drawn from these
         self.seed = xxhash.xxh32_intdigest(prose.text.encode("utf-8", "replace"))
 
@@ -44,7 +51,8 @@ class Voice:
 
     def say(self, key: str, /, **parameters: Any) -> Said:
         """A parameter is `Said`, or else is the same in both languages."""
-        zh, en = _wordings(key, self.prose.traditional)
+        former = _FORMAT_1.get(key) if self.is_format_1 else None
+        zh, en = _wordings(former or key, self.prose.traditional)
         turn = xxhash.xxh32_intdigest(key.encode(), self.seed)
         in_english = parameters.copy()
         for name, value in parameters.items():

@@ -13,6 +13,7 @@ from clsi.errors import ClsiError
 from clsi.messages import Message
 from clsi.storage.atomic import unwritable
 from clsi.web.book.file import Book, Gone, changes, keep_setting, setting, value
+from clsi.web.book.scripts import keep_format_1_drafts
 
 KEPT_DAILY = 10  # days on which the book had changed; other copies stay until she deletes them
 
@@ -82,7 +83,7 @@ def scratch_copy(book: Book, content: IO[bytes] | None = None) -> Iterator[Path]
 def restore(book: Book, content: IO[bytes], name: str) -> None:
     """The book that it replaces becomes a backup. The settings stay, since they are this computer's."""
     with scratch_copy(book, content) as path:
-        new = _opened(path, name)
+        keep_format_1_drafts(new := _opened(path, name))
         with book.reading() as db:
             settings = db.execute("SELECT name, value FROM setting").fetchall()
             counters = tuple(db.execute("SELECT revision + 1, changes + 1, language FROM book").fetchone())

@@ -4,12 +4,12 @@ import json
 from dataclasses import replace
 from sqlite3 import Row
 
-from clsi.marking.comments import drafted
+from clsi.marking.comments import drafted, from_findings
 from clsi.marking.drafts import revision_of
 from clsi.marking.script import Script
 from clsi.messages import Message
 from clsi.web.book import drafts, essays, findings, pages, rubrics, suggestions
-from clsi.web.book.file import Db
+from clsi.web.book.file import Book, Db
 from clsi.web.book.texts import read_message, stored_message
 
 
@@ -32,11 +32,29 @@ def handed_back(db: Db, essay: Row) -> Script:
 
 def keep_draft(db: Db, essay_id: int) -> None:
     """When she finishes an essay, and when she then changes its findings herself."""
-    essay, draft = essays.one_essay(db, essay_id), None
+    essay = essays.one_essay(db, essay_id)
     if essay["finished"]:
-        new = drafted(undrafted(db, essay)).draft if json.loads(essay["finished"])["drafted"] else None
-        draft = stored_message(new or Message("common.plain", text=""))
-    db.execute("UPDATE marking SET draft = ? WHERE essay = ?", [draft, essay_id])
+        was_drafted = json.loads(essay["finished"])["drafted"]
+        _store_draft(db, essay_id, drafted(undrafted(db, essay)).draft if was_drafted else None)
+    else:
+        db.execute("UPDATE marking SET draft = NULL WHERE essay = ?", [essay_id])
+
+
+def keep_format_1_drafts(book: Book) -> None:
+    """The last step of its migration, which SQL cannot take. Only its finished essays have no draft."""
+    query = "SELECT essay FROM marking JOIN work USING (essay) WHERE field = 'finished' AND value NOT NULL"
+    with book.reading() as db:
+        rows = [essays.one_essay(db, one) for (one,) in db.execute(f"{query} AND draft IS NULL")]
+        kept = [from_findings(undrafted(db, one), True) if one["checked"] else None for one in rows]
+    if rows:
+        with book.writing() as db:
+            for essay, draft in zip(rows, kept, strict=True):
+                _store_draft(db, essay["id"], draft)
+
+
+def _store_draft(db: Db, essay_id: int, draft: Message | None) -> None:
+    stored = stored_message(draft or Message("common.plain", text=""))
+    db.execute("UPDATE marking SET draft = ? WHERE essay = ?", [stored, essay_id])
 
 
 def undrafted(db: Db, essay: Row) -> Script:

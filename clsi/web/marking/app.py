@@ -20,6 +20,7 @@ from clsi.messages import Message, catalogue
 from clsi.report.trend import trend
 from clsi.web.book import mending
 from clsi.web.book.file import BookFailure, Conflict, Gone
+from clsi.web.book.scripts import keep_format_1_drafts
 from clsi.web.guard import is_local, is_secret
 from clsi.web.marking import (
     assignment_page,
@@ -87,6 +88,7 @@ class _Id(IntegerConverter):
 
 
 def marking_app(site: Site, key: str) -> Flask:
+    keep_format_1_drafts(site.book)
     app = Flask(__name__)
     app.request_class, app.url_map.converters["id"], app.extensions["clsi"] = _InMemory, _Id, site
     app.config.update(

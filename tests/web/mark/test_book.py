@@ -1,6 +1,7 @@
 """The file. tests/fixtures/format-1.book was written by the first version, and is never made again."""
 
 import hashlib
+import json
 import re
 import shutil
 import sqlite3
@@ -12,6 +13,7 @@ import pytest
 from clsi import ClsiError
 from clsi.messages import Message
 from clsi.web.book import file
+from clsi.web.book.backups import restore
 from clsi.web.book.file import Book
 from clsi.web.book.texts import read_message, stored_message
 
@@ -58,6 +60,19 @@ def test_format_1_opens_with_all_its_work(old, teacher_of, teacher):
     earlier.save(13, mark=4)
     earlier.think()
     assert earlier.sql("SELECT own_marks FROM fit") == [(12,)]
+
+
+@pytest.mark.parametrize("is_restored", [False, True])
+def test_a_finished_essay_keeps_the_draft_that_format_1_showed(tmp_path, teacher_of, teacher, is_restored):
+    written = FIXTURE.with_name("format-1-drafts.book")
+    if is_restored:
+        with written.open("rb") as content:
+            restore(teacher.book, content, written.name)
+    else:
+        teacher = teacher_of(Path(shutil.copy(written, tmp_path)))
+    shown = json.loads(written.with_suffix(".json").read_text("utf-8"))
+    assert {essay: teacher.view(essay)["draft"] for essay in shown} == shown
+    assert not teacher.sql("SELECT essay FROM marking WHERE draft IS NULL")
 
 
 def test_a_migration_keeps_a_copy_and_happens_whole_or_not_at_all(old, tmp_path, monkeypatch):
