@@ -18,7 +18,7 @@ import numpy as np
 import score_edits
 from common import SHARED
 
-from clsi import ClsiError
+from clsi import ClsiError, Scorer
 from clsi.evaluation.metrics import qwk
 from clsi.feedback import WRITERS
 from clsi.feedback.checker import Checker
@@ -27,7 +27,6 @@ from clsi.files.essays.training_sets import read_marked
 from clsi.marking.pipeline import checked, new_findings
 from clsi.marking.script import Script
 from clsi.model.reader_terms import FEWEST_RATED, try_ratings
-from clsi.model.scorer import Scorer
 from clsi.progress import progress
 from clsi.reader.questions import for_ratings
 from clsi.reader.reader import Reader

@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING, Any
 from clsi.errors import ClsiError
 
 if TYPE_CHECKING:
-    from clsi.model.scorer import Scorer
-    from clsi.model.vectorizer import Vectorizer
+    from clsi.api.scorer import Scorer
+    from clsi.api.vectorizer import Vectorizer
     from clsi.scales.results import Assessment, Estimate, Influence, Note
 
 __version__ = "0.1.0"
 __all__ = ["Assessment", "ClsiError", "Estimate", "Influence", "Note", "Scorer", "Vectorizer"]
-_HOMES = {"Scorer": "model.scorer", "Vectorizer": "model.vectorizer"}
+_HOMES = {"Scorer": "api.scorer", "Vectorizer": "api.vectorizer"}
 
 
 def __getattr__(name: str) -> Any:

@@ -76,7 +76,7 @@ def test_a_migration_imports_no_live_code():
 def test_only_its_table_knows_a_methods_name():
     names = set(METHODS) - {"length"}  # also a group of features
     knowing = {path.as_posix() for path, node in nodes(ast.Constant) if node.value in names}
-    defaults = {"clsi/scales/settings.py", "clsi/model/vectorizer.py"}
+    defaults = {"clsi/scales/settings.py", "clsi/api/vectorizer.py"}
     assert knowing - defaults == {"clsi/model/methods.py", "clsi/storage/migrations/format_1.py"}
 
 

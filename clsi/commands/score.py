@@ -106,6 +106,10 @@ def command(
         roll = check_hand_back(hand_back, roll, inputs)
     mark_column, passages = next(iter(columns.scores), None), [read_text(stock)] if stock else []
     essays = roll.essays if fitted.method.for_answers else telling_set_aside(roll.essays)
+    if reader:
+        reader.prompt = prompt
+        if not (fitted.reader_terms or (fitted.analyser and (report or hand_back))):
+            click.echo(Message("reader.unused" if fitted.analyser else "reader.not_for_answers"), err=True)
     scripts: Iterable[Script] = scored(
         fitted,
         essays,
@@ -115,16 +119,8 @@ def command(
         mark_column,
         passages,
         rubric.full if rubric else None,
-        rated=bool(reader),
+        reader,
     )
-    if reader:
-        from clsi.marking.ratings import rated
-
-        reader.prompt = prompt
-        if fitted.reader_terms:
-            scripts = rated(reader, fitted, scripts)
-        elif not (fitted.analyser and (report or hand_back)):
-            click.echo(Message("reader.unused" if fitted.analyser else "reader.not_for_answers"), err=True)
     referrals = None
     if first_rater:
         from clsi.marking.second_marking import refer, require_first_marks

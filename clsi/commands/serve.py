@@ -1,11 +1,16 @@
 """clsi serve"""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from clsi.commands import options
+from clsi.commands.reader_options import reader_options
 from clsi.commands.translation import option, subcommand
+
+if TYPE_CHECKING:
+    from clsi.reader.reader import Reader
 
 
 @subcommand("serve")
@@ -20,8 +25,9 @@ from clsi.commands.translation import option, subcommand
     help="service.help_port",
 )
 @option("--token", metavar="SECRET", envvar="CLSI_TOKEN", help="service.help_token")
+@reader_options
 @options.jobs_option
-def command(model: Path, host: str, port: int, token: str | None, jobs: int) -> None:
+def command(model: Path, host: str, port: int, token: str | None, reader: "Reader | None", jobs: int) -> None:
     from clsi.web.service.running import serve
 
-    serve(model, host, port, token, jobs, click.echo)
+    serve(model, host, port, token, jobs, click.echo, reader)

@@ -12,6 +12,7 @@ from clsi.marking.script import Script
 from clsi.messages import Message
 from clsi.model.model import Model
 from clsi.model.reader_terms import FEWEST_RATED, try_ratings
+from clsi.model.trait_sums import adding_up
 from clsi.reader import Rating
 from clsi.scales.results import Assessment, Estimate, Influence, flag, reason
 
@@ -62,7 +63,9 @@ def rated(rater: RatingSource, model: Model, scripts: Iterable[Script]) -> Itera
         if script.estimate and rating:
             (shifts,) = terms.shifts(np.array([rating.values]), np.array([script.estimate.raw]))
             doubted = rating.pleads or any(one.code != "copy_of_training" for one in script.flags)
-            assessment = _shifted(model, assessment, shifts.clip(max=0) if doubted else shifts)
+            assessment = adding_up(
+                _shifted(model, assessment, shifts.clip(max=0) if doubted else shifts), model
+            )
         elif script.estimate:
             assessment = replace(assessment, flags=[*script.flags, flag("unrated")])
         yield replace(script, assessment=assessment)

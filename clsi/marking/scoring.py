@@ -13,6 +13,7 @@ from clsi.files.essays.essay import Essay, given_id
 from clsi.files.essays.teachers_mark import MarkReader
 from clsi.files.tables.mark_limits import possible_limits
 from clsi.marking.misreading import forgiven, reading_flags
+from clsi.marking.ratings import RatingSource, rated
 from clsi.marking.script import REFUSED_MARK, Script
 from clsi.messages import Message
 from clsi.model.assessing import assess
@@ -30,18 +31,18 @@ def scored(
     essays: Iterable[Essay],
     prompt: str | None,
     explain: bool,
-    jobs: int,
+    jobs: int | None,
     mark_column: str | None = None,
     stock: Sequence[str] = (),
     full_mark: float | None = None,
-    rated: bool = False,
+    reader: RatingSource | None = None,
     apart: bool = False,
 ) -> Iterator[Script]:
     """No result is final until the last essay is read, since that may be a copy of the first."""
     names: list[str] = []
     labels: list[str] = []
     prompts: set[str | None] = set()
-    reader = _mark_reader(model, mark_column, full_mark)
+    marks = _mark_reader(model, mark_column, full_mark)
     with scratch_space(), tempfile.SpooledTemporaryFile(_IN_MEMORY) as waiting:
 
         def texts() -> Iterator[tuple[str, str | None]]:
@@ -55,21 +56,24 @@ def scored(
                 prompts.add(essay.prompt or prompt)
                 yield text, essay.prompt or prompt
 
-        assessments = assess(model, texts(), explain, jobs, names, stock, labels, rated, apart)
+        assessments = assess(model, texts(), explain, jobs, names, stock, labels, bool(reader), apart)
         first = list(islice(assessments, 1))  # by when all the essays have been read
         if None in prompts and len(model.by_prompt) > 1:
             _log.warning(Message("scores.no_prompt"))
         waiting.seek(0)
-        for assessment in chain(first, assessments):
-            essay = pickle.load(waiting)
-            if essay.problem:
-                _log.warning(Message("scores.unread", place=essay.place, cause=essay.problem))
-                assessment = Assessment({}, [flag("unreadable", cause=essay.problem)])
-            elif essay.doubts:
-                assessment = Assessment({}, reading_flags(essay))
-            assessment = in_whole_text(adding_up(assessment, model), essay)
-            script = Script(essay, assessment, is_answer=model.method.for_answers)
-            yield _with_mark(script, reader, model)
+        found = (_script(pickle.load(waiting), one, model) for one in chain(first, assessments))
+        scripts = (_with_mark(script, marks, model) for script in found)
+        yield from rated(reader, model, scripts) if reader and model.reader_terms else scripts
+
+
+def _script(essay: Essay, assessment: Assessment, model: Model) -> Script:
+    if essay.problem:
+        _log.warning(Message("scores.unread", place=essay.place, cause=essay.problem))
+        assessment = Assessment({}, [flag("unreadable", cause=essay.problem)])
+    elif essay.doubts:
+        assessment = Assessment({}, reading_flags(essay))
+    assessment = in_whole_text(adding_up(assessment, model), essay)
+    return Script(essay, assessment, is_answer=model.method.for_answers)
 
 
 def in_whole_text(assessment: Assessment, essay: Essay) -> Assessment:
@@ -95,12 +99,6 @@ def _with_mark(script: Script, reader: MarkReader, model: Model) -> Script:
         return replace(script, mark=reader(script.essay))
     except ClsiError as error:
         refusal = flag(REFUSED_MARK, why=error.args[0], scale=next(iter(model.scales.values())).describe())
-        _log.warning(
-            Message(
-                "common.labelled",
-                label=script.essay.place,
-                text=Message("common.translated", en=refusal.en, zh=refusal.zh),
-            )
-        )
+        _log.warning(Message("common.labelled", label=script.essay.place, text=refusal.message))
         assessment = replace(script.assessment, flags=[*script.flags, refusal])
         return replace(script, assessment=assessment, mark=math.nan)

@@ -1,1 +1,1 @@
-"""The scorer that users fit, save and load, over every method."""
+"""The model that users fit, save and load, over every method."""

@@ -24,7 +24,7 @@ from clsi.wfst.files import open_lm
 from clsi.wfst.transducer import Wfst
 
 File = str | PathLike[str]
-Options = Mapping[str, Any]  # the arguments of `Scorer`
+Options = Mapping[str, Any]  # any of the arguments of `Scorer`
 References = Mapping[str, Sequence[str]]
 
 _DEFAULTS = vars(Settings())
@@ -36,6 +36,7 @@ def prepare(
     options: Options, scores: Any, count: int, references: References | None
 ) -> tuple[Trainer, np.ndarray]:
     """A trainer with these options, and the scores of `count` texts as (texts, traits)."""
+    options = {**_DEFAULTS, **dict.fromkeys(("lm", "confusions", "stock", "jobs")), **options}
     settings = _settings(options)
     _check_options({**options, **vars(settings), "references": references or None})
     marks = as_columns(scores, count, settings.grades)

@@ -9,7 +9,6 @@ import numpy as np
 from clsi.errors import ClsiError
 from clsi.model.fitting import fit_model
 from clsi.model.model import Model
-from clsi.model.scorer import Scorer
 from clsi.model.trait_sums import SUM, varied
 from clsi.scales.scale import Scale
 from clsi.wfst.transducer import Wfst
@@ -49,10 +48,16 @@ def fit_on(lessons: Sequence[Lesson], scale: Scale, wfst: Wfst, writers: str) ->
     marks: Any = np.array([lesson.mark_on(scale) for lesson in lessons])
     if traits := {name: np.array([one.traits[name] for one in lessons]) for name in lessons[0].traits}:
         marks = {SUM: np.sum(list(traits.values()), axis=0).round(6)} | varied(traits)
-    scorer = Scorer(jobs=1, lm=wfst, limits=(scale.low, scale.high), step=scale.step, writers=writers)
+    options = {
+        "jobs": 1,
+        "lm": wfst,
+        "limits": (scale.low, scale.high),
+        "step": scale.step,
+        "writers": writers,
+    }
     names, texts, prompts, *_, ids, _ = map(list, zip(*lessons, strict=True))
     try:
-        return fit_model(scorer.get_params(), texts, marks, prompts, places=names, names=ids)
+        return fit_model(options, texts, marks, prompts, places=names, names=ids)
     except ClsiError as error:
         if getattr(error.args[0], "key", None) in _TOO_LITTLE:
             return None

@@ -57,7 +57,7 @@ class _Completion(BaseModel):
 class Client:
     def __init__(self, address: Address, model: str | None = None, cached: bool = True) -> None:
         self.address, self.named, self._timeouts = address, model, 0
-        self._cached, self.notice = cached, address.notice(model)
+        self.cached, self.notice = cached, address.notice(model)
         self._key, self._wait = _key(), _wait()
         if self.notice:
             _log.warning(self.notice)
@@ -104,12 +104,12 @@ class Client:
             "seed": 0,
         }
         path = cache_folder() / "reader" / f"{hashlib.sha256(json.dumps(request).encode()).hexdigest()}.json"
-        if self._cached:
+        if self.cached:
             with suppress(OSError, ValidationError):
                 return shape.model_validate_json(path.read_bytes())
         with self._faults():
             answer = shape.model_validate_json(self._complete(request))
-        if self._cached:
+        if self.cached:
             with suppress(OSError, ClsiError):  # a full disk costs only the next run's time
                 path.parent.mkdir(mode=0o700, exist_ok=True)
                 with atomic_write(path) as file:

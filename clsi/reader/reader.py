@@ -5,6 +5,7 @@ import re
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from copy import copy as duplicate
 from dataclasses import dataclass, field, replace
 from pathlib import PureWindowsPath
 from typing import NamedTuple
@@ -51,6 +52,11 @@ class Reader:
     @classmethod
     def at(cls, url: str, model: str | None = None, remote: bool = False, cached: bool = True) -> "Reader":
         return cls(Client(Address.of(url, remote), model, cached))
+
+    def afresh(self) -> "Reader":
+        """For a service: one that stores nothing, and knows of no other request's pupils or timeouts."""
+        (client := duplicate(self.client)).cached = False
+        return Reader(client)
 
     @property
     def name(self) -> str | None:

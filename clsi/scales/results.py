@@ -26,6 +26,10 @@ class Note(NamedTuple):
     def from_entry(cls, code: str, key: str, parameters: dict[str, Any]) -> "Note":
         return cls(code, render("en", key, parameters), render("zh", key, parameters))
 
+    @property
+    def message(self) -> Message:
+        return Message("common.translated", en=self.en, zh=self.zh)
+
     def to(self, lang: str) -> str:
         return getattr(self, lang)
 

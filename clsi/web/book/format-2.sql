@@ -73,7 +73,10 @@ CREATE TABLE receipt (edit TEXT PRIMARY KEY) WITHOUT ROWID;
 CREATE TABLE review (
     essay INTEGER PRIMARY KEY REFERENCES essay ON DELETE CASCADE,
     basis TEXT NOT NULL,                 -- a digest of what was asked
-    content TEXT NOT NULL                -- a line for each point
+    content TEXT NOT NULL,               -- a line for each point
+    reader TEXT,                         -- the language model that rated it,
+    question TEXT,                       -- what that was asked,
+    rating TEXT                          -- and its `Rating`, as JSON
 );
 
 -- Her bank of phrases.

@@ -13,6 +13,7 @@ from clsi.essays.marker import FEWEST_ESSAYS
 from clsi.feedback.checker import Checker
 from clsi.files.essays.essay import Essay
 from clsi.marking import pipeline
+from clsi.marking.ratings import learn_ratings
 from clsi.marking.rubrics.applying import less_deductions
 from clsi.marking.scoring import scored
 from clsi.marking.script import Script
@@ -27,7 +28,7 @@ from clsi.report.wording import Wording
 from clsi.scales.results import Assessment, Estimate, Influence, Note
 from clsi.scales.scale import Scale
 from clsi.scales.settings import Settings
-from clsi.web.book import drafts, essays, findings, rubrics, suggestions
+from clsi.web.book import drafts, essays, findings, reviews, rubrics, suggestions
 from clsi.web.book.assignments import one_assignment
 from clsi.web.book.file import Book, Db
 from clsi.web.book.pages import with_transcription
@@ -55,7 +56,7 @@ def model_file(book: Book, assignment: int, lm: Path | None) -> bytes:
     with book.reading() as db:
         task = one_assignment(db, assignment)
         marked, chain = _marked(db, task), drafts.drafts_of(db, assignment)
-    # Teachers pass models around, so this one knows its essays by number.
+    # Teachers pass models around, so this one knows its essays by number, and needs no reader.
     lessons = [
         _lesson(*one, task, chain)._replace(name=Message("fit.text", number=n))
         for n, one in enumerate(marked, 1)
@@ -100,11 +101,17 @@ def _refit(book: Book, assignment: int, lm: Path | None) -> None:
         begun, task = suggestions.revision(db), one_assignment(db, assignment)
         rows = [one for one in essays.essays_of(db, assignment) if not one["problem"]]
         read, marked, chain = _as_read(db, rows), _marked(db, task), drafts.drafts_of(db, assignment)
+        ratings, rubric = reviews.ratings_for(db, assignment), rubrics.rubric_of(task)
     lessons = [_lesson(*one, task, chain) for one in marked]
-    model = _fit(task, lessons, lm)
+    if (model := _fit(task, lessons, lm)) and ratings:
+        learn_ratings(
+            ratings, model, [essays.as_essay(one) for one, _ in marked], rubric.criteria if rubric else ()
+        )
     read = [replace(essay, id=essays.label(one), pupil=None) for one, essay in zip(rows, read, strict=True)]
     scripts = (
-        scored(model, read, None, True, 1) if model else pipeline.flagged(_lm(lm), list(map(Script, read)))
+        scored(model, read, None, True, 1, reader=ratings)
+        if model
+        else pipeline.flagged(_lm(lm), list(map(Script, read)))
     )
     found = [_for_the_page(script.assessment) for script in scripts]
     if model and SUM in model.scales:
@@ -133,7 +140,8 @@ def _reliability(model: Model | None) -> Message | None:
 
 def _for_the_page(assessment: Assessment) -> Assessment:
     """A copy of a marked classmate is flagged once, and the reasons begin with the score that they add to."""
-    flags, influences = assessment.flags, assessment.influences
+    flags = [flag for flag in assessment.flags if flag.code != "unrated"]  # the reader may yet come to it
+    influences = assessment.influences
     if any(flag.code == "copy_in_batch" for flag in flags):
         flags = [flag for flag in flags if flag.code != "copy_of_training"]
     if assessment.start is not None:

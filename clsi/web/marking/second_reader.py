@@ -11,12 +11,12 @@ from clsi.messages import Message
 from clsi.reader.address import Address
 from clsi.web.book import essays, findings, pupils, reviews
 from clsi.web.book.assignments import one_assignment
-from clsi.web.book.file import Book, Db, Gone, setting
+from clsi.web.book.file import Book, Db, Gone, revise, setting
 from clsi.web.book.rubrics import rubric_of
 from clsi.web.book.scripts import undrafted
 
 if TYPE_CHECKING:
-    from clsi.reader.reader import Reader
+    from clsi.reader.reader import Reader, Review
 
 _PAUSE = 0.5  # seconds, while the checker has yet to reach an essay
 
@@ -114,7 +114,7 @@ class SecondReader:
 
     def _read_next(self, assignment: int, choice: ReaderChoice, faults: dict[int, Message]) -> bool:
         """Whether there may be more to do."""
-        from clsi.marking.pipeline import new_findings
+        from clsi.reader.questions import for_ratings
 
         with self.book.reading() as db:
             task = one_assignment(db, assignment)
@@ -133,18 +133,29 @@ class SecondReader:
             self._reader = reader
         reader.brief(classmates, task["writers"])
         reader.criteria = rubric.criteria if (rubric := rubric_of(task)) else ()
-        review = reader.review(read)
+        review = None if essay["finished"] else reader.review(read)  # which is then only rated, to learn from
+        fault, asked = reader.fault(read), for_ratings(reader.learner, reader.criteria)
+        rating = None if fault else next(reader.rate([read], *asked))
         if faults is not self.faults:
             return True
         self.notice = reader.client.notice
-        if fault := reader.fault(read):
+        if fault := fault if review else reader.fault(read):
             faults[essay["id"]] = fault
             return True
         with suppress(Gone), self.book.writing() as db:
             if (now := essays.one_essay(db, essay["id"]))["text"] == essay["text"] and now["checked"]:
-                basis = reviews.basis(essay, task["writers"], choice.model)
-                reviews.keep_review(db, now, basis, review.comment)
-                script = undrafted(db, now)
-                for one in new_findings(script.essay, script.findings, review.edits, tentative=True):
-                    findings.add_finding(db, now, one)
+                _keep(db, now, reviews.basis(essay, task["writers"], choice.model), review)
+                if rating:
+                    reviews.keep_rating(db, now["id"], reader.name, asked[0], rating)
+                if len(lacking) == 1:  # so that the suggestions are fitted once, and not for each rating
+                    revise(db)
         return True
+
+
+def _keep(db: Db, essay: Row, basis: str, review: "Review | None") -> None:
+    from clsi.marking.pipeline import new_findings
+
+    reviews.keep_review(db, essay, basis, review.comment if review else reviews.content_of(db, essay["id"]))
+    script = undrafted(db, essay)
+    for one in new_findings(script.essay, script.findings, review.edits if review else (), tentative=True):
+        findings.add_finding(db, essay, one)

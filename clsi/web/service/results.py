@@ -1,7 +1,7 @@
 """The records that `clsi score` and `clsi check` would write, from one model that stays loaded."""
 
 import math
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from clsi.errors import ClsiError
 from clsi.feedback import WRITERS
@@ -17,6 +17,9 @@ from clsi.model.model import Model
 from clsi.report import feedback, scores
 from clsi.web.service.orders import FIRST_RATER, Order
 
+if TYPE_CHECKING:
+    from clsi.reader.reader import Reader
+
 _TRIAL = "今天天气很好，我们一起去公园散步。"
 
 
@@ -26,16 +29,23 @@ def _settings(order: Order) -> tuple[bool, int, str | None]:
 
 
 class Results:
-    def __init__(self, model: Model) -> None:
-        self.model = model
+    def __init__(self, model: Model, reader: "Reader | None" = None) -> None:
+        self.model, self.reader = model, reader
         self._checkers = {writers: checker_for(model, 1, writers) for writers in WRITERS}
 
     def score(self, order: Order) -> list[dict[str, Any]]:
-        return self._records(order, list(scored(self.model, order.essays, None, *_settings(order))))
+        reader = self.reader and self.reader.afresh()
+        return self._records(
+            order, list(scored(self.model, order.essays, None, *_settings(order), reader=reader))
+        )
 
     def can_share(self, order: Order) -> bool:
         """Whether `score_each` may have it. What an encoder makes of a text may depend on its batch."""
-        return len(order.essays) == 1 and bool(self.model.analyser) and not self.model.settings.encoder
+        return (
+            len(order.essays) == 1
+            and bool(self.model.analyser)
+            and not (self.model.settings.encoder or self.reader)
+        )
 
     def score_each(self, orders: list[Order]) -> list[list[dict[str, Any]]]:
         """For orders of one essay, what `score` would give each. Together they take far less time."""

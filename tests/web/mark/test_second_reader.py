@@ -67,10 +67,33 @@ def test_she_marks_while_the_reader_hangs_and_a_fault_can_be_tried_again(teacher
     until(lambda: server.asked)
     assert teacher.save(1, mark=4)["work"]["mark"]["points"] == 4
     server.released.set()
-    until(lambda: "missing for 1 essay: the server&#39;s error 500" in teacher.view(2)["parts"]["reader"])
+    until(lambda: "missing for 2 essays: the server&#39;s error 500" in teacher.view(2)["parts"]["reader"])
     server.fault = lambda body: None
     teacher.post("/reader/retry")
     assert until(lambda: teacher.view(2)["content"]) == POINT
+
+
+def test_ratings_enter_the_suggestions_only_where_her_own_marks_show_a_gain(teacher, server, marked):
+    texts = marked[0][:41]
+    marks = [1 + n * 3 % 5 for n in range(41)]  # which only the reader can tell
+    teacher.create({f"{n}.txt": text for n, text in enumerate(texts, 1)})
+    teacher.think()
+    ids = dict(teacher.sql("SELECT text, id FROM essay"))
+    for text, mark in zip(texts[:40], marks, strict=False):
+        teacher.save(ids[text], mark=mark)
+    known = {"".join(text.split())[-12:]: mark for text, mark in zip(texts, marks, strict=True)}
+
+    def reasons(model, rating):
+        server.rating = rating
+        teacher.post("/reader", url=server.url, model=model)
+        teacher.get("/assignments/1")
+        until(lambda: teacher.sql(f"SELECT count(*) FROM review WHERE reader = '{model}'") == [(41,)])
+        teacher.think()
+        return dict(teacher.sql("SELECT essay, reasons FROM suggestion"))[ids[texts[40]]]
+
+    assert '"reader"' not in reasons("dull", lambda body: 3)
+    assert '"reader"' in reasons("sharp", lambda body: known.get("".join(body.split())[-12:], 3))
+    teacher.site.reader.choose(None)
 
 
 def test_an_upload_can_be_undone_after_the_reader_has_read_it(teacher, server, pupils):

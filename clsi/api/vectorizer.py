@@ -1,6 +1,7 @@
 """The public vectoriser, in scikit-learn's manner."""
 
 from collections.abc import Iterable
+from dataclasses import KW_ONLY, dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -17,33 +18,22 @@ from clsi.model.setup import File, open_analyser
 from clsi.model.training import read_all
 from clsi.scales.settings import Settings
 
-_DEFAULT = Settings()
 _SPACES = {name: m.fit_space for name, m in METHODS.items() if isinstance(m, EssayMethod) and m.fit_space}
 
 
+@dataclass(eq=False, repr=False)
 class Vectorizer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
     """Essays as points in the CLSI space (`genuine`, `modified`), or in a rival's, for a `Pipeline`."""
 
-    def __init__(
-        self,
-        method: str = "modified",
-        *,
-        lm: File | None = None,
-        confusions: File | None = None,
-        rule: int = _DEFAULT.rule,
-        dims: int = _DEFAULT.dims,
-        beam: int = _DEFAULT.beam,
-        seed: int = 0,
-        jobs: int | None = None,
-    ) -> None:
-        self.method = method
-        self.lm = lm
-        self.confusions = confusions
-        self.rule = rule
-        self.dims = dims
-        self.beam = beam
-        self.seed = seed
-        self.jobs = jobs
+    method: str = "modified"
+    _: KW_ONLY
+    lm: File | None = None
+    confusions: File | None = None
+    rule: int = Settings.rule
+    dims: int = Settings.dims
+    beam: int = Settings.beam
+    seed: int = 0
+    jobs: int | None = None
 
     def fit(self, texts: Iterable[str], scores: Any = None) -> Self:
         self.fit_transform(texts)

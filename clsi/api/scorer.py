@@ -1,76 +1,75 @@
-"""The public scorer, in scikit-learn's manner."""
+"""The public scorer: a caller of the marking pipeline, for programs that hold their own texts."""
 
 import logging
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass
+from functools import cached_property
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 from sklearn.base import BaseEstimator, RegressorMixin
 from sklearn.metrics import r2_score
 from sklearn.utils.validation import check_is_fitted
 
+from clsi.files.documents.essay_parts import Parts
+from clsi.files.essays.essay import Essay
 from clsi.files.outputs import kinds
 from clsi.files.outputs.guard import check_outputs
+from clsi.marking.ratings import learn_ratings
+from clsi.marking.scoring import scored
 from clsi.messages import Message
 from clsi.model.arguments import as_columns, as_prompts, as_texts
-from clsi.model.assessing import assess
 from clsi.model.fitting import fit_model
 from clsi.model.model import Model
 from clsi.model.setup import File
 from clsi.scales.results import Assessment
 from clsi.scales.settings import Settings
+from clsi.text.spans import Span
 from clsi.wfst.confusions import Confusions
 from clsi.wfst.transducer import Wfst
 
-_DEFAULT = Settings()
+if TYPE_CHECKING:
+    from clsi.reader.reader import Reader
+
+_log = logging.getLogger(__name__)
 
 
+class _WholeText(Essay):
+    """A program passes just what it wants scored, so no title or name line is set aside."""
+
+    @cached_property
+    def parts(self) -> Parts:
+        return Parts(Span(0, len(self.text)))
+
+
+@dataclass(eq=False, repr=False)
 class Scorer(RegressorMixin, BaseEstimator):
     """Learns from marked essays or short answers, and scores new ones. docs/api.md lists the settings."""
 
-    def __init__(
-        self,
-        method: str = _DEFAULT.method,
-        *,
-        lm: File | Wfst | None = None,
-        confusions: File | Confusions | None = None,
-        rule: int = _DEFAULT.rule,
-        dims: int = _DEFAULT.dims,
-        beam: int = _DEFAULT.beam,
-        encoder: str | None = None,
-        per_prompt: bool = False,
-        shots: int | None = None,
-        paraphraser: str | None = None,
-        losses: tuple[str, ...] = _DEFAULT.losses,
-        limits: tuple[float, float] | None = None,
-        step: float | None = None,
-        grades: Sequence[str] | None = None,
-        seed: int = 0,
-        jobs: int | None = None,
-        spread: str = _DEFAULT.spread,
-        stock: File | np.ndarray | None = None,
-        writers: str = _DEFAULT.writers,
-    ) -> None:
-        self.method = method
-        self.lm = lm
-        self.confusions = confusions
-        self.rule = rule
-        self.dims = dims
-        self.beam = beam
-        self.encoder = encoder
-        self.per_prompt = per_prompt
-        self.shots = shots
-        self.paraphraser = paraphraser
-        self.losses = losses
-        self.limits = limits
-        self.step = step
-        self.grades = grades
-        self.seed = seed
-        self.jobs = jobs
-        self.spread = spread
-        self.stock = stock
-        self.writers = writers
+    method: str = Settings.method
+    _: KW_ONLY
+    lm: File | Wfst | None = None
+    confusions: File | Confusions | None = None
+    rule: int = Settings.rule
+    dims: int = Settings.dims
+    beam: int = Settings.beam
+    encoder: str | None = None
+    per_prompt: bool = False
+    shots: int | None = None
+    paraphraser: str | None = None
+    losses: tuple[str, ...] = Settings.losses
+    limits: tuple[float, float] | None = None
+    step: float | None = None
+    grades: Sequence[str] | None = None
+    seed: int = 0
+    jobs: int | None = None
+    spread: str = Settings.spread
+    stock: File | np.ndarray | None = None
+    writers: str = Settings.writers
+    reader: str | None = None
+    reader_model: str | None = None
+    reader_remote: bool = False
 
     def fit(
         self,
@@ -84,7 +83,13 @@ class Scorer(RegressorMixin, BaseEstimator):
 
         `columns` maps names to such lists too: the groups and second raters to keep for an audit.
         """
-        self.model_ = fit_model(self.get_params(), as_texts(texts), scores, prompts, references, columns)
+        essays, reader = _essays(texts, prompts), self._reader()
+        texts, prompts = [one.text for one in essays], [one.prompt for one in essays]
+        model = fit_model(self.get_params(), texts, scores, prompts, references, columns)
+        if reader:
+            _log.info(learn_ratings(reader, model, essays))
+            reader.report()
+        self.model_ = model
         return self
 
     def assess(
@@ -92,10 +97,11 @@ class Scorer(RegressorMixin, BaseEstimator):
     ) -> list[Assessment]:
         """Each text's scores, intervals and flags and, with `explain`, what raised and lowered it."""
         check_is_fitted(self)
-        texts = as_texts(texts)
-        return list(
-            assess(self.model_, zip(texts, as_prompts(prompts, len(texts)), strict=True), explain, self.jobs)
-        )
+        reader = self._reader() if self.model_.reader_terms else None
+        scripts = list(scored(self.model_, _essays(texts, prompts), None, explain, self.jobs, reader=reader))
+        if reader:
+            reader.report()
+        return [script.assessment for script in scripts]
 
     def predict(self, texts: Iterable[str], prompts: Iterable[str | None] | None = None) -> np.ndarray:
         """The main score of each text; NaN where there is none. Grades count 1, 2, ... from the worst."""
@@ -110,9 +116,7 @@ class Scorer(RegressorMixin, BaseEstimator):
         grades = next(iter(self.model_.scales.values())).grades
         marks = next(iter(as_columns(y, len(predicted), grades or None).values())).values
         if unscored := np.count_nonzero(np.isnan(predicted) & ~np.isnan(marks)):
-            logging.getLogger(__name__).warning(
-                Message("arguments.unscored", count=unscored, total=len(marks))
-            )
+            _log.warning(Message("arguments.unscored", count=unscored, total=len(marks)))
         both = ~np.isnan(predicted + marks)
         weights = None if sample_weight is None else np.asarray(sample_weight)[both]
         return float(r2_score(marks[both], predicted[both], sample_weight=weights)) if both.any() else np.nan
@@ -133,3 +137,16 @@ class Scorer(RegressorMixin, BaseEstimator):
             scorer.stock = model.passages.stock
         scorer.model_ = model
         return scorer
+
+    def _reader(self) -> "Reader | None":
+        if self.reader is None:
+            return None
+        from clsi.reader.reader import Reader
+
+        return Reader.at(self.reader, self.reader_model, self.reader_remote)
+
+
+def _essays(texts: Iterable[str], prompts: Iterable[str | None] | None) -> list[Essay]:
+    texts = as_texts(texts)
+    pairs = zip(texts, as_prompts(prompts, len(texts)), strict=True)
+    return [_WholeText("", text, prompt, id_is_ordinal=True) for text, prompt in pairs]
