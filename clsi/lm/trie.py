@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from clsi.compiled import at, inlined, kernel, wide
+from clsi.compiled import at, inlined, kernel, prefetch, wide
 from clsi.lm.ngrams import UNKNOWN
 
 SOURCE, LABEL, TARGET, VALUE = range(4)  # the columns of a slot
@@ -16,6 +16,7 @@ EMPTY = -1
 _SLOTS_PER_CHARACTER = 1.4
 _CHARACTERS_PER_BLOOM_WORD = 6
 _USUAL_WORDS_PER_CHARACTER = 2
+_AHEAD = 4  # characters whose arcs are loaded before they are read
 
 
 class Lattice(NamedTuple):
@@ -94,6 +95,14 @@ def find_arc(slots: np.ndarray, bloom: np.ndarray, source: int, label: int) -> A
     return EMPTY if slots[slot, SOURCE] == EMPTY else wide(slot)
 
 
+@inlined
+def _expect(slots: np.ndarray, bloom: np.ndarray, source: int, label: int) -> None:
+    """Start to load what `find_arc` will read."""
+    hashed = _hash(source, label)
+    prefetch(bloom, _place(hashed, len(bloom)))
+    prefetch(slots, _place(hashed, len(slots)))
+
+
 @kernel
 def _add_words(
     slots: np.ndarray, bloom: np.ndarray, homographs: np.ndarray, spellings: np.ndarray, bounds: np.ndarray
@@ -125,12 +134,19 @@ def _find_words(
     starts: np.ndarray,
 ) -> None:
     """Words for which there is no room are only counted."""
-    count = 0
+    count, roots = 0, bounds[1:]  # the slot of each character's arc from the root, until its bound is known
+    for place in range(len(chars)):
+        _expect(slots, bloom, wide(0), at(chars, min(place + _AHEAD, len(chars) - 1)))
+        roots[place] = find_arc(slots, bloom, wide(0), at(chars, place))
     for run in range(len(runs) - 1):
         for last in range(runs[run], runs[run + 1]):
+            if last + 2 * _AHEAD < len(chars):
+                prefetch(slots, at(roots, last + 2 * _AHEAD))
+                coming = wide(slots[at(roots, last + _AHEAD), TARGET])
+                _expect(slots, bloom, coming, at(chars, last + _AHEAD - 1))
             node, start = wide(0), last
             while node != EMPTY and start >= runs[run]:
-                slot = find_arc(slots, bloom, node, at(chars, start))
+                slot = at(roots, last) if start == last else find_arc(slots, bloom, node, at(chars, start))
                 node, word = EMPTY, EMPTY
                 if slot != EMPTY:
                     node, word = slots[slot, TARGET], slots[slot, VALUE]

@@ -60,7 +60,7 @@ def merged(*bounds: np.ndarray) -> np.ndarray:
 
 def count_within(mask: np.ndarray, bounds: np.ndarray) -> np.ndarray:
     """How many places are non-zero in each run of `mask`."""
-    return np.diff(np.searchsorted(np.flatnonzero(mask), bounds))
+    return np.diff(np.searchsorted(np.flatnonzero(mask.astype(bool, copy=False)), bounds))
 
 
 def normalise(texts: Sequence[str], lines: bool = False, conventions: Conventions = USUAL) -> Normalised:
@@ -83,8 +83,9 @@ def normalise(texts: Sequence[str], lines: bool = False, conventions: Convention
     if lines:
         sentences = merged(sentences, line_ends(np.append(0, ends), conventions))
 
-    convertible = count_within((kinds & TRADITIONAL) > 0, bounds)
-    traditional = convertible > conventions.traditional_share * count_within((kinds & HAN) > 0, bounds)
+    convertible = count_within(kinds & TRADITIONAL, bounds)
+    han = np.diff(bounds) - count_within(kinds & HAN == 0, bounds)  # the others are fewer to count
+    traditional = convertible > conventions.traditional_share * han
     for index in np.flatnonzero(convertible):
         text = chars[bounds[index] : bounds[index + 1]]
         text[:] = code_points(simplify(as_text(text), traditional[index]))
@@ -94,7 +95,7 @@ def normalise(texts: Sequence[str], lines: bool = False, conventions: Convention
 
 def _lines(given_kinds: np.ndarray, given_bounds: np.ndarray, places: np.ndarray) -> tuple[np.ndarray, ...]:
     """Where each line that is not blank ends among the kept characters, and its width with its indent."""
-    starts = merged(given_bounds, np.flatnonzero(given_kinds & NEWLINE) + 1)
+    starts = merged(given_bounds, np.flatnonzero(given_kinds & NEWLINE > 0) + 1)
     bounds = np.searchsorted(places, starts)
     filled = np.flatnonzero(np.diff(bounds))
     ends = bounds[filled + 1]

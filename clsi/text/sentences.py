@@ -19,8 +19,9 @@ def punctuated_ends(chars: np.ndarray, kinds: np.ndarray, bounds: np.ndarray) ->
     inside_word &= ends - 1 > bounds[np.searchsorted(bounds, ends) - 1]  # and not at the start of its text
     ends = ends[~(inside_word & (chars[ends - 1] == ord("。")))]
     limits = bounds[np.searchsorted(bounds, ends)]
-    unclosed = np.append(np.flatnonzero(~closing), len(chars))
-    ends = np.minimum(unclosed[np.searchsorted(unclosed, ends)], limits)
+    closed, after_closing = closing[ends], np.flatnonzero(closing & ~np.append(closing[1:], False)) + 1
+    ends[closed] = after_closing[np.searchsorted(after_closing, ends[closed], side="right")]
+    ends = np.minimum(ends, limits)
     ends = ends[ends < len(chars)]
     return ends[(kinds[ends] & TERMINAL) == 0]
 

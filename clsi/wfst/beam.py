@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clsi.compiled import at, inlined, kernel, wide
+from clsi.compiled import at, inlined, kernel, prefetch, wide
 from clsi.lm.ngrams import END
 from clsi.lm.trie import EMPTY, TARGET, VALUE, Lattice, find_arc
 from clsi.wfst.transducer import INITIAL, Graph, advance, expect, last_word
@@ -143,9 +143,11 @@ def _substitute(graph: Graph, beam: Beam, rules: Substitutions, sentence: int, f
 def _expect_words(graph: Graph, beam: Beam, lattice: Lattice, sentence: int, end: int) -> None:
     """Start to load the arcs of the words that end here: waiting for memory is most of the search."""
     for entry in range(at(lattice.bounds, end - 1), at(lattice.bounds, end)):
-        before = at(beam.cells, at(lattice.starts, entry) + sentence)
+        word, before = wide(at(lattice.words, entry)), at(beam.cells, at(lattice.starts, entry) + sentence)
+        prefetch(graph.unigrams, word)
+        prefetch(graph.histories, word)
         for previous in range(before.first, before.last):
-            expect(graph, at(beam.hypotheses, previous).state, wide(at(lattice.words, entry)))
+            expect(graph, at(beam.hypotheses, previous).state, word)
 
 
 @inlined

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clsi.compiled import at, inlined, kernel, wide
+from clsi.compiled import at, inlined, kernel, prefetch, wide
 from clsi.lm.ngrams import END
 from clsi.lm.trie import EMPTY, TARGET, VALUE, find_arc
 from clsi.storage.records import stored
@@ -24,6 +24,7 @@ _JOINT = np.dtype([("state", "i8"), ("score", "f8"), ("word", "i8"), ("next", "i
 # A word with a substitute at `place`: the state that it is read in, and the score there less what it needs.
 _TRIAL = np.dtype([("state", "i8"), ("score", "f8"), ("word", "i8"), ("place", "i4"), ("end", "i4")])
 _WAITING_TRIALS = 64  # they wait to be weighed, so that their arcs have time to load
+_AHEAD = 3  # characters whose substitutes are loaded before they are read
 _MOST_TRIALS = 1 << 14  # a place whose trials find no room is doubted
 
 
@@ -111,6 +112,32 @@ def _comes_close(graph: Graph, joints: np.ndarray, trial: np.record) -> bool:
 
 
 @inlined
+def _follow(graph: Graph, rules: _Rules, node: int, char: int, letter: int) -> tuple[int, int]:
+    """Where the trie leads from `node` with `char`, and the word that is spelled by then. Or else EMPTY."""
+    if node == 0:
+        return wide(at(rules.alphabet.nodes, letter)), wide(at(rules.alphabet.words, letter))
+    slot = find_arc(graph.trie, graph.trie_bloom, node, wide(char))
+    if slot == EMPTY:
+        return EMPTY, EMPTY
+    return wide(graph.trie[slot, TARGET]), wide(graph.trie[slot, VALUE])
+
+
+@inlined
+def _expect_substitutes(rules: _Rules, place: int) -> None:
+    """Start to load what `_fitting` will read of the character at `place`: two cache lines of each."""
+    table, letter = rules.table, wide(at(rules.letters, place))
+    entry = wide(at(table.bounds, min(at(rules.chars, place), len(table.bounds) - 1)))
+    for step in (0, 16):
+        prefetch(table.costs, entry + step)
+        prefetch(table.letters, entry + step)
+        prefetch(table.weights, entry + step)
+        prefetch(table.meant, entry + step)
+    for integer in (0, 8):
+        prefetch(rules.alphabet.before[letter], integer)
+        prefetch(rules.alphabet.after[letter], integer)
+
+
+@inlined
 def _fitting(rules: _Rules, room: _Room, first: int, place: int, end: int) -> int:
     """List the substitutes at `place` that might make a good word which ends at `end`, and count them."""
     table, alphabet, joints = rules.table, rules.alphabet, room.joints
@@ -146,10 +173,10 @@ def _list_trials(
     for index in range(_fitting(rules, room, first, place, end)):
         entry = at(room.entries, index)
         need, start = rules.least + at(rules.table.costs, entry), place
-        slot = find_arc(graph.trie, graph.trie_bloom, node, wide(at(rules.table.meant, entry)))
-        while slot != EMPTY:
-            word = wide(graph.trie[slot, VALUE]) if at(joints, start).state != EMPTY else EMPTY
-            while word != EMPTY:
+        letter = at(rules.table.letters, entry)
+        longer, word = _follow(graph, rules, node, at(rules.table.meant, entry), letter)
+        while longer != EMPTY:
+            while word != EMPTY and at(joints, start).state != EMPTY:
                 score = at(joints, start).score - need
                 if (
                     score + _hope(rules, at(graph.unigrams, word)) + at(joints, end).room
@@ -163,11 +190,10 @@ def _list_trials(
                     trial.state, trial.score = at(joints, start).state, score
                     expect(graph, trial.state, word)
                 word = at(graph.homographs, word)
-            if start == first:
+            if start == first or not holds(rules.alphabet.after[at(rules.letters, start - 1)], letter):
                 break
-            start -= 1
-            longer = wide(graph.trie[slot, TARGET])
-            slot = find_arc(graph.trie, graph.trie_bloom, longer, at(rules.chars, start))
+            start, letter = start - 1, at(rules.letters, start - 1)
+            longer, word = _follow(graph, rules, longer, at(rules.chars, start), letter)
     return count
 
 
@@ -187,13 +213,14 @@ def _screen(
         _lay_out(graph, rules, steps[own], states[own], endings[sentence].score, room.joints)
         for step in steps[own]:
             node, end = wide(0), wide(step.end)
+            for place in range(step.start + _AHEAD, min(end + _AHEAD, len(rules.chars))):
+                _expect_substitutes(rules, place)
             for place in range(end - 1, first - 1, -1):
                 if at(rules.chars, place) + 1 < len(rules.table.bounds):
                     count = _list_trials(graph, rules, room, node, first, place, end, count)
-                slot = find_arc(graph.trie, graph.trie_bloom, node, at(rules.chars, place))
-                if slot == EMPTY:
+                node, _ = _follow(graph, rules, node, at(rules.chars, place), at(rules.letters, place))
+                if node == EMPTY:
                     break
-                node = graph.trie[slot, TARGET]
             if count >= _WAITING_TRIALS or end == limit:
                 for trial in room.trials[:count]:
                     room.doubted[trial.place] |= _comes_close(graph, room.joints, trial)

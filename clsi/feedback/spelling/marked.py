@@ -40,4 +40,4 @@ def wrong_characters(
         )
         found = finder.findings(surveyed, *weigh(wfst, finder.alike, surveyed, None), writers == "native")
         marked = [one.start for one in found]
-    return [np.isin(own, keys[marked]) for own in wanted]
+    return np.split(np.isin(np.concatenate(wanted), keys[marked]), np.cumsum(list(map(len, wanted)))[:-1])
