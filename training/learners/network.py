@@ -12,13 +12,14 @@ from torch import nn
 from torch.nn import functional
 
 from clsi.feedback.grammar.learners.tagger import EARLY, LATE, MISSING, REDUNDANT, WRONG, Weights
-from clsi.feedback.grammar.learners.vocabulary import SHAPES, TaggerVocabulary
+from clsi.feedback.grammar.learners.vocabulary import TaggerVocabulary
 from clsi.text.characters import as_text
 from clsi.text.passages import passage_bounds
 from clsi.wfst.decoder import Decoder
 from clsi.wfst.transducer import Wfst
 
 CHARACTER_WIDTH, WORD_WIDTH, WIDTH, HIDDEN = 32, 64, 96, 160
+SHAPES = 8  # see `TaggerVocabulary.inputs`
 ABSENT = -100  # a target that torch ignores
 _FIX_WEIGHT = 0.5
 _PROJECTION_PACE = 0.2  # of the learning rate: it has thousands of inputs

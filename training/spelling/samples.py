@@ -9,11 +9,15 @@ from clsi.feedback.spelling.candidates import Candidates, winners
 from clsi.feedback.spelling.confidence import confidences
 from clsi.feedback.spelling.evidence import Evidence
 from clsi.feedback.spelling.guards import working_copy
-from clsi.feedback.spelling.particles import between_particles
 from clsi.text.characters import code_points
 from clsi.text.normalise import Normalised, count_within
 
 NATIVE_SLIP_WEIGHT = 0.4
+
+
+def between_particles(evidence: Evidence) -> np.ndarray:
+    """Which candidates put one particle for another."""
+    return (evidence["written particle"] > 0) & (evidence["meant particle"] > 0) & (evidence["width"] == 1)
 
 
 @dataclass

@@ -16,13 +16,14 @@ from generate import read_pairs
 from lessons import Lesson, lessons
 from samples import Sample, report, written_text
 from sources import DATA, save
+from usage import count_usage
 from widen import WideChannel
 
 from clsi.feedback.spelling.alike import Alike
 from clsi.feedback.spelling.evidence import examine
 from clsi.feedback.spelling.guards import survey
 from clsi.feedback.spelling.trees import Trees
-from clsi.feedback.spelling.usage import Usage, count_usage
+from clsi.feedback.spelling.usage import Usage
 from clsi.storage.atomic import atomic_write
 from clsi.wfst.confusions import TABLES
 from clsi.wfst.files import open_lm

@@ -21,8 +21,3 @@ def doubtful_particles(alike: Alike, survey: Survey) -> Candidates:
     written = scores.T[text.chars[places, None] == particles]
     meant, doubted = np.nonzero(scores > written + _DOUBTFUL)
     return Candidates.single(alike, text, places[doubted], particles[meant])
-
-
-def between_particles(evidence: dict[str, np.ndarray]) -> np.ndarray:
-    """Which candidates put one particle for another."""
-    return (evidence["written particle"] > 0) & (evidence["meant particle"] > 0) & (evidence["width"] == 1)

@@ -1,7 +1,5 @@
 """Finding missing, redundant, wrong and misordered words."""
 
-from pathlib import Path
-
 import numpy as np
 
 from clsi.feedback.grammar.learners.detector import WEIGHTS, load_detector
@@ -21,16 +19,14 @@ _REACH = 60  # characters on each side in which a reason is looked for
 
 
 class LearnerFinder:
-    """`weights` is a folder that training/learners/train.py wrote."""
-
-    def __init__(self, wfst: Wfst, min_confidence: float, weights: Path = WEIGHTS) -> None:
-        self.wfst, self.min_confidence, self.weights = wfst, min_confidence, weights
+    def __init__(self, wfst: Wfst, min_confidence: float) -> None:
+        self.wfst, self.min_confidence = wfst, min_confidence
 
     def find(self, batch: TextBatch) -> list[RawEdit]:
         surveyed, reading = batch.surveyed, batch.reading
         if not surveyed.free.any():
             return []
-        detector = load_detector(self.weights, reading is not None)
+        detector = load_detector(WEIGHTS, reading is not None)
         proposals, evidence = detector.examine(self.wfst, surveyed, reading)
         if not proposals:
             return []
@@ -38,7 +34,7 @@ class LearnerFinder:
         least = self.min_confidence / 2  # a sure fix may yet nearly double the odds
         choices = choose(proposals, detector.ranker.chances(evidence), least, texts.tolist())
         if reading:  # the head knows little edited text, and the base weights know much
-            chances = load_detector(self.weights, False).ranker.chances(evidence)
+            chances = load_detector(WEIGHTS, False).ranker.chances(evidence)
             choices = temper(choices, choose(proposals, chances, _WITNESSED, texts.tolist()), texts)
         return [
             _finding(choice, _context(choice.proposal, surveyed, words, detector.vocabulary))

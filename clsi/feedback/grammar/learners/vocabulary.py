@@ -8,7 +8,6 @@ import numpy as np
 from clsi.text.normalise import Normalised, split
 from clsi.wfst.decoder import Paths
 
-SHAPES = 8  # whether a character opens its word, closes its word, and opens its sentence
 # Slips among these are spelling, which another finder judges.
 _HOMOPHONES = (
     "的地得",
@@ -56,7 +55,10 @@ class TaggerVocabulary:
         return self.parts[self.word_ids.get(word, 0)]
 
     def inputs(self, text: Normalised, paths: Paths) -> np.ndarray:
-        """For each character: its number, its word's number, and its shape."""
+        """For each character: its number, its word's number, and its shape.
+
+        A shape's three bits say whether the character opens its word, closes it, and opens its sentence.
+        """
         bounds = word_bounds(paths)
         words = np.array([self.word_ids.get(word, 0) for word in split(text.chars, bounds)], np.int32)
         shapes = np.zeros(len(text.chars), np.int32)
