@@ -219,6 +219,28 @@ def test_waiting_items_are_done_together_and_only_the_one_at_fault_fails():
     assert isinstance(answers[2].exception(), ZeroDivisionError)
 
 
+def test_clients_that_were_answered_together_are_waited_for_and_a_lone_one_is_not(monkeypatch):
+    monkeypatch.setattr("clsi.web.service.queue._PATIENCE", 30)
+    queue, batches, entered, release = WorkQueue(1), [], threading.Event(), threading.Event()
+
+    def note(items):
+        batches.append("".join(sorted(items)))
+        if items == ["b"]:
+            entered.set()
+            release.wait(30)
+        return items
+
+    with ThreadPoolExecutor(2) as pool:
+        queue.run_together(note, "a")
+        again = pool.submit(lambda: [queue.run_together(note, item) for item in "bd"])
+        assert entered.wait(10)
+        other = pool.submit(queue.run_together, note, "c")
+        while not queue._waiting.qsize():
+            release.wait(0.01)
+        release.set()
+    assert (batches, again.result(), other.result()) == (["a", "b", "cd"], ["b", "d"], "c")
+
+
 def test_a_fault_is_logged_without_the_essay(client, results, monkeypatch, caplog, essay):
     monkeypatch.setattr(results, "score_each", lambda orders: [{}[one.essays[0].text] for one in orders])
     answer = client.post("/score", json=[essay])
