@@ -101,19 +101,23 @@ def revision_of(
     findings: Sequence[Finding],
     first_unsure: Sequence[Span] = (),
     unsure: Sequence[Span] = (),
+    rejected: Sequence[Finding] = (),
 ) -> Revision:
     """`first` are the corrections that the pupil was given, and `findings` those of the second draft.
 
-    Nothing is said of a correction whose place in the second draft was read unsurely.
+    Nothing is said of a correction whose place in the second draft was read unsurely, or at which
+    she has now `rejected` one.
     """
     forward, back = _Alignment(first_text, text), _Alignment(text, first_text)
     doubtful = back.places_in(unsure)
     changes = forward.changes(forward.places_in(first_unsure), doubtful)
     revision = Revision(first_text, first_mark, *changes, [], [], [], [], [])
-    still_there = []
+    still_there, withdrawn = [], list(map(back.places, rejected))
     for one in first:
         fate, place = forward.fate_of(one)
         start, end = forward.places(one)
+        if fate == "remaining" and (place, place + end - start) in withdrawn:
+            continue
         if place < 0 or doubtful.isdisjoint(range(place, place + max(end - start, 1))):
             getattr(revision, fate).append(one)
         if fate == "remaining":

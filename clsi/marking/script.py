@@ -153,6 +153,11 @@ class Script(Edited):
         kept = [one for one in self.findings if one.source != READER or one.is_confirmed]
         return self if len(kept) == len(self.findings) else replace(self, findings=kept)
 
+    @property
+    def without_guesses(self) -> "Script":
+        """With only the corrections that are sure, or that she accepted. Nothing else is taught or costs."""
+        return replace(self, findings=[one for one in self.without_reader.edits if not one.is_guess])
+
     def _standing(self, role: str) -> list[Finding]:
         return in_order([one for one in self.findings if one.role == role and one.stands])
 

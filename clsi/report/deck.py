@@ -193,6 +193,7 @@ def _split(words: Words, count: int) -> tuple[Words, Words]:
     if len(text) <= count:
         return words, []
     pause = max(text.rfind(mark, count // 2, count) for mark in "。！？；")
+    pause = pause if pause > 0 else text.rfind("，", count // 2, count)
     count = pause + 1 + (text[pause + 1] in "”」") if pause > 0 else count
     head, tail = [], []
     for one in words:

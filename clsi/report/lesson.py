@@ -15,6 +15,7 @@ COMMONEST_MISTAKES = 12
 CONTEXT = 3  # characters on each side of a wrong one
 _REACH = 10  # the same, for an example
 _LONGEST_READING, _LONGEST_FAULTY = 120, 80
+_QUOTES = re.compile('[“”‘’「」『』"]')  # a fault in these shows only beside its partner, in another sentence
 _SENTENCE = re.compile("[^。！？!?\r\n]+[。！？!?]*[”」』]?")
 
 
@@ -139,6 +140,9 @@ def faulty_sentences(scripts: Sequence[Script]) -> list[FaultySentence]:
                 and len(edits) <= EXAMPLES
                 and end - start <= _LONGEST_FAULTY
                 and any(one.type != "character" for one in edits)
+                and not any(
+                    _QUOTES.search(script.text[one.start : one.end] + (one.suggested or "")) for one in edits
+                )
             ):
                 own.append(FaultySentence(script, start, end, edits))
         offers += sorted(own, key=_worth)[:1]

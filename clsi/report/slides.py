@@ -90,6 +90,7 @@ def _bars(scripts: Sequence[Script], scale: Scale | None) -> list[tuple[str, int
 
 
 def _characters(deck: Deck, scripts: Sequence[Script], hidden: re.Pattern[str], say: Wording) -> None:
+    sure = [script.without_guesses for script in scripts]
     header = [[Stretch(say(f"lesson.{key}"))] for key in ("as_written", "wrong", "right", "essays")]
     rows = [
         [
@@ -102,7 +103,7 @@ def _characters(deck: Deck, scripts: Sequence[Script], hidden: re.Pattern[str], 
             [Stretch(one.suggested, GREEN)],
             [Stretch(str(one.essays))],
         ]
-        for one in sorted(commonest_mistakes(scripts, _REACH), key=lambda one: -one.essays)
+        for one in sorted(commonest_mistakes(sure, _REACH), key=lambda one: -one.essays)
     ]
     for first in range(0, len(rows), _MISTAKES_A_SLIDE):
         deck.table(say("lesson.characters"), [header, *rows[first : first + _MISTAKES_A_SLIDE]], (5, 1, 1, 1))

@@ -71,3 +71,7 @@ def test_what_was_read_unsurely_is_neither_a_change_nor_an_error_that_is_mended_
     revision = revision_of(FIRST, 30, ERRORS, second, [], (), unsure)
     assert not revision.mended and revision.remaining == ERRORS[1:]
     assert [span.of(second) for span in revision.added] == ["和几个好朋友一起"] and not revision.removed
+
+
+def test_an_error_that_she_now_rejects_does_not_remain():
+    assert revision_of(FIRST, 30, ERRORS, FIRST, [], rejected=ERRORS[:1]).remaining == ERRORS[1:]

@@ -63,6 +63,13 @@ def test_slides_show_errors_without_names_and_praise_with_them(scripts):
     assert praise == ["佳句欣赏", "雨点<b>像&珠子 一样\n——王子涵"]
 
 
+def test_no_guess_is_taught_and_no_lone_quotation_mark_is_set_to_mend():
+    guess = replace(found("以", "已", "character"), confidence=0.6)
+    script = Script(Essay("a", TEXT), findings=[guess, found("左右", "左右”", "punctuation")])
+    assert len(slides(slides_file("雨", [script], None, "zh"))) == 2
+    assert "不是" not in docx.Document(io.BytesIO(slips_file("雨", [script], "zh", 10))).element.xml
+
+
 def test_what_may_be_misread_is_not_put_before_the_class_as_the_pupils(scripts):
     read = Transcription(tuple(Written(Box(0, 0, 0, 1, 1), char == "十") for char in TEXT))
     script = replace(scripts[0], essay=replace(scripts[0].essay, transcription=read), starred=True)

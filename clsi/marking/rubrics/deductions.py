@@ -1,7 +1,6 @@
 """What a rubric takes off, with the evidence."""
 
 from collections.abc import Collection, Iterator
-from dataclasses import replace
 
 from clsi.files.headings import heading_key
 from clsi.marking.rubrics.grading import Deduction
@@ -20,8 +19,7 @@ def deductions_of(script: Script, rules: DeductionRules, waived: Collection[str]
 
 def slips_of(script: Script) -> list[tuple[str, str]]:
     """Each wrong character with the right one. A repeated slip counts once, and a guess not at all."""
-    sure = replace(script, findings=[one for one in script.without_reader.edits if not one.is_guess])
-    return list(dict.fromkeys((one.found, one.suggested) for one in sure.corrections))
+    return list(dict.fromkeys((one.found, one.suggested) for one in script.without_guesses.corrections))
 
 
 def _costs(script: Script, rules: DeductionRules) -> Iterator[tuple[str, float, Message]]:

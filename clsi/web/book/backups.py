@@ -49,19 +49,25 @@ def backup_called(book: Book, name: str) -> Path:
     raise Gone
 
 
-def back_up_daily(book: Book, day: date) -> None:
-    """Before the day's first change. An unchanged book is not copied again: that would push out others."""
+def back_up_daily(book: Book, day: date) -> bool:
+    """Before the day's first change. An unchanged book is not copied again: that would push out others.
+
+    It tells whether the day is seen to, as it is not while the book is empty.
+    """
     if (path := folder_of(book) / f"{day}.book").exists():
-        return
+        return True
     daily = sorted(one.path for one in backups(book) if one.kind == "daily")
     with book.reading() as db:
-        if not value(db, "SELECT 1 FROM class") or (daily and setting(db, "backed_up") == changes(db)):
-            return
+        if not value(db, "SELECT 1 FROM class"):
+            return False
+        if daily and setting(db, "backed_up") == changes(db):
+            return True
     book.copy_to(_made(path))
     with book.writing() as db:
         keep_setting(db, "backed_up", changes(db) + 1)  # this write is a change too
     for old in daily[: 1 - KEPT_DAILY]:
         old.unlink()
+    return True
 
 
 @contextmanager

@@ -6,6 +6,7 @@ from sqlite3 import Row
 
 from clsi.marking.comments import drafted, from_findings
 from clsi.marking.drafts import revision_of
+from clsi.marking.findings import CORRECTION
 from clsi.marking.script import Script
 from clsi.messages import Message
 from clsi.web.book import drafts, essays, findings, pages, rubrics, suggestions
@@ -19,7 +20,10 @@ def script_of(db: Db, essay: Row) -> Script:
     if first := drafts.first_draft_of(db, essay):
         given = undrafted(db, first)
         unsure = given.essay.unsure, script.essay.unsure
-        revision = revision_of(given.text, first["mark"], given.edits, script.text, script.edits, *unsure)
+        rejected = [one for one in script.findings if one.decision == "rejected" and one.role == CORRECTION]
+        revision = revision_of(
+            given.text, first["mark"], given.edits, script.text, script.edits, *unsure, rejected
+        )
         script = replace(script, revision=revision)
     return replace(script, draft=read_message(essay["draft"])) if essay["draft"] else drafted(script)
 

@@ -27,7 +27,8 @@ def back_up(site: Site) -> None:
             return
         site.backed_up, site.backup_failure = today, None
         try:
-            backups.back_up_daily(site.book, today)
+            if not backups.back_up_daily(site.book, today):
+                site.backed_up = None
         except (ClsiError, OSError) as error:
             cause = cause_of(error) if isinstance(error, OSError) else error.args[0]
             site.backup_failure = Message("backups.failed", cause=cause)

@@ -12,7 +12,7 @@ from clsi.errors import ClsiError
 from clsi.feedback.results import TYPES
 from clsi.marking.findings import PRAISE, Finding
 from clsi.marking.script import Script, in_order
-from clsi.report.feedback import change
+from clsi.report.changes import beside, change
 from clsi.report.manuscript import essay_html
 from clsi.web.book import essays, phrases, reviews, suggestions
 from clsi.web.book.edits import SentEdit, take_edit
@@ -52,11 +52,14 @@ def _macro(name: str, *values: Any) -> str:
 
 
 def _lines(script: Script) -> list[Listed]:
-    """Praise comes last. That which the pupil would not get, for a reason other than hers, is left out."""
+    """First what goes out unless she rejects it, with praise last, and then what waits for her word.
+
+    Praise that the pupil would not get, for a reason other than hers, is left out.
+    """
     numbers, lines = {one: number for number, one in enumerate(script.edits, 1)}, []
     given = {*script.edits, *script.notes, *script.praise}
     listed = in_order([one for one in script.findings if one.decision != "withheld"])
-    for one in sorted(listed, key=lambda one: one.role == PRAISE):
+    for one in sorted(listed, key=lambda one: (one.tentative, one.role == PRAISE)):
         if one.stands and one not in given and not one.is_hers:
             lines += [] if one.role == PRAISE else [Listed(one, "covered", None)]
         else:
@@ -83,7 +86,7 @@ PARTS: dict[str, Callable[[InHand], str]] = {
     "alerts": lambda one: _macro("alerts", _doubts(one)),
     "manuscript": lambda one: essay_html(one.script, wording().lang),
     "own-pages": lambda one: pages_html(one.db, one.essay, one.script),
-    "remarks": lambda one: _macro("remarks", one.script, _lines(one.script), change),
+    "remarks": lambda one: _macro("remarks", one.script, _lines(one.script), change, beside),
     "suggestion": lambda one: _macro(
         "suggestion", one.state, one.essay, suggestions.estimate_of(one.essay), FEWEST_MARKS
     ),

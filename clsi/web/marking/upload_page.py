@@ -88,6 +88,7 @@ def _plan(db: Db, upload: Upload, delivery: Delivery) -> dict[str, Any]:
     places = {pupil: place for place, pupil in enumerate(choice.values(), 1)}
     fresh = [(index, one) for index, one in enumerate(paired) if one.is_wanted]
     fresh.sort(key=lambda one: places.get(one[1].pupil, 0) if one[1].pupil else 0)  # those to pair come first
+    folders = {one.essay.label.rpartition("/")[0] for _, one in fresh}  # one that all share tells nothing
     return {
         "classes": [(one, _fit(db, one, delivery)) for one in classes] if upload.is_asked else [],
         "earlier": intake.earlier_assignments(db, delivery.essays) if upload.is_asked else [],
@@ -96,6 +97,7 @@ def _plan(db: Db, upload: Upload, delivery: Delivery) -> dict[str, Any]:
         "is_foreign": class_id and intake.is_foreign(db, class_id, delivery.roster),
         "change": _roster_change(db, class_id, delivery),
         "fresh": fresh,
+        "folder": f"{folders.pop()}/" if len(folders) == 1 else "",
         "shown": min(MOST_SHOWN, MOST_OPTIONS // (len(choice) + 1)),
         "known": [one for one in paired if not one.is_wanted],
         "choice": choice,

@@ -1,6 +1,7 @@
 """Backups, restoring one, and moving the book."""
 
 import io
+import shutil
 import stat
 import sys
 from datetime import date, timedelta
@@ -24,6 +25,7 @@ def mark_in(path):
 def marked_once(teacher):
     teacher.create({"a.txt": "那天下午，我写完了作业。"}, high="60")
     teacher.save(1, mark=1)
+    shutil.rmtree(backups.folder_of(teacher.book))  # which has the first day's
 
 
 def test_each_day_with_a_change_is_kept_and_idle_days_push_out_none(teacher, marked_once):
@@ -76,3 +78,9 @@ def test_a_book_moves_to_another_computer_whatever_its_format(teacher, marked_on
 def test_a_file_that_is_no_whole_book_replaces_nothing(teacher, marked_once, content):
     refusal = teacher.post("/backups/file", 400, book=(io.BytesIO(content), "作文.zip"))["error"]
     assert "作文.zip is not" in refusal and teacher.sql(MARKS) == [(1,)]
+
+
+def test_the_first_day_has_a_backup_too(teacher):
+    teacher.create({"a.txt": "那天下午，我写完了作业。"})
+    teacher.save(1, mark=1)
+    assert [one.kind for one in backups.backups(teacher.book)] == ["daily"]

@@ -1,7 +1,7 @@
 // The mark: typed, picked from the pad, or taken from the machine.
 import { define } from "./actions.js";
 import { desk } from "./desk.js";
-import { drawPad, numberField } from "./numbers.js";
+import { drawPad, numberField, numberFields } from "./numbers.js";
 import { storage } from "./storage.js";
 import { $, say } from "./words.js";
 
@@ -37,10 +37,11 @@ define("unmark", [], () => {
 });
 
 define("take", ["T"], () => {
-  const { suggestion } = desk.view;
+  const { suggestion, rubric } = desk.view;
   if (suggestion === null) return;
-  markField.abandon();
-  if (points() !== suggestion) giveMark({ points: suggestion, taken: true });
+  for (const field of numberFields) field.abandon();
+  const traits = Object.entries(rubric?.suggestions ?? {}).map(([name, mark]) => [`trait/${name}`, mark]);
+  if (points() !== suggestion) giveMark({ points: suggestion, taken: true }, {}, Object.fromEntries(traits));
 });
 
 define("mark", ["M"], () => {
