@@ -12,7 +12,6 @@ from clsi.scales.settings import Settings
 from clsi.storage.records import stored
 
 _NEAREST = 3
-_QUOTED = 60  # characters
 
 
 class Question(NamedTuple):
@@ -60,11 +59,6 @@ class ConstantGrader:
 
     def explain(self, texts: list[str], scale: Scale) -> list[list[Influence]]:
         return [[Influence(reason("one_level", score=scale.name(self.score)), None)] for _ in texts]
-
-
-def quote(text: str) -> str:
-    line = " ".join(text.split())
-    return line if len(line) <= _QUOTED else line[:_QUOTED] + "…"
 
 
 def nearest_marked(

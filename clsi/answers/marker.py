@@ -7,8 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from clsi.answers.cleaning import clean
-from clsi.answers.grading import AnswerMethod, ConstantGrader, Grader, Question, quote
+from clsi.answers.grading import AnswerMethod, ConstantGrader, Grader, Question
 from clsi.errors import ClsiError
+from clsi.files.cells import shorten
 from clsi.messages import Message
 from clsi.scales.batch import Batch, digests
 from clsi.scales.results import Influence, Predictions, flag
@@ -77,7 +78,7 @@ def fit_answers(
         column = scores[:, trait]
         scored = ~np.isnan(column)
         marked, unmarked = np.flatnonzero(scored & written), answers[~scored & written].tolist()
-        quotes = [quote(texts[row]) for row in marked.tolist()]
+        quotes = [shorten(texts[row], 60) for row in marked.tolist()]
         question = Question(answers[marked].tolist(), quotes, column[marked], unmarked, model_answers, scale)
         grader, estimates = _fit(question, method, settings)
         graders.append(grader)

@@ -27,18 +27,8 @@ def _thresholds(
 @click.argument("corpus", type=options.INPUT, nargs=-1, required=True)
 @option("-o", "--output", type=options.FILE, default="clsi.lm", show_default=True, help="help.lm_output")
 @option("--segmented", is_flag=True, help="help.segmented")
-@option(
-    "--vocab-size",
-    type=click.IntRange(min=1),
-    metavar="N",
-    help="help.vocab_size",
-)
-@option(
-    "--prune",
-    metavar="0,1,1",
-    callback=_thresholds,
-    help="help.prune",
-)
+@option("--vocab-size", type=click.IntRange(min=1), metavar="N", help="help.vocab_size")
+@option("--prune", metavar="0,1,1", callback=_thresholds, help="help.prune")
 @option("--arpa", type=options.FILE, metavar="OUT", help="help.arpa")
 @option("--verify", is_flag=True, help="help.verify")
 @option("--test", type=options.FILE, help="help.test")

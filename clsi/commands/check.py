@@ -10,7 +10,7 @@ from clsi.commands import options
 from clsi.commands.class_options import hand_back_option, pages_option, roster_option, rubric_option
 from clsi.commands.reader_options import reader_options
 from clsi.commands.translation import option, subcommand
-from clsi.feedback import MIN_CONFIDENCE, WRITERS
+from clsi.feedback import MIN_CONFIDENCE
 from clsi.files.tables.columns import Columns
 from clsi.messages import Message, report_language
 
@@ -21,9 +21,7 @@ if TYPE_CHECKING:
 
 @subcommand("check")
 @click.argument("inputs", metavar="INPUT...", type=options.INPUT, nargs=-1, required=True)
-@option(
-    "--writers", type=click.Choice(WRITERS), default=WRITERS[0], show_default=True, help="check.help_writers"
-)
+@options.writers_option
 @option("--encoder", metavar="NAME", help="check.help_encoder")
 @options.lm_option
 @option(
@@ -72,6 +70,7 @@ def command(
     from clsi.feedback.checker import Checker
     from clsi.feedback.spelling.guards import read_protected
     from clsi.files.essays.set_aside import telling_set_aside
+    from clsi.files.outputs.guard import check_class_outputs
     from clsi.files.rosters.reading import read_class
     from clsi.handwriting.transcriber import Transcriber
     from clsi.marking import pipeline
@@ -82,12 +81,7 @@ def command(
     from clsi.wfst.files import choose_lm, open_lm
 
     lm = choose_lm(lm)
-    if output or report:
-        from clsi.files.outputs.guard import check_class_outputs
-
-        check_class_outputs(
-            format, output, report, inputs, columns, encoding, [lm, protect, confusions, roster]
-        )
+    check_class_outputs(format, output, report, inputs, columns, encoding, [lm, protect, confusions, roster])
     if rubric:
         from clsi.marking.rubrics.trait_columns import with_traits
 

@@ -21,26 +21,10 @@ def _check_picture(context: click.Context, parameter: click.Parameter, path: Pat
 
 @subcommand("compare")
 @click.argument("table", type=options.INPUT)
-@option(
-    "--method",
-    "methods",
-    type=click.Choice(METHODS),
-    multiple=True,
-    help="help.methods",
-)
+@option("--method", "methods", type=click.Choice(METHODS), multiple=True, help="help.methods")
 @option("--fold-column", metavar="NAME", help="help.fold_column")
-@option(
-    "--folds",
-    type=click.IntRange(2, 50),
-    metavar="K",
-    default=5,
-    help="help.folds",
-)
-@option(
-    "--sweep",
-    type=click.Choice(["rule", "dims", "lm"]),
-    help="help.sweep",
-)
+@option("--folds", type=click.IntRange(2, 50), metavar="K", default=5, help="help.folds")
+@option("--sweep", type=click.Choice(["rule", "dims", "lm"]), help="help.sweep")
 @option("--lm", "lms", type=options.FILE, multiple=True, help="help.lms")
 @option("--plot", type=options.FILE, callback=_check_picture, help="help.plot")
 @options.bias_option

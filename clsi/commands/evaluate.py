@@ -28,13 +28,7 @@ FAILED_AUDIT = 3
 @option("--rater-column", "raters", metavar="NAME", multiple=True, help="help.rater_column")
 @option("--rater-id-column", metavar="NAME", help="raters.help_rater_id_column")
 @option("--time-column", metavar="NAME", help="raters.help_time_column")
-@option(
-    "--min-group",
-    type=click.IntRange(min=1),
-    metavar="N",
-    default=30,
-    help="help.min_group",
-)
+@option("--min-group", type=click.IntRange(min=1), metavar="N", default=30, help="help.min_group")
 @option("--strict", is_flag=True, help="help.strict")
 @options.column_options
 @options.grades_option

@@ -12,15 +12,12 @@ from clsi.commands import options
 from clsi.commands.class_options import pages_option, rubric_option
 from clsi.commands.reader_options import reader_options
 from clsi.commands.translation import asked_language, option, subcommand
-from clsi.feedback import WRITERS
 from clsi.files.tables.columns import Columns
 from clsi.messages import Message
 from clsi.text.terminal import one_line
 
 if TYPE_CHECKING:
     from clsi.marking.rubrics.rubric import Rubric
-
-if TYPE_CHECKING:
     from clsi.reader.reader import Reader
 
 
@@ -33,9 +30,7 @@ if TYPE_CHECKING:
 @options.range_option
 @rubric_option
 @option("--prompt", metavar="TEXT", default="", help="mark.help_prompt")
-@option(
-    "--writers", type=click.Choice(WRITERS), default=WRITERS[0], show_default=True, help="check.help_writers"
-)
+@options.writers_option
 @option("--encoder", metavar="NAME", help="check.help_encoder")
 @reader_options
 @options.lm_option

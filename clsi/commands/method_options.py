@@ -4,34 +4,20 @@ from collections.abc import Callable
 
 import click
 
-from clsi.commands.options import (
-    Command,
-    confusions_option,
-    range_option,
-    rule_option,
-    step_option,
-    stock_option,
-)
+from clsi.commands import options
+from clsi.commands.options import Command
 from clsi.commands.translation import option
-from clsi.scales.settings import MOST_BEAM, PROTSI_LOSSES, SPREADS, WRITERS, Settings
-
-_DEFAULT = Settings()
+from clsi.scales.settings import MOST_BEAM, PROTSI_LOSSES, SPREADS, Settings
 
 _OPTIONS = (
-    option(
-        "--writers",
-        type=click.Choice(WRITERS),
-        default=_DEFAULT.writers,
-        show_default=True,
-        help="check.help_writers",
-    ),
-    confusions_option,
-    rule_option,
+    options.writers_option,
+    options.confusions_option,
+    options.rule_option,
     option(
         "--dims",
         type=click.IntRange(1, 1000),
         metavar="N",
-        default=_DEFAULT.dims,
+        default=Settings.dims,
         show_default=True,
         help="help.dims",
     ),
@@ -39,7 +25,7 @@ _OPTIONS = (
         "--beam",
         type=click.IntRange(1, MOST_BEAM),
         metavar="N",
-        default=_DEFAULT.beam,
+        default=Settings.beam,
         show_default=True,
         help="help.beam",
     ),
@@ -55,9 +41,9 @@ _OPTIONS = (
         default=PROTSI_LOSSES,
         help="help.loss",
     ),
-    range_option,
-    step_option,
-    stock_option,
+    options.range_option,
+    options.step_option,
+    options.stock_option,
 )
 
 

@@ -15,7 +15,7 @@ from clsi.files.outputs.receipts import forcing
 from clsi.files.outputs.records import FORMATS, choose_format
 from clsi.files.tables.columns import Columns
 from clsi.messages import Message
-from clsi.scales.settings import Settings
+from clsi.scales.settings import WRITERS, Settings
 from clsi.threads import core_count
 
 Command = Callable[..., Any]
@@ -84,24 +84,17 @@ rule_option = option(
 confusions_option = option("--confusions", type=FILE, help="help.confusions")
 references_option = option("--references", type=FILE, metavar="TABLE", help="help.references")
 stock_option = option("--stock", type=FILE, help="help.stock")
-encoding_option = option(
-    "--encoding",
-    metavar="NAME",
-    callback=_check_encoding,
-    help="help.encoding",
-)
-grades_option = option(
-    "--grades",
-    metavar="WORST,...,BEST",
-    callback=_split_grades,
-    help="help.grades",
-)
+encoding_option = option("--encoding", metavar="NAME", callback=_check_encoding, help="help.encoding")
+grades_option = option("--grades", metavar="WORST,...,BEST", callback=_split_grades, help="help.grades")
 jobs_option = option(
     "--jobs", type=click.IntRange(min=1), metavar="N", callback=_limit_cores, help="help.jobs"
 )
 seed_option = option("--seed", type=click.IntRange(0, 2**32 - 1), metavar="N", default=0, help="help.seed")
 model_option = option("-m", "--model", type=FILE, default="clsi.model", show_default=True, help="help.model")
 lm_option = option("--lm", type=FILE, help="help.lm")
+writers_option = option(
+    "--writers", type=click.Choice(WRITERS), default=WRITERS[0], show_default=True, help="check.help_writers"
+)
 
 
 def column_options(command: Command) -> Command:
@@ -109,18 +102,12 @@ def column_options(command: Command) -> Command:
 
     @option("--id-column", metavar="NAME", help="help.id_column")
     @option("--text-column", metavar="NAME", help="help.text_column")
-    @option(
-        "--score-column",
-        metavar="NAME",
-        multiple=True,
-        help="help.score_column",
-    )
+    @option("--score-column", metavar="NAME", multiple=True, help="help.score_column")
     @option("--prompt-column", metavar="NAME", help="help.prompt_column")
     @functools.wraps(command)
     def with_columns(*arguments: Any, **options: Any) -> Any:
-        named = (options.pop(f"{role}_column") for role in ("id", "text", "score", "prompt"))
-        columns = Columns(*named)
-        return command(*arguments, columns=columns, **options)
+        named = [options.pop(f"{role}_column") for role in ("id", "text", "score", "prompt")]
+        return command(*arguments, columns=Columns(*named), **options)
 
     return with_columns
 
@@ -128,11 +115,7 @@ def column_options(command: Command) -> Command:
 def output_options(command: Command) -> Command:
     """Gives `format`, already chosen, and `output`, which is None for standard output."""
 
-    @option(
-        "--format",
-        type=click.Choice(FORMATS),
-        help="help.format",
-    )
+    @option("--format", type=click.Choice(FORMATS), help="help.format")
     @option("-o", "--output", type=FILE, help="help.output")
     @force_option
     @functools.wraps(command)

@@ -4,15 +4,7 @@ from pathlib import Path
 
 import click
 
-from clsi.commands.options import (
-    INPUT,
-    column_options,
-    encoding_option,
-    lm_option,
-    output_options,
-    references_option,
-    seed_option,
-)
+from clsi.commands import options
 from clsi.commands.translation import option, subcommand
 from clsi.files.essays.reading import input_files, table_essays
 from clsi.files.tables.columns import Columns, find_column
@@ -20,22 +12,15 @@ from clsi.files.tables.reading import read_table
 
 
 @subcommand("pick")
-@click.argument("table", type=INPUT)
-@option(
-    "-n",
-    "count",
-    type=click.IntRange(min=1),
-    metavar="N",
-    default=20,
-    help="help.pick_count",
-)
-@references_option
+@click.argument("table", type=options.INPUT)
+@option("-n", "count", type=click.IntRange(min=1), metavar="N", default=20, help="help.pick_count")
+@options.references_option
 @option("--encoder", metavar="NAME", help="help.pick_encoder")
-@lm_option
-@column_options
-@encoding_option
-@seed_option
-@output_options
+@options.lm_option
+@options.column_options
+@options.encoding_option
+@options.seed_option
+@options.output_options
 def command(
     table: Path,
     count: int,

@@ -76,6 +76,7 @@ def command(
 
     from clsi.files.documents.reading import read_text
     from clsi.files.essays.set_aside import telling_set_aside
+    from clsi.files.outputs.guard import check_class_outputs
     from clsi.files.rosters.reading import read_class
     from clsi.handwriting.transcriber import Transcriber
     from clsi.marking.scoring import scored
@@ -84,10 +85,7 @@ def command(
     from clsi.report.scores import write_scores
     from clsi.wfst.files import open_lm
 
-    if output or report:
-        from clsi.files.outputs.guard import check_class_outputs
-
-        check_class_outputs(format, output, report, inputs, columns, encoding, [model, stock, roster])
+    check_class_outputs(format, output, report, inputs, columns, encoding, [model, stock, roster])
     fitted = Model.load(model)
     if rubric:
         from clsi.marking.rubrics.applying import graded, require_same_scale

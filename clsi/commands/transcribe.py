@@ -39,8 +39,7 @@ def command(
     from clsi.wfst.files import choose_lm, open_lm
 
     lm = choose_lm(lm)
-    if output:
-        check_class_outputs(format, output, None, inputs, columns, encoding, [lm, roster])
+    check_class_outputs(format, output, None, inputs, columns, encoding, [lm, roster])
     essays = list(
         read_class(inputs, columns, encoding, roster, Transcriber(lambda: open_lm(lm), pages, jobs)).essays
     )

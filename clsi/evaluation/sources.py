@@ -164,7 +164,7 @@ def from_model(path: Path, request: Request, model_path: Path, jobs: int) -> Sco
         if not essays[row].problem and (estimate := assessment.estimates.get(trait)):
             machine[row], raw[row] = estimate.score, estimate.raw
         else:
-            reason = essays[row].problem or Message("common.translated", **assessment.flags[0]._asdict())
+            reason = essays[row].problem or assessment.flags[0].message
             sheet.left_out[int(row)] = Omission(sheet.places[row], "", "not_scored", reason)
     seen = int(model.saw([texts[row] for row in sheet.kept()]).sum())
     if seen:

@@ -57,10 +57,7 @@ def require_first_marks(scripts: Sequence[Script], column: str) -> None:
 
 
 def _causes(script: Script, mark: float, scale: Scale) -> list[Message]:
-    causes = [
-        Message("common.translated", en=note.en, zh=note.zh)
-        for note in grave_flags(script.assessment, mark, scale)
-    ]
+    causes = [note.message for note in grave_flags(script.assessment, mark, scale)]
     if not (estimate := script.estimate):
         return [Message("second_marking.unchecked"), *causes] if causes else []
     if not estimate.low - 1e-6 <= mark <= estimate.high + 1e-6:

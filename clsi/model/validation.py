@@ -38,10 +38,10 @@ class Usefulness(NamedTuple):
     beats_guess: bool  # surely, and by enough to matter
 
 
-def usefulness(validation: Validation, trait: int = 0) -> Usefulness | None:
-    """None where too few texts were cross-validated."""
-    scored = ~np.isnan(validation.human[:, trait] + validation.raw[:, trait])
-    human, raw = validation.human[scored, trait], validation.raw[scored, trait]
+def usefulness(validation: Validation) -> Usefulness | None:
+    """Of the main score. None where too few texts were cross-validated."""
+    scored = ~np.isnan(validation.human[:, 0] + validation.raw[:, 0])
+    human, raw = validation.human[scored, 0], validation.raw[scored, 0]
     if len(human) < 2:
         return None
     averages = (human.sum() - human) / (len(human) - 1)

@@ -10,7 +10,7 @@ import click
 
 from clsi.feedback.results import Edit, errors_by_type
 from clsi.files.essays.set_aside import set_aside_record
-from clsi.files.outputs.records import with_cells, write_records, write_styled
+from clsi.files.outputs.records import with_cells, write_each
 from clsi.marking.findings import Finding
 from clsi.marking.script import Script
 from clsi.messages import Message, data_language
@@ -36,10 +36,7 @@ _UNCHECKED: dict[str, Any] = {
 
 
 def write_feedback(scripts: Iterable[Script], format: str, path: Path | None) -> None:
-    if format != "table":
-        write_records(map(as_json if format == "json" else _row, scripts), format, path)
-    else:
-        write_styled(_listing(scripts), path)
+    write_each(scripts, format, path, as_json, _row, _listing)
 
 
 def as_json(script: Script) -> dict[str, Any]:
@@ -96,12 +93,11 @@ def _row(script: Script) -> dict[str, Any]:
     return with_cells(essay.cells, results)
 
 
-def _listing(scripts: Iterable[Script]) -> Iterator[str]:
-    for script in scripts:
-        yield f"{click.style(one_line(script.label), bold=True)}: {_summary(script)}\n"
-        if script.edits:
-            yield from _edit_lines(script.text, script.edits)
-        yield from (f"    {one_line(line)}\n" for line in _remarks(script.text, script))
+def _listing(script: Script) -> Iterator[str]:
+    yield f"{click.style(one_line(script.label), bold=True)}: {_summary(script)}\n"
+    if script.edits:
+        yield from _edit_lines(script.text, script.edits)
+    yield from (f"    {one_line(line)}\n" for line in _remarks(script.text, script))
 
 
 def _remarks(text: str, script: Script) -> Iterator[str]:

@@ -139,7 +139,7 @@ def _name_line(
     name: str, script: Script, say: PupilWording, scale: Scale | None, full_mark: float | None
 ) -> Any:
     runs = [_run(name[:30], size=15)]
-    if (score := script.final) is not None:
+    if (score := script.pupils_mark) is not None:
         kind = say("hand_back.mark") if script.is_marked else say("hand_back.machine_score")
         runs += [
             _run(f"\u3000\u3000{kind} ", _SOFT, 10.5),

@@ -7,17 +7,14 @@ from typing import Any
 import click
 
 from clsi.files.essays.essay import Essay
-from clsi.files.outputs.records import with_cells, write_records, write_styled
+from clsi.files.outputs.records import with_cells, write_each
 from clsi.files.pictures.records import Transcription
 from clsi.messages import Message
 from clsi.text.terminal import one_line, printable
 
 
 def write_transcriptions(essays: Iterable[Essay], format: str, path: Path | None) -> None:
-    if format != "table":
-        write_records(map(_as_json if format == "json" else _row, essays), format, path)
-    else:
-        write_styled(_listing(essays), path)
+    write_each(essays, format, path, _as_json, _row, _listing)
 
 
 def transcription_record(essay: Essay) -> dict[str, Any]:
@@ -55,22 +52,18 @@ def _row(essay: Essay) -> dict[str, Any]:
     return with_cells(essay.cells, {key: value for key, value in record.items() if key not in essay.names})
 
 
-def _listing(essays: Iterable[Essay]) -> Iterator[str]:
-    for essay in essays:
-        counts = {"pages": len(essay.pages), "unsure": sum(end - start for start, end in essay.unsure)}
-        about = [Message(f"handwriting.{key}", count=count) for key, count in counts.items() if count]
-        told = Message("common.plain", text=[*about, *_doubts(essay).values()])
-        yield f"{click.style(one_line(essay.label), bold=True)}: {one_line(told)}\n"
-        done = 0
-        for start, end in essay.unsure:
-            yield printable(essay.text[done:start]) + click.style(
-                essay.text[start:end], "yellow", underline=True
-            )
-            done = end
-        yield printable(essay.text[done:]) + "\n"
-        if essay.transcription and (lines := [line.text for line in essay.transcription.left_out]):
-            yield (
-                click.style(one_line(Message("handwriting.left_out", lines=" | ".join(lines))), dim=True)
-                + "\n"
-            )
-        yield "\n"
+def _listing(essay: Essay) -> Iterator[str]:
+    counts = {"pages": len(essay.pages), "unsure": sum(end - start for start, end in essay.unsure)}
+    about = [Message(f"handwriting.{key}", count=count) for key, count in counts.items() if count]
+    told = Message("common.plain", text=[*about, *_doubts(essay).values()])
+    yield f"{click.style(one_line(essay.label), bold=True)}: {one_line(told)}\n"
+    done = 0
+    for start, end in essay.unsure:
+        yield printable(essay.text[done:start]) + click.style(essay.text[start:end], "yellow", underline=True)
+        done = end
+    yield printable(essay.text[done:]) + "\n"
+    if essay.transcription and (lines := [line.text for line in essay.transcription.left_out]):
+        yield (
+            click.style(one_line(Message("handwriting.left_out", lines=" | ".join(lines))), dim=True) + "\n"
+        )
+    yield "\n"

@@ -10,13 +10,15 @@ from drawn_pages import saved, squared
 
 from clsi.feedback.checker import Checker
 from clsi.files.essays.essay import Essay
-from clsi.files.pictures.records import Box, Query, Transcription, Written
+from clsi.files.pictures.records import Box, Page, Query, Transcription, Written
 from clsi.handwriting.language import choose
 from clsi.handwriting.readings import Glyph
 from clsi.marking import pipeline
 from clsi.marking.scoring import scored
 from clsi.marking.script import Script
 from clsi.model.model import Model
+from clsi.report.hand_back import hand_back_files
+from clsi.scales.results import Assessment, Estimate, Note
 from clsi.wfst.files import open_lm
 
 SLIPS = "写作业\n那天下午，我以经写完了作业，就去找同学打球。"
@@ -57,6 +59,18 @@ def test_a_slip_that_is_plainly_written_is_found_and_handed_back(clsi, tmp_path)
         b"/FontFile2" in (tmp_path / "back" / "1 张伟.pdf").read_bytes()
     )  # so that any viewer shows the mark
     assert "clsi" in clsi("check", "back", status=1).stderr  # and are not taken for essays
+
+
+@pytest.mark.parametrize(
+    ("beats_guess", "flags", "is_shown"),
+    [(True, [], True), (False, [], False), (True, [Note("off_topic", "Off topic", "离题")], False)],
+)
+def test_a_score_that_word_withholds_is_not_on_the_pages_either(beats_guess, flags, is_shown):
+    essay = replace(as_read(SLIPS), pages=(Page("a", saved(squared(SLIPS, rows=4))),))
+    assessment = Assessment({"score": Estimate(47, 47, 40, 50)}, flags, beats_guess=beats_guess)
+    (_, content), _ = hand_back_files([Script(essay, assessment)])
+    with pypdfium2.PdfDocument(content) as document:
+        assert ("47" in document[0].get_textpage().get_text_range()) == is_shown
 
 
 @pytest.mark.parametrize(("unsure", "fixes"), [("", ["已"]), ("以", []), ("经", []), ("球", ["已"])])

@@ -51,6 +51,8 @@ def check_class_outputs(
     other_inputs: Iterable[Path | None],
 ) -> None:
     """For a command that writes a row for each of the `essays`, and perhaps a report."""
+    if not (output or report):
+        return
     files = input_files(essays, columns, encoding)
     check_outputs([(output, kinds.results(format)), (report, kinds.PAGE)], [*files, *other_inputs])
     room = spreadsheets.EXCEL_ROWS - 1

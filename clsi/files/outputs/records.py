@@ -4,9 +4,9 @@ import json
 import math
 import re
 import sys
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import click
 
@@ -20,6 +20,7 @@ from clsi.text.terminal import printable, table_lines
 FORMATS = ("table", "csv", "json", "xlsx")
 
 Record = Mapping[str, Any]
+Item = TypeVar("Item")
 
 _SUFFIX_FORMATS = {".csv": "csv", ".json": "json", ".xlsx": "xlsx", ".txt": "table"}
 _UNWRITTEN_SUFFIXES = (".xls", ".et", ".ods", ".tsv", ".jsonl", ".docx", ".pdf")
@@ -82,12 +83,23 @@ def write_text(text: str, path: Path | None) -> None:
     _write([text if path else printable(text.replace("\r\n", "\n"))], path)
 
 
-def write_styled(lines: Iterable[str], path: Path | None) -> None:
-    """Their colours are kept only for a terminal."""
+def write_each(
+    items: Iterable[Item],
+    format: str,
+    path: Path | None,
+    as_json: Callable[[Item], Record],
+    as_row: Callable[[Item], Record],
+    as_lines: Callable[[Item], Iterable[str]],
+) -> None:
+    """A record for each item, or for a table its lines, whose colours are kept only for a terminal."""
+    if format != "table":
+        write_records(map(as_json if format == "json" else as_row, items), format, path)
+        return
+    text = "".join(line for item in items for line in as_lines(item))
     if path or not sys.stdout.isatty():
-        write_text(click.unstyle("".join(lines)), path)
+        write_text(click.unstyle(text), path)
     else:
-        click.echo("".join(lines), nl=False)
+        click.echo(text, nl=False)
 
 
 def _write(pieces: Iterable[str], path: Path | None) -> None:

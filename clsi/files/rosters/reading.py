@@ -41,12 +41,12 @@ class Roll(NamedTuple):
     notices: Sequence[Message] = ()
 
 
-def read_roster(path: Path | str, encoding: str | None = None, marks: Sequence[str] = ()) -> Roster:
-    """`marks` names the columns of marks, where they have no usual heading."""
-    return roster_from(read_table(path, encoding), marks)
+def read_roster(path: Path | str, encoding: str | None = None) -> Roster:
+    return roster_from(read_table(path, encoding))
 
 
 def roster_from(table: Table, marks: Sequence[str] = ()) -> Roster:
+    """`marks` names the columns of marks, where they have no usual heading."""
     if next(table.rows(), None) is None:
         raise ClsiError(Message("roster.empty", path=str(table.path)))
     if not (blocks := pupil_columns(table)):

@@ -3,6 +3,7 @@ import io
 import os
 import subprocess
 import sys
+import time
 import uuid
 from pathlib import Path
 
@@ -25,6 +26,18 @@ NAMES = "王子涵 李思远 张雨桐 刘浩然 陈欣怡 杨一帆 黄诗琪 �
 @pytest.fixture(scope="session")
 def names():
     return [*NAMES.split(), "马语嫣", "朱俊杰", "胡可馨", "郭嘉树"]
+
+
+@pytest.fixture(scope="session")
+def until():
+    def wait(look):
+        deadline = time.monotonic() + 300
+        while not (found := look()):
+            assert time.monotonic() < deadline
+            time.sleep(0.05)
+        return found
+
+    return wait
 
 
 @pytest.fixture(scope="session")

@@ -1,7 +1,6 @@
 """The child process."""
 
 import multiprocessing
-import time
 from contextlib import closing
 
 import pytest
@@ -10,15 +9,7 @@ from clsi import ClsiError
 from clsi.web.marking.background import Background
 
 
-def until(condition):
-    deadline = time.monotonic() + 300
-    while not (found := condition()):
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
-    return found
-
-
-def test_a_lost_child_is_told_of_and_replaced(teacher):
+def test_a_lost_child_is_told_of_and_replaced(teacher, until):
     teacher.create({"a.txt": "那天下午，我以经写完了作业。"})
     with closing(Background(teacher.book, None)) as background:
         teacher.site.background = background
@@ -33,7 +24,7 @@ def test_a_lost_child_is_told_of_and_replaced(teacher):
     assert multiprocessing.active_children() == []
 
 
-def test_an_encoder_that_fails_is_told_of_once_and_marking_goes_on(teacher, caplog):
+def test_an_encoder_that_fails_is_told_of_once_and_marking_goes_on(teacher, caplog, until):
     teacher.create({"a.txt": "那天下午，我以经写完了作业。"})
     with closing(Background(teacher.book, None, "gpt2")) as background:
         teacher.site.background = background

@@ -2,7 +2,6 @@
 
 import io
 import runpy
-import time
 import zipfile
 from pathlib import Path
 
@@ -15,14 +14,6 @@ TEXT = "昨天下午，我和{}去公园。我们玩了在湖边，一直到天�
 POINT = "优点：写了<b>做的事</b>。（见“我们玩了”）"
 
 server = runpy.run_path(str(Path(__file__).parents[2] / "reader" / "conftest.py"))["server"]
-
-
-def until(look):
-    deadline = time.monotonic() + 60
-    while not (found := look()):
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
-    return found
 
 
 @pytest.fixture
@@ -43,7 +34,7 @@ def handed_back(teacher):
     )
 
 
-def test_nothing_reaches_a_pupil_unless_she_accepts_it(teacher, server, pupils, tmp_path):
+def test_nothing_reaches_a_pupil_unless_she_accepts_it(teacher, server, pupils, tmp_path, until):
     teacher.post("/reader", url=server.url)
     until(lambda: teacher.view(1)["content"] and teacher.view(2)["content"])
     assert teacher.view(1)["content"] == POINT
@@ -60,7 +51,7 @@ def test_nothing_reaches_a_pupil_unless_she_accepts_it(teacher, server, pupils, 
     assert (teacher.view(2)["parts"]["reader"].strip(), len(server.asked)) == ("", asked)
 
 
-def test_she_marks_while_the_reader_hangs_and_a_fault_can_be_tried_again(teacher, server, pupils):
+def test_she_marks_while_the_reader_hangs_and_a_fault_can_be_tried_again(teacher, server, pupils, until):
     server.fault = lambda body: server.released.wait(60) and (500, "{}")
     teacher.post("/reader", url=server.url)
     assert "has read 0 of 2" in teacher.get("/assignments/1").text
@@ -73,7 +64,7 @@ def test_she_marks_while_the_reader_hangs_and_a_fault_can_be_tried_again(teacher
     assert until(lambda: teacher.view(2)["content"]) == POINT
 
 
-def test_ratings_enter_the_suggestions_only_where_her_own_marks_show_a_gain(teacher, server, marked):
+def test_ratings_enter_the_suggestions_only_where_her_own_marks_show_a_gain(teacher, server, marked, until):
     texts = marked[0][:41]
     marks = [1 + n * 3 % 5 for n in range(41)]  # which only the reader can tell
     teacher.create({f"{n}.txt": text for n, text in enumerate(texts, 1)})
@@ -96,14 +87,14 @@ def test_ratings_enter_the_suggestions_only_where_her_own_marks_show_a_gain(teac
     teacher.site.reader.choose(None)
 
 
-def test_an_upload_can_be_undone_after_the_reader_has_read_it(teacher, server, pupils):
+def test_an_upload_can_be_undone_after_the_reader_has_read_it(teacher, server, pupils, until):
     teacher.post("/reader", url=server.url)
     until(lambda: teacher.view(1)["content"] and teacher.view(2)["content"])
     teacher.post("/changes/1/undo")
     assert teacher.sql("SELECT * FROM essay") == teacher.sql("SELECT * FROM review") == []
 
 
-def test_the_setting_is_tested_with_no_pupils_essay(teacher, server, pupils):
+def test_the_setting_is_tested_with_no_pupils_essay(teacher, server, pupils, until):
     teacher.post("/reader/test", url=server.url)
     until(lambda: "The test passed: small" in teacher.get("/reader").text)
     assert "玩了在" not in str(server.asked) and teacher.site.reader.choice is None
