@@ -7,8 +7,9 @@ import pickle
 import shutil
 import signal
 import threading
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import BrokenExecutor, Executor
+from concurrent.futures import BrokenExecutor, Executor, Future
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any, TypeVar
@@ -19,12 +20,14 @@ from clsi.errors import ClsiError
 from clsi.messages import Message, language
 from clsi.storage import container
 from clsi.storage.disk import scratch_folder
-from clsi.threads import core_count, in_threads, mapped_ahead
+from clsi.threads import core_count, in_threads
 
 T = TypeVar("T")
 R = TypeVar("R")
 
-LONG = 32  # items. With fewer, threads would finish before children had made up for their start
+LONG = 16  # items. With fewer, threads would finish before children had made up for their start
+_QUEUED = 3  # items for each child, so that none runs out while this process does one
+_AHEAD = 64  # results that may wait for an earlier one, as they do while the children start
 _IDLE = 10  # seconds for which a child waits for the next run
 _folders: list[Path] = []  # in a child, those that a killed parent would leave behind
 
@@ -37,19 +40,33 @@ def in_workers(work: Callable[[T], R], items: Iterable[T], jobs: int | None) -> 
         import joblib
 
         if joblib.effective_n_jobs(workers) > 1:  # some systems allow no children
-            yield from _in_children(work, chain(first, items), workers)
+            yield from _with_children(work, chain(first, items), workers)
             return
     yield from in_threads(work, chain(first, items), jobs)
 
 
-def _in_children(work: Callable[[T], R], items: Iterator[T], workers: int) -> Iterator[R]:
+def _with_children(work: Callable[[T], R], items: Iterator[T], workers: int) -> Iterator[R]:
+    """This process is one of the `workers`: it takes an item whenever the children have enough."""
+    pending: deque[Future[R]] = deque()
     with scratch_folder() as folder:
         _share(work, folder / "work")
         try:
-            yield from mapped_ahead(_pool(workers)[0], functools.partial(_do, folder), items, 2 * workers)
+            for item in items:
+                if sum(not one.done() for one in pending) < _QUEUED * (workers - 1):
+                    pending.append(_pool(workers - 1)[0].submit(_do, folder, item))
+                else:
+                    pending.append(Future())
+                    pending[-1].set_result(work(item))
+                while pending and (pending[0].done() or len(pending) > _AHEAD + _QUEUED * workers):
+                    yield pending.popleft().result()
+            while pending:
+                yield pending.popleft().result()
         except BrokenExecutor as error:
             _pool.cache_clear()
             raise ClsiError(Message("common.worker_lost")) from error
+        finally:
+            for future in pending:
+                future.cancel()
 
 
 @functools.cache

@@ -5,6 +5,7 @@ import signal
 import subprocess
 import sys
 import tempfile
+import time
 
 import joblib
 import numpy as np
@@ -35,9 +36,23 @@ def test_only_a_long_run_goes_to_children(tmp_path, monkeypatch):
     folder = tmp_path / "张老师"
     folder.mkdir()
     monkeypatch.setattr(tempfile, "tempdir", str(folder))
-    assert in_children(LONG) == [True] * LONG
+    assert in_children(LONG)[0]
     assert not any(in_children(LONG - 1) + in_children(LONG, jobs=1) + in_children(0))
     assert list(folder.iterdir()) == []
+
+
+def test_the_parent_works_while_the_children_are_busy(tmp_path):
+    parent, signal_file = os.getpid(), tmp_path / "last"
+
+    def work(item):
+        if item == LONG - 1:
+            signal_file.touch()
+        deadline = time.monotonic() + 60
+        while item == 0 and not signal_file.exists() and time.monotonic() < deadline:
+            time.sleep(0.01)
+        return item, os.getpid() == parent
+
+    assert list(in_workers(work, range(LONG), 2)) == [(item, item >= 3) for item in range(LONG)]
 
 
 def test_threads_go_on_where_the_system_allows_no_children(monkeypatch):
@@ -58,10 +73,10 @@ def test_children_speak_the_parents_language():
 
 def test_a_childs_error_arrives_in_both_languages():
     def work(item):
-        if item == LONG - 1:
+        if item == 2:
             raise ClsiError(Message("common.essays", count=item))
 
-    with pytest.raises(ClsiError, match=f"{LONG - 1} essays") as caught:
+    with pytest.raises(ClsiError, match="2 essays") as caught:
         list(in_workers(work, range(LONG), 2))
     assert "篇" in caught.value.args[0].to("zh")
 
@@ -75,7 +90,7 @@ def test_a_child_that_is_killed_is_a_clear_error_and_the_next_run_works():
 
     with pytest.raises(ClsiError, match="short of memory"):
         list(in_workers(work, range(LONG), 2))
-    assert all(in_children(LONG))
+    assert in_children(LONG)[0]
 
 
 def test_children_end_with_a_parent_that_is_killed_and_leave_no_file(tmp_path):
