@@ -25,7 +25,8 @@ _KEPT_FOR = 30 * 24 * 3600  # seconds
 def reading_of(page: Page, wfst: Wfst) -> PageReading:
     if not page.jpeg:
         return PageReading(0, [], [])
-    path = cache_folder() / "pages" / f"{xxhash.xxh3_128_hexdigest(page.jpeg, _readers_version())}.json"
+    key = xxhash.xxh3_128_hexdigest(page.jpeg, _readers_version() ^ page.is_upright)
+    path = cache_folder() / "pages" / f"{key}.json"
     with suppress(OSError, ValueError, TypeError):
         quarters, *parts, is_blank = json.loads(path.read_bytes())
         lines, aside, struck = ([_line(*line) for line in part] for part in parts)
@@ -33,7 +34,7 @@ def reading_of(page: Page, wfst: Wfst) -> PageReading:
         return PageReading(quarters, lines, aside, struck, is_blank)
     from clsi.handwriting.page import read_page
 
-    reading = read_page(np.asarray(opened(page).convert("RGB")), wfst)
+    reading = read_page(np.asarray(opened(page).convert("RGB")), wfst, page.is_upright)
     path.parent.mkdir(mode=0o700, exist_ok=True)
     with atomic_write(path) as file:
         file.write(json.dumps(reading, default=float).encode())

@@ -1,7 +1,7 @@
 """Choosing among the recogniser's readings with the language model.
 
-A character is only ever replaced by one that the recogniser also saw there. So a wrong character that is
-clearly written stays, for `check` to find.
+A character is only ever replaced by one that the recogniser also saw there, and never if it is plainly
+written. So a pupil's wrong character stays, for `check` to find.
 """
 
 import functools
@@ -25,8 +25,10 @@ _OWN_WORD_BONUS = 2.0  # for a name, or any other word, that the writer has plai
 _CONTEXT = 6  # characters on each side
 _MOST_OFFERED = 5  # other readings, to the teacher
 _ROUNDS = 2
-_SURE = 0.9
+_MOST_DOUBT = 0.003
 _SURELY_SEEN = 0.6
+_PLAIN = 0.9  # seen so, a character stands, though the language model may cast doubt on it
+_BEYOND_DOUBT = 0.98
 _ONE_SCRIPT = 0.85  # of the characters that have two forms
 
 
@@ -43,6 +45,12 @@ def fluency(texts: Sequence[str], wfst: Wfst) -> np.ndarray:
         return np.zeros(len(texts))
     totals = np.append(0, np.cumsum(Decoder(wfst).decode(text).scores))
     return np.diff(totals[np.searchsorted(text.sentence_bounds, text.text_bounds)])
+
+
+def best_fit(words: str, sides: Sequence[tuple[str, str]], wfst: Wfst) -> tuple[int, float]:
+    """The pair between which the words go best, and how much likelier (log10) they are there than alone."""
+    gains = fluency([words.join(pair) for pair in sides], wfst) - fluency(list(map("".join, sides)), wfst)
+    return int(gains.argmax()), float(gains.max() - fluency([words], wfst)[0])
 
 
 def choose(glyphs: Sequence[Glyph], wfst: Wfst) -> list[Chosen]:
@@ -69,15 +77,24 @@ def choose(glyphs: Sequence[Glyph], wfst: Wfst) -> list[Chosen]:
                 bonus = _CHARACTER_BONUS * len(reading) + _OWN_WORD_BONUS * used
                 weights[reading] = chance * 10 ** (_WEIGHT * (next(scores) + bonus))
             beliefs[at] = ranked(weights)
-            chosen[at] = next(iter(beliefs[at]))
+            if max(options[at].values()) < _PLAIN:
+                chosen[at] = next(iter(beliefs[at]))
     return [
         Chosen(
             character,
-            glyph.doubtful or belief[character] < _SURE or seen[character] < _SURELY_SEEN,
+            glyph.doubtful or _is_unsure(character, seen, belief),
             "".join(belief).replace(character, "")[:_MOST_OFFERED],
         )
         for character, belief, seen, glyph in zip(chosen, beliefs, options, glyphs, strict=True)
     ]
+
+
+def _is_unsure(character: str, seen: dict[str, float], belief: dict[str, float]) -> bool:
+    """`seen` is the recogniser's view, and `belief` has the language model's with it."""
+    if any(chance > 0.5 for reading, chance in seen.items() if reading not in (character, "")):
+        return True  # that one may be the pupil's own slip
+    doubt = (1 - seen[character]) * (1 - belief.get(character, 0))
+    return seen[character] < _BEYOND_DOUBT and doubt > _MOST_DOUBT
 
 
 def _kept_if_seen(readings: dict[str, float]) -> dict[str, float]:
@@ -105,15 +122,18 @@ def _in_the_writers_script(options: list[dict[str, float]]) -> list[dict[str, fl
         forms: dict[str, list[str]] = {}
         for reading in readings:
             forms.setdefault(simplified(reading), []).append(reading)
-        summed = {form(alike): sum(map(readings.__getitem__, alike)) for alike in forms.values()}
+        summed = {form(alike, readings): sum(map(readings.__getitem__, alike)) for alike in forms.values()}
         return dict(sorted(summed.items(), key=lambda pair: -pair[1]))
 
-    def form(alike: list[str]) -> str:
+    def form(alike: list[str], seen: dict[str, float]) -> str:
         if share > _ONE_SCRIPT:
             return next(
                 (reading for reading in alike if not _is_simplified(reading)), for_taiwan(alike[0], False)
             )
-        return simplified(alike[0]) if share < 1 - _ONE_SCRIPT else alike[0]
+        if share < 1 - _ONE_SCRIPT:
+            return simplified(alike[0])
+        # The recogniser hardly tells the forms apart, so the writer's habit counts for much.
+        return max(alike, key=lambda one: seen[one] * (1 - share if simplified(one) == one else share) ** 2)
 
     return list(map(merged, options))
 

@@ -2,62 +2,57 @@
 
 import re
 from collections.abc import Sequence
-from statistics import median
 
 import cv2
 import numpy as np
 
-from clsi.files.documents.layout import Fragment, Margins, columns_of, margins_of
-from clsi.files.pictures.records import ILLEGIBLE
+from clsi.files.documents.layout import Fragment, Margins, columns_of
 from clsi.handwriting.flat_grid import FlatGrid
+from clsi.handwriting.lined import Placed, read_lines
 from clsi.handwriting.networks import detect
 from clsi.handwriting.paper import Paper, mapped, paper_in
-from clsi.handwriting.readings import Glyph, PageReading, WrittenLine, edges_of
+from clsi.handwriting.readings import PageReading, WrittenLine
 from clsi.handwriting.squared import orientation, read_rows
 from clsi.handwriting.squares import Squares, straightened
-from clsi.handwriting.stationery import is_stationery, title_in
-from clsi.handwriting.unsquared import (
-    Trace,
-    arranged,
-    is_vertical,
-    missed_lines,
-    read_trace,
-    traces_in,
-    upright_traces,
-)
+from clsi.handwriting.stationery import is_prose, title_in
+from clsi.handwriting.traces import arranged, read_trace, traces_in
 from clsi.wfst.transducer import Wfst
 
 _MARGINS_SIDE = 704  # the detector's view of what lies around a grid
 _WELL_READ = 0.8  # mean confidence
+_LARGEST_PRINT, _IN_SQUARES = 0.55, 0.75  # from one character to the next, in squares
 _ALONE = Margins(4, 4)  # a line that is a paragraph
 
 
-def read_page(picture: np.ndarray, wfst: Wfst) -> PageReading:
-    """From RGB pixels."""
+def read_page(picture: np.ndarray, wfst: Wfst, is_upright: bool = False) -> PageReading:
+    """From RGB pixels. Which way up they are is found out, unless it is known."""
     try:
-        return _read_page(picture, wfst)
-    except (
-        cv2.error,
-        np.linalg.LinAlgError,
-    ):  # patterns that are no paper can give geometry with no solution
+        return _read_page(picture, wfst, is_upright)
+    except (cv2.error, np.linalg.LinAlgError):  # what is no paper can give geometry with no solution
         return PageReading(0, [], [])
 
 
-def _read_page(picture: np.ndarray, wfst: Wfst) -> PageReading:
+def _read_page(picture: np.ndarray, wfst: Wfst, is_upright: bool) -> PageReading:
     """Writing that takes no notice of its squares is read as if there were none."""
-    paper, grids = straightened(paper_in(picture))
-    squared = _squared(paper, grids, wfst) if grids else None
-    if squared:
-        within = _legible(squared.lines)
-        well_read = within > _WELL_READ * sum(len(line.text) for line in squared.lines)
-        if well_read and 4 * within > _legible(
-            [line for line in squared.aside if not is_stationery(line.text)]
-        ):
-            return squared
-    plain = _unsquared(paper)
-    if squared and 1.15 * _legible(squared.lines) > _legible(plain.lines):
-        return squared
-    return plain if plain.lines else plain._replace(is_blank=_is_blank(paper))
+    tries, whole = [], paper_in(picture)
+    paper, grids = straightened(whole)
+    for bold in (False, True) if grids else ():
+        flat, found = straightened(whole, bold) if bold else (paper, grids)
+        is_new = found and (not bold or found[0].pitch.min() > 1.5 * grids[0].pitch.min())
+        if is_new and (squared := _squared(flat, found, wfst, is_upright)):
+            if _is_well_read(squared):
+                return squared
+            tries.append(squared)
+    plain = read_lines(paper, wfst, is_upright)
+    best = max([plain, *tries], key=lambda one: _legible(one.lines) * (1 if one is plain else 1.15))
+    return best if best.lines else best._replace(is_blank=_is_blank(paper))
+
+
+def _is_well_read(reading: PageReading) -> bool:
+    """Whether the squares hold legible writing, and the most part of what is as large on the page."""
+    within = _legible(reading.lines)
+    beside = sum(glyph.doubtful for line in reading.aside for glyph in line.glyphs)
+    return within > _WELL_READ * sum(len(line.text) for line in reading.lines) and 4 * within > beside
 
 
 def _is_blank(paper: Paper) -> bool:
@@ -70,13 +65,12 @@ def _is_blank(paper: Paper) -> bool:
 
 
 def _legible(lines: Sequence[WrittenLine]) -> float:
-    """How many characters may be expected to be right."""
-    return sum(glyph.options[glyph.best] for line in lines for glyph in line.glyphs if glyph.best)
+    return sum(line.legible for line in lines)
 
 
-def _squared(paper: Paper, grids: Sequence[Squares], wfst: Wfst) -> PageReading | None:
+def _squared(paper: Paper, grids: Sequence[Squares], wfst: Wfst, is_upright: bool) -> PageReading | None:
     flat = [FlatGrid.of(paper, grid) for grid in grids]
-    found = orientation(max(flat, key=lambda grid: grid.ink.sum()), wfst)
+    found = orientation(max(flat, key=lambda grid: grid.ink.sum()), wfst, is_upright)
     if not found:
         return None
     upright, vertical = found
@@ -103,22 +97,23 @@ def _squared(paper: Paper, grids: Sequence[Squares], wfst: Wfst) -> PageReading 
     overflow: list[WrittenLine] = []
     for piece in pieces:
         line = read_trace(around, piece.content, 0.8)
+        size = Placed(piece, line).pitch / side
         middle = (piece.left + piece.right) / 2
         above = (
             (blocks[0].middle - piece.middle) / side if blocks[0].left < middle < blocks[0].right else np.inf
         )
         below = (piece.middle - last_row) / side if blocks[-1].left < middle < blocks[-1].right else np.inf
         centred = abs(middle - (blocks[0].left + blocks[0].right) / 2) < 2 * side
-        if 0 < above < 5 and (
-            words := title_in(line, above < 2 and centred and 1 <= rows[0].margins.indent < 3)
-        ):
+        may_be_bare = above < 2 and centred and size > _LARGEST_PRINT and 1 <= rows[0].margins.indent < 3
+        is_written = is_prose(line.text) and (
+            size > _LARGEST_PRINT or re.search("，.+[，。！？]|[。！？]$", line.text)
+        )
+        if 0 < above < 5 and (words := title_in(line, may_be_bare)):
             title = [WrittenLine(words, _ALONE)]
-        elif 0 < below < 1.5 * (len(overflow) + 1) and _is_prose(line.text) and not _is_scrap(line):
-            overflow.append(WrittenLine([glyph._replace(doubtful=True) for glyph in line.glyphs]))
-        elif piece.size > 0.6 * side and _is_prose(line.text):  # as large as the essay's own writing
-            aside.append(WrittenLine([glyph._replace(doubtful=True) for glyph in line.glyphs]))
+        elif 0 < below < 1.5 * (len(overflow) + 1) and is_written and not line.is_scrap:
+            overflow.append(line.doubted)
         elif line.text:
-            aside.append(line)
+            aside.append(line.doubted if size > _IN_SQUARES and is_prose(line.text) else line)
     return PageReading(upright, [*title, *rows, *overflow], aside, struck)
 
 
@@ -135,78 +130,3 @@ def _in_order(grids: Sequence[FlatGrid], to_paper: np.ndarray, side: float) -> l
         for row in sorted(column, key=lambda row: row.middle):
             firsts.setdefault(row.content, Fragment(grids[row.content], *row[1:]))
     return list(firsts.values())
-
-
-def _is_prose(text: str) -> bool:
-    return len(re.findall("[一-鿿]", text)) > max(1, len(text) / 2) and not is_stationery(text)
-
-
-def _unsquared(paper: Paper) -> PageReading:
-    quarters, traces = upright_traces(paper)
-    if not traces:
-        return PageReading(0, [], [])
-    paper = paper.turned(90 * quarters)
-    columns, askew = arranged([*traces, *missed_lines(paper.ink, traces)])
-    aside = [read_trace(paper, trace) for trace in askew]
-    read = [[(piece, read_trace(paper, piece.content)) for piece in column] for column in columns]
-    sizes = [piece.size for column in read for piece, line in column for _ in line.text]
-    widest = max((piece.right - piece.left for column in columns for piece in column), default=0)
-    lines = []
-    for column in read:
-        behind = len(read) > 1 and max(piece.right - piece.left for piece, _ in column) < 0.5 * widest
-        kept = [] if behind or not sizes else _essay_in(column, median(sizes))
-        aside += [line for at, (_, line) in enumerate(column) if at not in kept]
-        pieces = _squared_up([column[at][0] for at in kept])
-        for at, margins in zip(kept, margins_of(pieces) if kept else [], strict=True):
-            piece, line = column[at]
-            lines.append(WrittenLine(line.glyphs if line.text else _illegible(paper, piece.content), margins))
-    vertical = is_vertical(paper, traces)
-    return PageReading((quarters - vertical) % 4, lines, [line for line in aside if line.text])
-
-
-def _essay_in(column: Sequence[tuple[Fragment[Trace], WrittenLine]], size: float) -> list[int]:
-    """The lines that are left without those in the side margins, and the printing above and below."""
-    widest = max(piece.right - piece.left for piece, _ in column)
-    body = [
-        at
-        for at, (piece, line) in enumerate(column)
-        if piece.right - piece.left > 0.6 * widest and piece.size > 0.7 * size and _is_prose(line.text)
-    ] or list(range(len(column)))
-    left, right = min(column[at][0].left for at in body), max(column[at][0].right for at in body)
-    kept = []
-    for at, (piece, line) in enumerate(column):
-        beside = not left < (piece.left + piece.right) / 2 < right
-        has_words = bool(re.search("[一-鿿]", line.text))
-        if body[0] <= at <= body[-1] and len(body) < len(column):
-            stray = piece.content.length < 3 and not has_words
-        else:
-            stray = piece.size < 0.65 * size or is_stationery(line.text) or not has_words or _is_scrap(line)
-        if not beside and not stray:
-            kept.append(at)
-    return kept
-
-
-def _is_scrap(line: WrittenLine) -> bool:
-    """Such as the tops of a line that the picture cuts off, or writing that shows through from the back."""
-    return _legible([line]) < 0.65 * len(line.text)
-
-
-def _squared_up(lines: Sequence[Fragment[Trace]]) -> list[Fragment[Trace]]:
-    """With both margins upright, as they were before the camera made them lean."""
-    widest = max((line.right - line.left for line in lines), default=0)
-    full = np.array([line[1:4] for line in lines if line.right - line.left > 0.7 * widest]).reshape(-1, 3)
-    steps = (full[:, None] - full[None]).reshape(-1, 3)
-    steps = steps[steps[:, 2] > 1]
-    if len(full) < 5 or not len(steps):
-        return list(lines)
-    left, right = np.median(steps[:, :2] / steps[:, 2:], axis=0)
-    drops = [line.middle - full[:, 2].mean() for line in lines]
-    return [
-        line._replace(left=line.left - left * drop, right=line.right - right * drop)
-        for line, drop in zip(lines, drops, strict=True)
-    ]
-
-
-def _illegible(paper: Paper, trace: Trace) -> list[Glyph]:
-    corners = trace.points(trace.xs[[0, -1]], np.array([-0.5, 0.5]) * trace.height).reshape(-1, 2)
-    return [Glyph({ILLEGIBLE: 1.0}, edges_of(mapped(paper.to_picture, corners)), True)] * round(trace.length)

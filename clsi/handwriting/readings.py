@@ -50,6 +50,20 @@ class WrittenLine(NamedTuple):
         return "".join(glyph.best for glyph in self.glyphs)
 
     @property
+    def legible(self) -> float:
+        """How many of its characters may be expected to be right."""
+        return sum(glyph.options[glyph.best] for glyph in self.glyphs if glyph.best)
+
+    @property
+    def is_scrap(self) -> bool:
+        """Such as the tops of a line that the picture cuts off, or what shows through from the back."""
+        return self.legible < 0.65 * len(self.text)
+
+    @property
+    def doubted(self) -> "WrittenLine":
+        return self._replace(glyphs=[glyph._replace(doubtful=True) for glyph in self.glyphs])
+
+    @property
     def edges(self) -> Edges:
         lefts, tops, rights, bottoms = zip(*(glyph.edges for glyph in self.glyphs), strict=True)
         return min(lefts), min(tops), max(rights), max(bottoms)
@@ -87,8 +101,8 @@ class Frames:
                     bool(shown[peaks[-1] : frame].all())
                     or frame - peaks[-1] <= 2 - shown[[frame, peaks[-1]]].all()
                 )
-            elif near and shown[frame] and shown[peaks[-1]]:
-                near = False
+            elif near and shown[frame] and shown[peaks[-1]]:  # only a mark or a letter is one frame wide
+                near = all("一" <= classes()[leading[at]] <= "鿿" for at in (frame, peaks[-1]))
             if not near:
                 peaks.append(frame)
             elif strength[frame] > strength[peaks[-1]]:

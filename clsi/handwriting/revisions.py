@@ -1,18 +1,27 @@
 """A writer's second thoughts on squared paper: words struck out, and words put in between the rows."""
 
 import re
+from typing import NamedTuple
 
 import cv2
 import numpy as np
 
+from clsi.files.pictures.records import ILLEGIBLE
 from clsi.handwriting.flat_grid import SQUARE, FlatGrid
-from clsi.handwriting.language import fluency
-from clsi.handwriting.readings import Frames, Glyph, edges_of
+from clsi.handwriting.language import best_fit
+from clsi.handwriting.readings import Frames, Glyph, WrittenLine, edges_of
+from clsi.handwriting.stationery import is_stationery
 from clsi.wfst.transducer import Wfst
 
 _CONTEXT = 6  # squares on each side
 _PLAIN_FIT = 1.5  # how much likelier (log10) words must be in a sentence than alone
 _COUNTER = re.compile(r"\D{0,2}\d{2,}\D{0,2}")  # of characters, printed between the rows
+
+
+class Insertion(NamedTuple):
+    glyphs: list[Glyph]
+    row: int
+    columns: range  # those before which it may go
 
 
 def is_scribble(ink: float, certainty: float) -> bool:
@@ -35,11 +44,11 @@ def struck_through(grid: FlatGrid, waver: int) -> np.ndarray:
     return struck
 
 
-def take_insertions(grid: FlatGrid) -> dict[tuple[int, int], list[Glyph]]:
-    """Small writing above a row, by the square that it goes before. It is rubbed out of `grid`."""
+def take_insertions(grid: FlatGrid) -> list[Insertion]:
+    """Small writing above the rows. It is rubbed out of `grid`."""
     _, labels, stats, middles = cv2.connectedComponentsWithStats(grid.strokes)
     strip = grid.steps[0] - SQUARE
-    insertions = {}
+    insertions = []
     for row in range(len(grid.ink)):
         between = grid.start(0, row) - strip / 2
         near = np.abs(middles[:, 1] - between) < strip / 2 + (0.05 if strip else 0.2) * SQUARE
@@ -59,14 +68,28 @@ def take_insertions(grid: FlatGrid) -> dict[tuple[int, int], list[Glyph]]:
             found = [options for _, options in Frames(255 - writing, 1.2).glyphs()]
             best = [next(iter(options.items())) for options in found]
             legible = sum(chance for character, chance in best if "一" < character <= "鿿")
-            is_counter = _COUNTER.fullmatch("".join(character for character, _ in best))
-            if is_counter or legible > max(0.45 * len(found), 0.7 if strip else 1.1):
+            words = "".join(character for character, _ in best)
+            is_printed = _COUNTER.fullmatch(words) or is_stationery(words)
+            is_read = legible > max(0.45 * len(found), 0.7 if strip else 1.1)
+            is_long = len(marks) >= 8 and stats[marks, 4].sum() > 2 * grid.usual_ink
+            if is_printed or is_read or is_long:
                 grid.rub_out(window, cv2.dilate(own, np.ones((3, 3), np.uint8)) > 0)
+            if not is_printed and (is_read or is_long):
                 edges = edges_of(grid.corners[row, column])
-                insertions[row, column] = (
-                    [] if is_counter else [Glyph(options, edges, True) for options in found]
-                )
+                glyphs = [
+                    Glyph(options, edges, True) for options in (found if is_read else [{ILLEGIBLE: 1.0}])
+                ]
+                last = round((right - grid.start(1, 0)) / grid.steps[1]) if is_read else column
+                insertions.append(Insertion(glyphs, row, range(column, last + 1)))
     return insertions
+
+
+def insert(insertion: Insertion, row: dict[int, list[Glyph]], wfst: Wfst) -> None:
+    """Before whichever of the squares beneath it makes the best sense."""
+    sides = [(_text(row, at - _CONTEXT, at), _text(row, at, at + _CONTEXT)) for at in insertion.columns]
+    at = insertion.columns[best_fit(WrittenLine(insertion.glyphs).text, sides, wfst)[0]]
+    at = min(at, max(row, default=at) + 1)
+    row[at] = [*insertion.glyphs, *row.get(at, ())]
 
 
 def move_afterthoughts(rows: dict[int, dict[int, list[Glyph]]], wfst: Wfst) -> None:
@@ -93,11 +116,9 @@ def move_afterthoughts(rows: dict[int, dict[int, list[Glyph]]], wfst: Wfst) -> N
             sides = [
                 (_text(other, at - _CONTEXT, at), _text(other, at, at + _CONTEXT)) for other, at in places
             ]
-            gains = fluency([words.join(pair) for pair in sides], wfst) - fluency(
-                list(map("".join, sides)), wfst
-            )
-            if gains.max() - fluency([words], wfst)[0] > _PLAIN_FIT:
-                other, at = places[int(gains.argmax())]
+            best, gain = best_fit(words, sides, wfst)
+            if gain > _PLAIN_FIT:
+                other, at = places[best]
                 moved = [glyph for column in range(*run.span()) for glyph in row.pop(column)]
                 other[at] = [*(glyph._replace(doubtful=True) for glyph in moved), *other[at]]
 

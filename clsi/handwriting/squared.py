@@ -4,13 +4,20 @@ from collections import defaultdict
 from itertools import islice, pairwise
 from typing import NamedTuple
 
+import cv2
 import numpy as np
 
 from clsi.files.documents.layout import Margins
 from clsi.handwriting.flat_grid import DARK, LEAST_INK, SQUARE, FlatGrid
 from clsi.handwriting.language import fluency, simplified
 from clsi.handwriting.readings import Frames, Glyph, WrittenLine, edges_of, legibility, ranked
-from clsi.handwriting.revisions import is_scribble, move_afterthoughts, struck_through, take_insertions
+from clsi.handwriting.revisions import (
+    insert,
+    is_scribble,
+    move_afterthoughts,
+    struck_through,
+    take_insertions,
+)
 from clsi.wfst.transducer import Wfst
 
 _SAMPLE = 8  # squares
@@ -18,6 +25,7 @@ _QUICK, _CAREFUL = 0.65, 0.8  # the share of a strip's width that is kept, for a
 _CLEAR = 0.95  # mean certainty
 _WIDEST_SPACE = 19  # pixels
 _OVERHANG = SQUARE // 2
+_THIN = 0.25  # of a stroke's pixels that are not at its edge
 _SPECK = 0.04  # of the usual ink in a square
 
 
@@ -37,7 +45,7 @@ class _Seen(NamedTuple):
         return max(chances.values(), default=0)
 
 
-def orientation(grid: FlatGrid, wfst: Wfst) -> tuple[int, bool] | None:
+def orientation(grid: FlatGrid, wfst: Wfst, is_upright: bool) -> tuple[int, bool] | None:
     """The quarter turns that set the characters upright, and whether they run downwards, if any is legible.
 
     The recogniser reads upright characters, and those that are turned anticlockwise as in vertical writing.
@@ -51,7 +59,7 @@ def orientation(grid: FlatGrid, wfst: Wfst) -> tuple[int, bool] | None:
         scores.append(legibility(255 - np.hstack(list(np.rot90(sample, quarters, (1, 2))))) / len(sample))
         if quarters == 1 and min(scores) > 0.55:
             break
-    upright = int(np.argmax(np.add(scores, np.roll(scores, -1))))
+    upright = 0 if is_upright else int(np.argmax(np.add(scores, np.roll(scores, -1))))
     if max(scores) < 0.15:
         return None
     down, across = grid.steps[::-1] if upright % 2 else grid.steps
@@ -78,13 +86,13 @@ def _sample_text(grid: FlatGrid) -> str:
 
 def read_rows(grid: FlatGrid, vertical: bool, wfst: Wfst) -> tuple[list[WrittenLine], list[WrittenLine]]:
     """The lines, and what is struck out of each. `grid` is turned so that they run from left to right."""
-    insertions = {} if vertical else take_insertions(grid)
+    insertions = [] if vertical else take_insertions(grid)
     ruled_out, crossed = struck_through(grid, 3), struck_through(grid, 9)
     rows: dict[int, dict[int, list[Glyph]]] = {}  # by row and column, for each square that is used
     struck_lines, certainties = [], list[float]()
     for row in np.flatnonzero((grid.ink >= LEAST_INK).any(axis=1)).tolist():
         columns = np.flatnonzero(grid.ink[row] >= LEAST_INK).tolist()
-        glyphs, struck = {column: found for (at, column), found in insertions.items() if at == row}, []
+        glyphs, struck = dict[int, list[Glyph]](), []
         squeeze = _QUICK if certainties and np.mean(certainties) > _CLEAR else _CAREFUL
         for column, seen in zip(columns, _read_row(grid, row, columns, vertical, squeeze), strict=True):
             ink, edges = grid.ink[row, column] / grid.usual_ink, edges_of(grid.corners[row, column])
@@ -98,19 +106,21 @@ def read_rows(grid: FlatGrid, vertical: bool, wfst: Wfst) -> tuple[list[WrittenL
             ):
                 struck += found
                 if not ruled_out[row, column] and ink < 2:  # it may be a character after all
-                    glyphs.setdefault(column, []).append(Glyph({"": 1.0}, edges, True))
+                    glyphs[column] = [Glyph({"": 1.0}, edges, True)]
             else:
-                glyphs[column] = glyphs.get(column, []) + found
+                glyphs[column] = found
         filled: dict[int, list[Glyph]] = {at: [] for at in columns if grid.ink[row, at] > 4 * LEAST_INK}
         rows[row] = filled | {column: found for column, found in glyphs.items() if found}
         struck_lines.append(WrittenLine(struck))
+    for insertion in insertions:
+        insert(insertion, rows.setdefault(insertion.row, {}), wfst)
     move_afterthoughts(rows, wfst)
     lines = [
         WrittenLine(
             [glyph for at in sorted(row) for glyph in row[at]],
             Margins(min(row), grid.ink.shape[1] - 1 - max(row)),
         )
-        for row in filter(None, rows.values())
+        for row in filter(None, map(rows.get, sorted(rows)))
     ]
     return [line for line in lines if line.text], [line for line in struck_lines if len(line.text) > 1]
 
@@ -153,14 +163,21 @@ def _read_squares(squares: list[np.ndarray], squeeze: float = _CAREFUL) -> list[
     above = np.cumsum(inked.sum(axis=1))
     top, bottom = np.searchsorted(above, np.array([0.004, 0.996]) * above[-1])
     spare = max(4, (40 - (bottom - top)) // 2)
-    frames = Frames(
-        255 - np.pad(strip, ((spare, spare), (0, 0)))[top : bottom + 2 * spare + 1, kept], squeeze
-    )
+    writing = np.pad(strip, ((spare, spare), (0, 0)))[top : bottom + 2 * spare + 1, kept]
+    frames = Frames(_as_photographed(writing), squeeze)
     bounds = np.searchsorted(kept, np.cumsum([0, *(square.shape[1] for square in squares)]))
     seen = [_Seen([], frames.between(start, end)) for start, end in pairwise(bounds)]
     for position, options in frames.glyphs():
         seen[int(np.searchsorted(bounds[1:-1], position, "right"))].characters.append(options)
     return seen
+
+
+def _as_photographed(dark: np.ndarray) -> np.ndarray:
+    """The recogniser learned from photographs, which have no hair-thin strokes and no pure black."""
+    inked = (dark > DARK).astype(np.uint8)
+    if cv2.erode(inked, np.ones((3, 3), np.uint8)).sum() < _THIN * inked.sum():
+        dark = cv2.dilate(dark, np.ones((2, 2), np.uint8))
+    return (225 - 0.75 * dark).astype(np.uint8)
 
 
 def _judged(seen: _Seen, ink: float) -> list[dict[str, float]]:

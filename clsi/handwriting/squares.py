@@ -74,9 +74,12 @@ class Squares:
         return cv2.pointPolygonTest(self.outline, (float(point[0]), float(point[1])), False) >= 0
 
 
-def straightened(paper: Paper) -> tuple[Paper, list[Squares]]:
-    """The paper's grids. One that is seen askew is first set square, for then more of its squares show."""
-    grids = _find_grids(paper.marks)
+def straightened(paper: Paper, bold: bool = False) -> tuple[Paper, list[Squares]]:
+    """The paper's grids. One that is seen askew is first set square, for then more of its squares show.
+
+    With `bold`, the fainter rules are taken for guides within the squares, as in 田字格.
+    """
+    grids = _find_grids(paper.marks, bold)
     if not grids:
         return paper, grids
     grid = grids[0]
@@ -89,7 +92,7 @@ def straightened(paper: Paper) -> tuple[Paper, list[Squares]]:
     if (end - start).min() < 4 * _SMALLEST:
         return paper, grids
     square = paper.warped(np.array([(1, 0, -start[0]), (0, 1, -start[1]), (0, 0, 1)]) @ level, end - start)
-    again = _find_grids(square.marks)
+    again = _find_grids(square.marks, bold)
     return (square, again) if _count(again) >= 0.9 * _count(grids) else (paper, grids)
 
 
@@ -97,14 +100,14 @@ def _count(grids: list[Squares]) -> int:
     return sum(len(grid.places) for grid in grids)
 
 
-def _find_grids(marks: np.ndarray) -> list[Squares]:
+def _find_grids(marks: np.ndarray, bold: bool) -> list[Squares]:
     best: list[Squares] = []
     thin = [
         cv2.morphologyEx(cv2.blur(marks, along), cv2.MORPH_BLACKHAT, np.ones(across, np.uint8))
         for along, across in (((5, 1), (11, 1)), ((1, 5), (1, 11)))
     ]
     for length in _RULE_LENGTHS:
-        rules = _rules(thin[0], length), cv2.transpose(_rules(cv2.transpose(thin[1]), length))
+        rules = _rules(thin[0], length, bold), cv2.transpose(_rules(cv2.transpose(thin[1]), length, bold))
         grids = _grids(_enclosed(rules[0] | rules[1]), rules)
         if _evidence(grids) > _evidence(best):
             best = grids
@@ -120,12 +123,15 @@ def _evidence(grids: list[Squares]) -> float:
     return sum(len(grid.places) * float(grid.pitch.prod()) for grid in grids)
 
 
-def _rules(thin: np.ndarray, length: int) -> np.ndarray:
+def _rules(thin: np.ndarray, length: int, bold: bool) -> np.ndarray:
     """Where thin marks run on, nearly level, for `length` pixels."""
     level = max(_FAINTEST_RULE, 0.2 * float(np.percentile(thin[::3, ::3], 97)))
-    marked = cv2.dilate((thin > level).astype(np.uint8), np.ones((3, 1), np.uint8))
-    runs = cv2.morphologyEx(marked, cv2.MORPH_OPEN, np.ones((1, length), np.uint8))
-    return cv2.dilate(runs, np.ones((1, 7), np.uint8))
+    runs = cv2.morphologyEx(
+        cv2.dilate(thin, np.ones((3, 1), np.uint8)), cv2.MORPH_OPEN, np.ones((1, length), np.uint8)
+    )
+    if bold and (runs > level).any():
+        level = 0.6 * float(np.percentile(runs[runs > level], 85))
+    return cv2.dilate((runs > level).astype(np.uint8), np.ones((1, 7), np.uint8))
 
 
 def _enclosed(rules: np.ndarray) -> np.ndarray:

@@ -5,6 +5,7 @@ from typing import Protocol
 
 from clsi.feedback.comments.draft import draft_comment
 from clsi.feedback.results import PRAISE_KINDS, Praise
+from clsi.marking.misreading import masked
 from clsi.marking.script import Script
 from clsi.messages import Message
 
@@ -18,7 +19,8 @@ def from_findings(script: Script, is_format_1: bool = False) -> Message | None:
     script = script.without_reader
     praise = [Praise(one.start, one.end, one.type) for one in script.praise if one.type in PRAISE_KINDS]
     doubtful = [one for one in script.findings if one.tentative and one.decision is None]
-    return draft_comment(script.prose, script.edits, praise, script.vocabulary, doubtful, is_format_1)
+    prose = script.prose._replace(given=masked(script.essay)) if script.essay.unsure else script.prose
+    return draft_comment(prose, script.edits, praise, script.vocabulary, doubtful, is_format_1)
 
 
 def _from_reader(script: Script) -> Message | None:

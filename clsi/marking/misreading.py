@@ -1,6 +1,7 @@
 """A pupil is never blamed for what may have been misread."""
 
 from clsi.essays.analysis import Analyser
+from clsi.feedback.comments.draft import UNQUOTABLE
 from clsi.feedback.results import Edit
 from clsi.files.essays.essay import Essay
 from clsi.scales.results import Note
@@ -12,8 +13,22 @@ def is_plainly_written(essay: Essay, start: int, end: int) -> bool:
 
 
 def needs_a_look(essay: Essay, edit: Edit) -> bool:
-    """Whether it waits for the teacher's word. A small mark is often misread or missed without any doubt."""
-    return essay.transcription is not None and edit.type == "punctuation"
+    """Whether it waits for the teacher's word. A small mark is often missed, or taken for its like.
+
+    So a fault of punctuation stands only on a mark that could be nothing else.
+    """
+    if not essay.transcription or edit.type != "punctuation":
+        return False
+    marks = essay.transcription.characters[edit.start : edit.end]
+    return not (marks and edit.suggested) or any(not mark or mark.others for mark in marks)
+
+
+def masked(essay: Essay) -> str:
+    """Its text, with what is unsure made unfit to be quoted."""
+    text = list(essay.text)
+    for start, end in essay.unsure:
+        text[start:end] = UNQUOTABLE * (end - start)
+    return "".join(text)
 
 
 def reading_flags(essay: Essay) -> list[Note]:

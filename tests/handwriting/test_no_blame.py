@@ -9,6 +9,7 @@ import pytest
 from drawn_pages import saved, squared
 
 from clsi.feedback.checker import Checker
+from clsi.feedback.comments.draft import UNQUOTABLE
 from clsi.files.essays.essay import Essay
 from clsi.files.pictures.records import Box, Page, Query, Transcription, Written
 from clsi.handwriting.language import choose
@@ -37,7 +38,8 @@ def test_the_language_model_chooses_only_among_what_was_seen():
         return choose(glyphs, open_lm(None))[1][:2]
 
     assert chosen({"己": 0.55, "已": 0.45}) == ("已", True)
-    assert chosen({"以": 1.0}) == ("以", False)
+    assert chosen({"己": 0.93, "已": 0.07}) == ("己", True)
+    assert chosen({"己": 0.99, "已": 0.01}) == ("己", False)
 
 
 def test_a_slip_that_is_plainly_written_is_found_and_handed_back(clsi, tmp_path):
@@ -87,6 +89,25 @@ def test_a_fault_of_punctuation_waits_for_the_teacher():
     )
     assert [edit.type for edit in typed.edits] == ["punctuation"]
     assert not read.edits and {one.type for one in read.findings if one.tentative} == {"punctuation"}
+
+
+def test_a_mark_that_could_be_nothing_else_is_corrected():
+    essay = as_read("你今天为什么没有来学校呢。我们都很想你。")
+    plain, alike = (
+        replace(essay, transcription=Transcription((Written(Box(0, 0, 0, 1, 1), False, others),) * 20))
+        for others in ("", "，")
+    )
+    scripts = pipeline.checked(Checker(open_lm(None), jobs=1), map(Script, [plain, alike]))
+    assert [[edit.suggested for edit in script.edits] for script in scripts] == [["？"], []]
+
+
+def test_a_comment_quotes_nothing_unsure():
+    text = "那天我回到家。妈妈笑着说：“你今天真是长大了！”我听了很高兴。"
+    sure, unsure = (
+        next(pipeline.checked(Checker(open_lm(None), jobs=1), [Script(as_read(text, places))])).draft.to("zh")
+        for places in ([], [text.index("笑")])
+    )
+    assert "笑着说" in sure and "着说" not in unsure and UNQUOTABLE not in unsure
 
 
 def test_unsure_characters_cost_no_points(model_file, marked):

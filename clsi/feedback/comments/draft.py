@@ -19,6 +19,7 @@ from clsi.messages import Message
 
 FEWEST = 10  # Chinese characters, for there to be a comment
 BRIEF = 50  # with fewer, the next step is to write more
+UNQUOTABLE = "\ufffc"  # stands in an essay for a character that may not be the writer's
 _SLIPS = ("character", "slip", "quotes", "punctuation")
 _HABIT = 3  # slips of one kind
 _PUPILS_PAIRS = ["even", "necessity", "correction", "addition"]  # the others are no feat for a native writer
@@ -43,9 +44,12 @@ def draft_comment(
     places = {one: span for one, span in places.items() if span[0] < span[1] and is_clear(*span, faulty)}
     voice = Voice(prose, faulty, list(places.values()), is_format_1)
 
-    to_mend = list(islice(chain(repeats(voice), mends(voice, edits)), 2)) or list(islice(habits(voice), 1))
-    good = list(islice(merits(voice, places), 1 if len(to_mend) == 2 else 2))
-    lesser = _lesser(voice, vocabulary)
+    faults = (mend for mend in chain(repeats(voice), mends(voice, edits)) if _is_quotable(mend.said))
+    to_mend = list(islice(faults, 2)) or list(
+        islice((one for one in habits(voice) if _is_quotable(one.said)), 1)
+    )
+    good = list(islice(filter(_is_quotable, merits(voice, places)), 1 if len(to_mend) == 2 else 2))
+    lesser = filter(_is_quotable, _lesser(voice, vocabulary))
     good += islice(lesser, max(2 - len(to_mend), 1, len(good)) - len(good))
     if is_format_1 and not good and faulty:
         lenient = format_1.lenient_voice(prose, edits)
@@ -53,7 +57,7 @@ def draft_comment(
 
     said = good + [mend.said for mend in to_mend[:1]]
     said += [voice.say("comment.also", sentence=mend.said) for mend in to_mend[1:]]
-    steps = _steps(voice, to_mend, edits, vocabulary is not None)
+    steps = filter(_is_quotable, _steps(voice, to_mend, edits, vocabulary is not None))
     said += islice(chain(steps, format_1.longest_paragraph(voice) if is_format_1 else ()), 1)
     if len(said) < 3:
         said += islice((step for step in steps if step.zh[0] != said[-1].zh[0]), 1)
@@ -61,6 +65,10 @@ def draft_comment(
     said = said or [voice.say("comment.try_reading")]
     zh, en = zip(*said, strict=True)
     return Message("common.translated", zh="".join(zh), en=" ".join(s[0].upper() + s[1:] for s in en))
+
+
+def _is_quotable(said: Said) -> bool:
+    return UNQUOTABLE not in said.zh
 
 
 def _lesser(voice: Voice, vocabulary: Vocabulary | None) -> Iterator[Said]:

@@ -21,6 +21,7 @@ class Page:
 
     name: str
     jpeg: bytes = field(repr=False)
+    is_upright: bool = False  # the teacher has turned it, so it is read as it stands
 
 
 class Box(NamedTuple):

@@ -1,4 +1,4 @@
-"""Reading lined or plain paper, and the margins of squared paper, by the lines that the detector finds."""
+"""The lines that the detector finds: on lined or plain paper, and in the margins of squared paper."""
 
 from collections.abc import Sequence
 from itertools import pairwise
@@ -70,10 +70,16 @@ def traces_in(found: np.ndarray) -> list[Trace]:
     return traces
 
 
-def upright_traces(paper: Paper) -> tuple[int, list[Trace]]:
+def upright_traces(paper: Paper, is_upright: bool) -> tuple[int, list[Trace]]:
     """The quarter turns after which the lines read from left to right, and the lines then."""
     found = detect(paper.ink, DETECTED_SIDE)
     views = [traces_in(np.ascontiguousarray(np.rot90(found, quarters))) for quarters in (0, 1)]
+    if is_upright:  # then only vertical writing needs a turn
+        legible = [
+            sum(map(legibility, _samples(np.rot90(paper.ink, turns).copy(), views[turns])))
+            for turns in (0, 1)
+        ]
+        return int(np.argmax(legible)), views[np.argmax(legible)]
     quarters = int(np.argmax([sum(max(trace.length - 3, 0) for trace in traces) for traces in views]))
     ink = np.ascontiguousarray(np.rot90(paper.ink, quarters))
     samples = _samples(ink, views[quarters])
@@ -126,17 +132,25 @@ def arranged(traces: Sequence[Trace]) -> tuple[list[list[Fragment[Trace]]], list
     ]
     level = [piece(trace) for trace in traces if not any(trace is other for other in askew)]
     columns = [
-        [piece(trace) for line in lines_of(column) for trace in _joined(line)] for column in columns_of(level)
+        [piece(trace) for line in lines_of(column) for trace in _joined(line, long)]
+        for column in columns_of(level)
     ]
     return columns, askew
 
 
-def _joined(line: Sequence[Fragment[Trace]]) -> list[Trace]:
-    """Parts that follow closely are read as one, with whatever the detector missed between them."""
+def _joined(line: Sequence[Fragment[Trace]], long: Sequence[Trace]) -> list[Trace]:
+    """Parts that follow closely are read as one, with whatever the detector missed between them.
+
+    A gap that the `long` lines do not cross is the sheet's margin, and what lies beyond it stays apart.
+    """
     traces = [line[0].content]
     for trace in (piece.content for piece in line[1:]):
         last = traces[-1]
-        if -last.height < trace.xs[0] - last.xs[-1] < 3 * last.height and trace.xs[-1] > last.xs[-1]:
+        start, end = last.xs[-1], trace.xs[0]
+        is_within = (
+            len(long) < 4 or sum(one.xs[0] < start and end < one.xs[-1] for one in long) > len(long) / 5
+        )
+        if is_within and -last.height < end - start < 3 * last.height and trace.xs[-1] > start:
             height = max(last, trace, key=lambda part: len(part.xs)).height
             traces[-1] = Trace(np.append(last.xs, trace.xs), np.append(last.ys, trace.ys), height)
         else:
