@@ -24,7 +24,7 @@ GRACE = 60  # seconds that the requests under way may take, once the server is t
 _TICK = 0.1  # seconds between looks at whether to stop
 # waitress refuses a larger body by its header and hangs up, which a client that is still sending sees as a
 # broken connection. So it reads somewhat more than the limit, and lets the application say why not.
-_TOLERANCE = 4
+_TOLERANCE, _MOST_TOLERATED = 3, 200 * 10**6  # times the limit, and bytes
 
 
 class Server:
@@ -43,6 +43,7 @@ class Server:
         self._stopping = threading.Event()
         self._sockets: dict[int, Any] = {}
         logging.getLogger("waitress").setLevel(logging.CRITICAL)  # it would log addresses, which hold secrets
+        tolerated = max_body + min(_TOLERANCE * max_body, _MOST_TOLERATED)
         self._waitress = create_server(
             app,
             self._sockets,
@@ -50,8 +51,8 @@ class Server:
             threads=threads,
             ident="clsi",
             connection_limit=CONNECTIONS,
-            max_request_body_size=_TOLERANCE * max_body,
-            inbuf_overflow=_TOLERANCE * max_body,  # beyond these two, essays would wait on the disk
+            max_request_body_size=tolerated,
+            inbuf_overflow=tolerated,  # beyond these two, essays would wait on the disk
             outbuf_overflow=2**31,
         )
 

@@ -8,7 +8,7 @@ from clsi.files.essays.essay import Essay
 from clsi.files.tables.pupils import Pupil
 from clsi.marking.script import Script
 from clsi.web.book.file import Db, Gone, revise, row, value
-from clsi.web.book.pages import add_pages
+from clsi.web.book.pages import add_pages, with_transcription
 from clsi.web.book.pupils import ROSTER_ORDER, tidy
 from clsi.web.book.suggestions import forget_suggestions
 from clsi.web.book.texts import read_message, storable, stored_message
@@ -135,6 +135,11 @@ def as_essay(essay: Row) -> Essay:
     prompt, pupil = essay["prompt"] or essay["title"], given if any(given) else None
     cells = {"title": essay["own_title"]} if essay["own_title"] else {}
     return Essay(essay["source"], essay["text"], prompt, cells, "", problem, bool(essay["is_ordinal"]), pupil)
+
+
+def as_read(db: Db, essay: Row) -> Essay:
+    """To be checked or scored: with what is still unsure in it, if it is handwritten."""
+    return with_transcription(db, essay["id"], as_essay(essay))
 
 
 def give_to(db: Db, essay_id: int, pupil_id: int | None) -> None:

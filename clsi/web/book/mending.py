@@ -16,6 +16,7 @@ from sqlite3 import Row
 from clsi.errors import ClsiError
 from clsi.messages import Message
 from clsi.web.book.file import Book, Db, row, value
+from clsi.web.book.rereading import following
 from clsi.web.book.suggestions import forget_suggestions
 from clsi.web.book.texts import read_message, stored_message
 
@@ -108,17 +109,45 @@ def _recorders(table: _Table, mend: int) -> Iterator[str]:
 def undo(db: Db, mend: int) -> None:
     row(db, "SELECT 1 FROM mend WHERE id = ?", mend)
     db.execute("PRAGMA defer_foreign_keys = ON")
-    tables, steps = _tables(db), db.execute("SELECT * FROM step WHERE mend = ? ORDER BY id DESC", [mend])
+    tables, cells = (
+        _tables(db),
+        db.execute("SELECT * FROM step WHERE mend = ? ORDER BY id DESC", [mend]).fetchall(),
+    )
     _guard(db, tables, mend)
-    for (kind, name, key), cells in groupby(steps.fetchall(), itemgetter("kind", "tab", "key")):
-        try:
-            _reverse(db, kind, tables[name], json.loads(key), list(cells))
-        except sqlite3.IntegrityError as error:
-            raise _Outrun from error
+    try:
+        if rearranged := _rearranged(db, mend):
+            # Texts and findings follow their pages back, with all that has been found or decided since.
+            cells = [cell for cell in cells if not _follows_pages(cell)]
+            with following(db, *rearranged):
+                _reverse_all(db, tables, [cell for cell in cells if cell["kind"] != "insert"])
+            cells = [cell for cell in cells if cell["kind"] == "insert"]
+        _reverse_all(db, tables, cells)
+    except sqlite3.IntegrityError as error:
+        raise _Outrun from error
     if any(value(db, fault) for fault in _FAULTS):
         raise _Outrun
     db.execute("DELETE FROM mend WHERE id = ?", [mend])
     forget_suggestions(db)
+
+
+def _rearranged(db: Db, mend: int) -> list[int]:
+    """The essays whose pages it changed."""
+    steps = "FROM step WHERE mend = ?1 AND tab = 'page' AND kind = 'update'"
+    query = (
+        f"SELECT essay FROM page WHERE json_array(id) IN (SELECT key {steps})"
+        f" UNION SELECT was {steps} AND col = 'essay'"
+    )
+    return [essay for (essay,) in db.execute(query, [mend])]
+
+
+def _follows_pages(cell: Row) -> bool:
+    is_text = (cell["tab"], cell["kind"]) == ("essay", "update") and cell["col"] != "problem"
+    return is_text or cell["tab"] in ("finding", "own_finding")
+
+
+def _reverse_all(db: Db, tables: dict[str, _Table], cells: list[Row]) -> None:
+    for (kind, name, key), own in groupby(cells, itemgetter("kind", "tab", "key")):
+        _reverse(db, kind, tables[name], json.loads(key), list(own))
 
 
 def _guard(db: Db, tables: dict[str, _Table], mend: int) -> None:

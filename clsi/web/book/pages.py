@@ -3,6 +3,7 @@
 An essay's text is made from its pages, in their order. So a page can be moved with all that is on it.
 """
 
+import json
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from sqlite3 import Row
@@ -11,7 +12,7 @@ from typing import NamedTuple
 from clsi.files.essays.essay import Essay
 from clsi.files.pictures.reading import opened
 from clsi.files.pictures.records import Page, Transcription, Written
-from clsi.web.book.file import Db, row
+from clsi.web.book.file import Db, row, value
 from clsi.web.book.texts import storable
 
 
@@ -26,34 +27,31 @@ class Spot(NamedTuple):
     is_settled: bool  # she has said what it is
 
 
-def add_pages(db: Db, essay_id: int, essay: Essay) -> None:
+def page_readings(essay: Essay) -> Iterator[tuple[str, Transcription]]:
+    """The part of its text that is on each page, and where that lies."""
     whole = essay.transcription or Transcription(())
     owners: list[int] = []  # a line break belongs with the paragraph that it begins
     for written in reversed(whole.characters):
         owners.append(written.box.page if written else owners[-1])
     owners.reverse()
-    for number, page in enumerate(essay.pages):
-        if not page.jpeg:
-            continue
+    for number in range(len(essay.pages)):
         places = [at for at, owner in enumerate(owners) if owner == number]
         text, characters = "".join(essay.text[at] for at in places), [whole.characters[at] for at in places]
         if places[:1] == [0] and not whole.starts_midway:
             text, characters = f"\n{text}", [None, *characters]
         left_out = tuple(line for line in whole.left_out if line.box.page == number)
-        own = Transcription(tuple(characters), left_out, whole.signature, whole.queries)
-        db.execute(
-            "INSERT INTO page (essay, position, name, width, height, text, transcription, jpeg)"
-            " VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-            [
-                essay_id,
-                number,
-                storable(page.name),
-                *opened(page).size,
-                text,
-                storable(own.to_json()),
-                page.jpeg,
-            ],
-        )
+        yield text, Transcription(tuple(characters), left_out, whole.signature, whole.queries)
+
+
+def add_pages(db: Db, essay_id: int, essay: Essay) -> None:
+    for number, (page, (text, read)) in enumerate(zip(essay.pages, page_readings(essay), strict=True)):
+        if page.jpeg:
+            name, stored = storable(page.name), storable(read.to_json())
+            db.execute(
+                "INSERT INTO page (essay, position, name, width, height, text, transcription, jpeg)"
+                " VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+                [essay_id, number, name, *opened(page).size, text, stored, page.jpeg],
+            )
 
 
 def pages_of(db: Db, essay_id: int) -> list[Row]:
@@ -97,12 +95,14 @@ def with_transcription(db: Db, essay_id: int, essay: Essay) -> Essay:
     if not (pages := pages_of(db, essay_id)):
         return essay
     characters = tuple(
-        spot.written._replace(unsure=False) if spot.written and spot.is_settled else spot.written
+        Written(spot.written.box) if spot.written and spot.is_settled else spot.written
         for spot in _spots(pages, readings_of(db, essay_id))
         for _ in spot.text
     )
     first = Transcription.from_json(pages[0]["transcription"])
-    return replace(essay, transcription=Transcription(characters, (), first.signature, first.queries))
+    dismissed = value(db, "SELECT value FROM work WHERE essay = ? AND field = 'dismissed'", essay_id)
+    queries = () if "pages_in_doubt" in json.loads(dismissed or "[]") else first.queries
+    return replace(essay, transcription=Transcription(characters, (), first.signature, queries))
 
 
 def with_pictures(db: Db, essay_id: int, essay: Essay) -> Essay:

@@ -8,11 +8,11 @@ from clsi.files.pictures.reading import turned
 from clsi.files.pictures.records import Transcription
 from clsi.messages import Message
 from clsi.web.book import essays
-from clsi.web.book.file import Db, revise, row
-from clsi.web.book.pages import pages_of, picture_of
+from clsi.web.book.file import Db, revise, row, value
+from clsi.web.book.pages import page_readings, pages_of, picture_of
 from clsi.web.book.rereading import following
 from clsi.web.book.suggestions import forget_suggestions
-from clsi.web.book.texts import stored_message
+from clsi.web.book.texts import storable, stored_message
 
 
 def one_page(db: Db, page_id: int) -> Row:
@@ -37,6 +37,35 @@ def turn_page(db: Db, page: Row, quarters: int) -> None:
             page["id"],
         ],
     )
+
+
+def is_poorly_read(db: Db, page: Row) -> bool:
+    """So poorly, and with so little of her work on it, that a new reading could lose nothing."""
+    read = Transcription.from_json(page["transcription"])
+    is_hers = value(db, "SELECT 1 FROM own_finding WHERE essay = ?", page["essay"])
+    return not (page["text"] and read.is_legible) and not is_hers
+
+
+def reread_page(db: Db, page: Row, essay: Essay) -> None:
+    """`essay` is a new reading of this one page. It is taken if plainly more of it is sure."""
+    [(text, new)], old = page_readings(essay), Transcription.from_json(page["transcription"])
+    if _sure(new) <= 1.5 * _sure(old):
+        return
+    queries = tuple(query for query in old.queries if query != ("unread", page["name"]))
+    with following(db, page["essay"]):
+        db.execute("DELETE FROM reading WHERE page = ?", [page["id"]])
+        for one in pages_of(db, page["essay"]):
+            own, read = (
+                (text, new)
+                if one["id"] == page["id"]
+                else (one["text"], Transcription.from_json(one["transcription"]))
+            )
+            stored = storable(replace(read, queries=queries).to_json())
+            db.execute("UPDATE page SET text = ?, transcription = ? WHERE id = ?", [own, stored, one["id"]])
+
+
+def _sure(read: Transcription) -> int:
+    return sum(not one.unsure for one in read.characters if one)
 
 
 def shift_page(db: Db, page: Row, by: int) -> None:

@@ -1,6 +1,7 @@
 """Her corrections, offered wherever the same slip comes again in the assignment."""
 
 from clsi.feedback.prose import writers_own
+from clsi.marking.misreading import is_plainly_written
 from clsi.marking.recurring import RECURRING, slip_of
 from clsi.web.book import essays, findings
 from clsi.web.book.file import Db
@@ -13,13 +14,15 @@ def offer_again(db: Db, assignment: int) -> None:
     slips = {slip_of(one["text"], edit): None for one in rows for edit in own[one["id"]]}
     for essay in rows:
         present = [slip for slip in slips if slip and slip.written in essay["text"]]
-        text = writers_own(essays.as_essay(essay)) if present else ""
+        read = essays.as_read(db, essay) if present else None
         hers = [edit.as_finding() for edit in own[essay["id"]]]
         wanted = {
             (found.start, found.end, found.suggested): found
             for slip in present
-            for found in slip.findings(text)
-            if not any(found.overlaps(one) for one in hers if one.role == found.role)
+            if read
+            for found in slip.findings(writers_own(read))
+            if is_plainly_written(read, found.start, found.end)
+            and not any(found.overlaps(one) for one in hers if one.role == found.role)
         }
         query = "SELECT start, stop, suggested, id, source, decision FROM finding WHERE essay = ?"
         for row in db.execute(f"{query} ORDER BY source = ?", [essay["id"], RECURRING]).fetchall():

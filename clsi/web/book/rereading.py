@@ -63,7 +63,8 @@ def _followed(
     spots: Sequence[Spot], now: dict[str, tuple[int, Spot]], start: int, stop: int
 ) -> tuple[int, int, int] | None:
     """The essay and the span to which a span has come. Of one that is torn apart, the first part."""
-    if not (covered := _covered(spots, start - (0 < start == stop), max(stop, 1))):
+    covered = _covered(spots, start - (0 < start == stop), max(stop, 1))
+    if not covered or any(spot.key not in now for spot in covered):  # its page has been read again
         return None
     essay, first = now[covered[0].key]
     was, last = covered[0], first

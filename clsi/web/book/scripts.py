@@ -9,7 +9,7 @@ from clsi.marking.drafts import revision_of
 from clsi.marking.findings import CORRECTION
 from clsi.marking.script import Script
 from clsi.messages import Message
-from clsi.web.book import drafts, essays, findings, pages, rubrics, suggestions
+from clsi.web.book import drafts, essays, findings, rubrics, suggestions
 from clsi.web.book.file import Book, Db
 from clsi.web.book.texts import read_message, stored_message
 
@@ -64,9 +64,7 @@ def _store_draft(db: Db, essay_id: int, draft: Message | None) -> None:
 def undrafted(db: Db, essay: Row) -> Script:
     stars = rubrics.keyed(db, essay["id"], "star")
     script = Script(
-        pages.with_transcription(
-            db, essay["id"], replace(essays.as_essay(essay), pupil=essays.writer(essay))
-        ),
+        replace(essays.as_read(db, essay), pupil=essays.writer(essay)),
         suggestions.flagged(essay["flags"]),
         essay["mark"],
         [

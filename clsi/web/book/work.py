@@ -20,7 +20,7 @@ from clsi.messages import Message
 from clsi.web.book import findings
 from clsi.web.book.assignments import one_assignment, require_in_range
 from clsi.web.book.file import Db, revise
-from clsi.web.book.pages import readings_of
+from clsi.web.book.pages import pages_of, readings_of
 from clsi.web.book.rereading import LONGEST_READING, write_reading
 from clsi.web.book.texts import as_stored
 
@@ -184,6 +184,8 @@ def set_field(db: Db, essay: Row, name: str, value: Any, version: str | None) ->
     if write := FIELDS[kind].write:
         write(db, essay, key, value)
     if essay["rubric"] and kind in ("trait", "waived", "decision", "own"):  # a suggestion rests on these
+        revise(db)
+    if kind == "dismissed" and pages_of(db, essay["id"]):  # a query about them withholds its suggestion
         revise(db)
     kept = None if write or value is None else as_stored(value)
     db.execute(

@@ -31,7 +31,6 @@ from clsi.scales.settings import Settings
 from clsi.web.book import drafts, essays, findings, reviews, rubrics, suggestions
 from clsi.web.book.assignments import one_assignment
 from clsi.web.book.file import Book, Db
-from clsi.web.book.pages import with_transcription
 from clsi.web.book.recurring import offer_again
 from clsi.web.book.rereading import is_being_reread
 from clsi.web.book.scripts import undrafted
@@ -93,7 +92,7 @@ def check(book: Book, assignment: int, lm: Path | None) -> None:
 
 
 def _as_read(db: Db, rows: list[Row]) -> list[Essay]:
-    return [with_transcription(db, one["id"], essays.as_essay(one)) for one in rows]
+    return [essays.as_read(db, one) for one in rows]
 
 
 def _refit(book: Book, assignment: int, lm: Path | None) -> None:

@@ -6,14 +6,18 @@ from typing import Any
 from flask import Blueprint, Response, get_template_attribute, request, url_for
 from flask.typing import ResponseReturnValue
 
+from clsi.files.essays.essay import Essay
+from clsi.files.pictures.reading import turned
 from clsi.files.pictures.records import Transcription
 from clsi.marking.script import Script
 from clsi.messages import Message
 from clsi.report.page_marks import COLOURS, pen_marks
-from clsi.web.book import assignments, essays, pages, pupils, rearranging
+from clsi.web.book import assignments, essays, mending, pages, pupils, rearranging
 from clsi.web.book.file import Db
 from clsi.web.marking import forms
+from clsi.web.marking.reading import File
 from clsi.web.marking.site import page, site, wording
+from clsi.web.marking.uploads import Upload
 
 routes = Blueprint("own_pages", __name__)
 
@@ -58,9 +62,7 @@ def show(essay_id: int) -> str:
         ]
         values = {
             "pages": pages.pages_of(db, essay_id),
-            "query": pages.with_transcription(db, essay_id, essays.as_essay(essay)).doubts.get(
-                "pages_in_doubt"
-            ),
+            "query": essays.as_read(db, essay).doubts.get("pages_in_doubt"),
             "others": {one["id"]: essays.label(one) for one in others},
             "absent": {
                 one["id"]: pupils.as_pupil(one).label
@@ -79,18 +81,34 @@ def _as_she_saw_it(db: Db, page_id: int) -> Row:
 
 @routes.post("/pages/<id:page_id>")
 def arrange(page_id: int) -> ResponseReturnValue:
-    with site().book.writing() as db:
-        change = rearranging.turn_page if "turn" in request.form else rearranging.shift_page
-        by = forms.one_of(request.form.get("turn") or request.form.get("shift"), ("1", "-1"))
-        change(db, _as_she_saw_it(db, page_id), int(by))
+    by = int(forms.one_of(request.form.get("turn") or request.form.get("shift"), ("1", "-1")))
+    again = _read_again(page_id, by) if "turn" in request.form else None
+    with mending.mending(site().book) as mend:
+        moved, change = _as_she_saw_it(mend.db, page_id), "turned" if "turn" in request.form else "shifted"
+        (rearranging.turn_page if change == "turned" else rearranging.shift_page)(mend.db, moved, by)
+        if again and again[0] == moved["turns"]:
+            rearranging.reread_page(mend.db, rearranging.one_page(mend.db, page_id), again[1])
+        mend.what = Message(f"own_pages.{change}", page=moved["name"])
     return {}
+
+
+def _read_again(page_id: int, quarters: int) -> tuple[int, Essay] | None:
+    """A page that read poorly may have been read the wrong way up. It comes with its turns so far."""
+    with site().book.reading() as db:
+        found = _as_she_saw_it(db, page_id)
+        if not rearranging.is_poorly_read(db, found):
+            return None
+        picture = turned(pages.picture_of(db, page_id), quarters)
+    site().uploads.read(upload := Upload(), [File("page.jpg", picture.jpeg, is_upright=True)])
+    read = upload.delivery.essays if upload.delivery else ()
+    return next(((found["turns"], essay) for essay in read if not essay.problem), None)
 
 
 @routes.post("/pages/<id:page_id>/owner")
 def reassign(page_id: int) -> ResponseReturnValue:
     """To another essay, to a pupil who has none, or to a new essay that is nobody's yet."""
-    with site().book.writing() as db:
-        moved = _as_she_saw_it(db, page_id)
+    with mending.mending(site().book) as mend:
+        db, moved = mend.db, _as_she_saw_it(mend.db, page_id)
         essay, is_last = essays.one_essay(db, moved["essay"]), len(pages.pages_of(db, moved["essay"])) == 1
         open_to = {
             f"essay {one['id']}": one["id"]
@@ -104,6 +122,7 @@ def reassign(page_id: int) -> ResponseReturnValue:
             forms.ask(Message("own_pages.loses_mark", name=essays.label(essay)))
         target = open_to.get(chosen) or rearranging.new_essay(db, moved, writers.get(chosen))
         rearranging.give_page(db, moved, target)
+        mend.what = Message("own_pages.given", page=moved["name"])
     return {"go": url_for(".show", essay_id=target)} if is_last else {}
 
 

@@ -4,6 +4,7 @@ import logging
 import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -31,6 +32,7 @@ class File(NamedTuple):
     is_roster: bool = False  # she chose it as the roster
     is_fatal: bool = False  # an earlier try to read it killed the reader, or never ended
     pages: int | None = None  # in each handwritten essay, if she has said
+    is_upright: bool = False  # a picture that she has turned
 
 
 class Delivery(NamedTuple):
@@ -114,7 +116,10 @@ def _essays(file: File, source: Source) -> Iterator[Essay]:
         yield Essay(file.name, "", problem=Message("upload.fatal", name=file.name))
         return
     try:
-        yield from source_essays(source, others=True)
+        for essay in source_essays(source, others=True):
+            yield replace(
+                essay, pages=tuple(replace(page, is_upright=file.is_upright) for page in essay.pages)
+            )
     except ClsiError as error:
         cause = error.problem if isinstance(error, Unreadable) else error.args[0]
         yield Essay(file.name, "", problem=Message("common.plain", text=cause))

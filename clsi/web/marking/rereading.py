@@ -39,8 +39,8 @@ def reread(book: Book, lm: Path | None, encoder: str) -> bool:
             return False
         task = one_assignment(db, waiting[0]["assignment"])
         rows = [essays.one_essay(db, one["id"]) for one in waiting if one["assignment"] == task["id"]]
+        read = [Script(essays.as_read(db, one)) for one in rows]
     with keeping_nothing():  # so that to delete an essay from the book leaves nothing of it
-        read = [Script(essays.as_essay(one)) for one in rows]
         scripts = list(pipeline.checked(_checker(lm, task["writers"], encoder), read))
     with book.writing() as db:
         if one_assignment(db, task["id"])["writers"] == task["writers"]:

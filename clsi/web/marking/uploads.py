@@ -20,7 +20,7 @@ from clsi.web.book.assignments import Particulars
 from clsi.web.book.file import Gone
 from clsi.web.marking.reading import Delivery, File, Step, read_files
 
-MAX_MEGABYTES = 200  # in one upload
+MAX_MEGABYTES = 1_000  # in one upload: a class's photographs, of two or three pages each
 MAX_FILES = 1_000
 MOST_WAITING = 10  # uploads; the oldest then gives way
 PATIENCE = 300  # seconds that one step of reading may take
@@ -104,7 +104,8 @@ class Uploads:
         child.start()
         theirs.close()
         try:
-            ours.send(files)
+            for file in (*files, None):  # one by one, since each is copied on its way
+                ours.send(file)
             waited = 0
             while waited < PATIENCE and not upload.is_dropped:
                 if not ours.poll(1):
@@ -127,7 +128,7 @@ def _child(reader: Reader, pipe: Connection) -> None:
     logging.getLogger("clsi").setLevel(logging.INFO)
     logging.getLogger("clsi").addHandler(logging.NullHandler())
     try:
-        pipe.send(reader(pipe.recv(), pipe.send))
+        pipe.send(reader(list(iter(pipe.recv, None)), pipe.send))
     except ClsiError as error:
         pipe.send(ClsiError(error.args[0]))
     except Exception as error:

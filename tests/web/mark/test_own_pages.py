@@ -5,7 +5,10 @@ import zipfile
 
 import pypdfium2
 import pytest
-from drawn_pages import FONT, saved, squared
+from drawn_pages import FONT, saved, squared, write
+
+from clsi.files.pictures.records import Query, Transcription
+from clsi.web.book.rereading import following
 
 pytestmark = pytest.mark.skipif(not FONT.exists(), reason="fonts-lxgw-wenkai is not installed")
 
@@ -92,6 +95,55 @@ def test_a_page_takes_its_findings_to_another_essay(teacher, essay):
     assert teacher.post("/pages/2/owner", 400, was="2", to="essay 1")["question"]
     teacher.post("/pages/2/owner", was="2", to="essay 1", sure="yes")
     assert teacher.view(1)["text"] == essay["text"] and teacher.sql("SELECT id FROM essay") == [(1,), (2,)]
+
+
+def test_a_move_is_undone_with_what_was_found_and_decided_since(teacher, essay):
+    teacher.save(2, mark=4)
+    teacher.post("/pages/3/owner", was="3", to="essay 1", sure="yes")
+    teacher.post("/pages/2/owner", was="1 2 3", to="nobody")
+    teacher.think()
+    teacher.undo()
+    teacher.think()
+    start = teacher.view(1)["text"].index("公园")
+    own = {"role": "correction", "start": start, "end": start + 2, "found": "公园", "suggested": "院子"}
+    teacher.send(1, {"own/a": own})
+    teacher.undo()
+    teacher.think()
+    assert (teacher.view(1)["text"], corrected(teacher, 1)) == (essay["text"], ["以", "因"])
+    assert (teacher.view(2)["text"], corrected(teacher, 2)) == ("春天\n公园里的花都开了。", ["公园"])
+    assert teacher.sql("SELECT essay, mark FROM marking") == [(1, None), (2, 4)]
+
+
+def test_a_page_that_read_poorly_is_read_again_when_it_is_turned(teacher, essay):
+    teacher.post("/pages/2", was="1 2", turn="1")
+    with teacher.book.writing() as db:
+        nothing = Transcription((), queries=(Query("unread", "王子涵-2.jpg"),)).to_json()
+        with following(db, 1):
+            db.execute("UPDATE page SET text = '', transcription = ? WHERE id = 2", [nothing])
+    teacher.post("/pages/2", was="1 2", turn="-1")
+    teacher.think()
+    assert (teacher.view(1)["text"], corrected(teacher, 1)) == (essay["text"], ["以", "因"])
+    teacher.undo()
+    assert (teacher.view(1)["text"], corrected(teacher, 1)) == (FIRST, ["以"])
+
+
+def test_a_query_that_she_has_seen_no_longer_holds_an_essay_back(teacher, pictures):
+    teacher.create({"王子涵-1.jpg": pictures["王子涵-1.jpg"], "王子涵-2.jpg": pictures["李思远.jpg"]})
+    for dismissed, is_flagged in ((None, True), (["pages_in_doubt"], False), (None, True)):
+        teacher.send(1, {"dismissed": dismissed})
+        teacher.think()
+        assert ("pages_in_doubt" in teacher.sql("SELECT flags FROM suggestion")[0][0]) == is_flagged
+
+
+def test_her_correction_is_not_offered_where_it_may_be_a_misreading(teacher):
+    sheet = squared("写作业\n那天下午，我们去打球，后来又去了一次。", rows=4, gap=30)
+    write(sheet, (100 + 4 * 60 - 5, 325), "打球", 26, anchor="lm")  # between the rows, and so unsure
+    teacher.create({"王子涵.jpg": saved(sheet), "李思远.txt": "昨天下午，我和同学一起去打球了。"})
+    teacher.think()
+    assert teacher.view(1)["text"].count("打球") == 2
+    own = {"role": "correction", "start": 12, "end": 14, "found": "打球", "suggested": "下棋"}
+    teacher.send(2, {"own/a": own})
+    assert corrected(teacher, 1) == ["打球"]
 
 
 def test_a_stack_is_split_on_upload_and_a_deletion_is_undone(teacher):

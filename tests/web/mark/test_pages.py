@@ -96,7 +96,7 @@ def test_what_is_refused_leaves_nothing_behind(teacher, monkeypatch):
     monkeypatch.setattr(intake, "MAX_ESSAYS", 1)
     assert "up to 1 essays" in teacher.create({"a.txt": TEXT, "b.txt": TEXT}, 400)["error"]
     teacher.client.application.config["MAX_CONTENT_LENGTH"] = 100
-    assert "200 MB" in refusal(413, high="6")
+    assert "1000 MB" in refusal(413, high="6")
     assert teacher.sql("SELECT * FROM class") == teacher.sql("SELECT * FROM essay") == []
 
 
