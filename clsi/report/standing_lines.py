@@ -7,7 +7,7 @@ from clsi.marking.findings import Finding
 from clsi.marking.rubrics.grading import Deduction
 from clsi.marking.script import Script
 from clsi.messages import Message
-from clsi.report.changes import change
+from clsi.report.changes import beside, change
 
 _MOST_NAMED = 12  # corrections in a line
 
@@ -69,12 +69,13 @@ def revision_lines(script: Script, first_mark: str = "drafts.first_mark") -> lis
     return lines
 
 
-def _named(text: str, found: Sequence[Finding]) -> list[str]:
-    """One with no fix is known by its words."""
-    named = [
-        change(text, one)
-        if one.suggested is not None
-        else f"【{''.join(text[one.start : one.end].split())[:12]}】"
-        for one in found[:_MOST_NAMED]
-    ]
-    return named + ["…"] * (len(found) > _MOST_NAMED)
+def _named(text: str, found: Sequence[Finding]) -> list[Message]:
+    """Each amid its neighbours. One with no fix is known by its words, and a guess is told as one."""
+    named = []
+    for one in found[:_MOST_NAMED]:
+        before, after = beside(text, one)
+        words = "".join(text[one.start : one.end].split())[:12]
+        fix = words if one.suggested is None else change(text, one)
+        key = "drafts.guess_in_place" if one.is_guess else "drafts.in_place"
+        named.append(Message(key, before=before, fix=fix, after=after))
+    return named + [Message("common.plain", text="…")] * (len(found) > _MOST_NAMED)

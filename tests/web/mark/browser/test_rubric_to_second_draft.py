@@ -6,6 +6,9 @@ import docx
 import pytest
 from pptx import Presentation
 
+from clsi.marking.rubrics.rubric import Rubric
+from clsi.web.book.rubrics import set_rubric
+
 expect = pytest.importorskip("playwright.sync_api").expect
 
 FIRST = "《放学》\n那天下午，我以经写完了作业。老师说，我们因该早点回家。\n弯弯的月亮像一只小船，挂在天上。"
@@ -92,7 +95,11 @@ def test_from_a_rubric_to_a_second_draft(teacher, served, tabs, names, roster, t
     expect(page.locator("#go a")).to_be_visible()
     teacher.think(2)
     page.click("#go a")
-    told = ["已经改对（1 处）：以 → 已", "还没有改（1 处）：因 → 应", "这一稿新出现的（1 处）：心 → 兴"]
+    told = [
+        "已经改对（1 处）：我【以 → 已】经写完",
+        "还没有改（1 处）：我们【因 → 应】该早点",
+        "这一稿新出现的（1 处）：我高【心 → 兴】极了",
+    ]
     expect(page.locator("#revision p")).to_contain_text(told)
     page.click("#beside summary")
     expect(page.locator("#two-drafts ins")).to_have_text(["已", "回到家，我高心极了。"])
@@ -102,3 +109,18 @@ def test_from_a_rubric_to_a_second_draft(teacher, served, tabs, names, roster, t
     assert set(told) < set(handed_back)
     page.click("#trail a")
     expect(page.locator("#rows tr").first).to_contain_text("54 → 55 一类文")
+
+
+def test_a_suggestion_that_she_takes_fills_in_the_traits(teacher, served, tabs):
+    teacher.create({"a.txt": OTHERS[1]}, high="50")
+    with teacher.book.writing() as db:
+        set_rubric(db, 1, Rubric.of({"traits": [{"name": name, "full": 25} for name in ("内容", "表达")]}))
+    teacher.think()
+    with teacher.book.writing() as db:
+        db.execute(
+            "UPDATE suggestion SET score = 38, low = 30, high = 45, traits = ?", ['{"内容": 20, "表达": 18}']
+        )
+    page = tabs(f"{served.address}/essays/1")
+    page.click("[data-action=take]")
+    expect(page.locator("[data-trait]").last).to_have_value("18")
+    expect(page.locator("#mark")).to_have_value("38")
