@@ -169,8 +169,8 @@ if __name__ == "__main__":
         scaling(
             "score",
             ["-m", acea_model(), "-o", WORK / "out.csv"],
-            [essays(20_000)],
-            large and [essays(200_000)],
+            [essays(8_000)],
+            large and [essays(80_000)],
         )
     if "check" in options.parts:
         scaling("check", ["--lm", full, "-o", WORK / "checked.json"], [essays(20_000)], None)

@@ -2,8 +2,6 @@
 
 import logging
 import math
-import pickle
-import tempfile
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, islice
@@ -20,10 +18,9 @@ from clsi.model.assessing import assess
 from clsi.model.model import Model
 from clsi.model.trait_sums import adding_up
 from clsi.scales.results import Assessment, flag
-from clsi.storage.disk import scratch_space
+from clsi.storage.spool import spool
 
 _log = logging.getLogger(__name__)
-_IN_MEMORY = 50_000_000  # bytes of essays; more wait in a private temporary file
 
 
 def scored(
@@ -43,14 +40,14 @@ def scored(
     labels: list[str] = []
     prompts: set[str | None] = set()
     marks = _mark_reader(model, mark_column, full_mark)
-    with scratch_space(), tempfile.SpooledTemporaryFile(_IN_MEMORY) as waiting:
+    with spool() as waiting:
 
         def texts() -> Iterator[tuple[str, str | None]]:
             for essay in essays:
                 text = essay.scored_text(model.method.for_answers)  # first, so that its parts are kept too
                 if essay.transcription and not model.method.for_answers:
                     text = "" if essay.doubts else forgiven(essay, model.analyser)
-                pickle.dump(essay, waiting)
+                waiting.add(essay, len(essay.text) + sum(len(page.jpeg) for page in essay.pages))
                 names.append(given_id(essay))
                 labels.append(essay.label if essay.pupil else names[-1])
                 prompts.add(essay.prompt or prompt)
@@ -60,9 +57,8 @@ def scored(
         first = list(islice(assessments, 1))  # by when all the essays have been read
         if None in prompts and len(model.by_prompt) > 1:
             _log.warning(Message("scores.no_prompt"))
-        waiting.seek(0)
-        found = (_script(pickle.load(waiting), one, model) for one in chain(first, assessments))
-        scripts = (_with_mark(script, marks, model) for script in found)
+        pairs = zip(chain(first, assessments), waiting, strict=True)
+        scripts = (_with_mark(_script(essay, one, model), marks, model) for one, essay in pairs)
         yield from rated(reader, model, scripts) if reader and model.reader_terms else scripts
 
 

@@ -1,7 +1,5 @@
 """Assessing a batch of texts. Essays are read twice: first beside each other, and then one by one."""
 
-import pickle
-import tempfile
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -22,11 +20,9 @@ from clsi.processes import in_workers
 from clsi.progress import progress
 from clsi.scales.batch import in_batches
 from clsi.scales.results import Assessment
-from clsi.storage.disk import scratch_space
+from clsi.storage.spool import spool
 from clsi.text.prompts import prompt_key
 from clsi.threads import in_threads, one_blas_thread
-
-_IN_MEMORY = 50_000_000  # bytes of texts; more wait in a private temporary file
 
 Texts = tuple[list[str], list[str]]  # and their prompts
 
@@ -79,11 +75,11 @@ def _assess_essays(
 ) -> Iterator[Assessment]:
     model, analyser = _blind_to_the_class(model) if apart else model, model.analyser
     assert analyser and model.copies
-    with scratch_space(), tempfile.SpooledTemporaryFile(_IN_MEMORY) as waiting:
+    with spool() as waiting:
 
         def spooled() -> Iterator[list[str]]:
             for batch in batches:
-                pickle.dump(batch, waiting)
+                waiting.add(batch, sum(map(len, batch[0])))
                 yield batch[0]
 
         glances = list(in_workers(lambda texts: glance(analyser, model.passages, texts), spooled(), jobs))
@@ -92,8 +88,7 @@ def _assess_essays(
         firsts = np.cumsum([0, *(len(one.digests) for one in glances)]).tolist()
         cohort = Cohort(glances, names, model.copies, model.passages, model.register, stock, labels, apart)
         del glances
-        waiting.seek(0)
-        again = ((first, pickle.load(waiting)) for first in firsts[:-1])
+        again = zip(firsts[:-1], waiting, strict=True)
         done = in_workers(lambda item: _assess_part(model, cohort, *item, explain), again, jobs)
         # From the first essay that may be a stray, results wait for the rest of its class.
         classes, held = list[Classmates](), dict[int, Assessment]()

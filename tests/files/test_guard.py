@@ -278,7 +278,8 @@ def test_a_full_temporary_folder_is_not_blamed_on_the_output(monkeypatch, name):
     def full(*arguments):
         raise OSError(errno.ENOSPC, "No space left on device")
 
-    monkeypatch.setattr(spreadsheets.marshal, "dump", full)
+    monkeypatch.setattr("clsi.storage.spool._IN_MEMORY", -1)
+    monkeypatch.setattr("clsi.storage.spool.pickle.dump", full)
     with pytest.raises(ClsiError, match="temporary folder") as caught:
         write_records([{"id": "1"}], None, Path(name))
     assert tempfile.gettempdir() in str(caught.value)

@@ -3,15 +3,14 @@
 import csv
 import io
 import logging
-import marshal
 import os
 import re
 import shutil
 import stat
 import sys
-import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -19,7 +18,8 @@ from clsi.errors import ClsiError
 from clsi.files.headings import HEADINGS, heading_key
 from clsi.files.outputs.receipts import output_file
 from clsi.messages import Message
-from clsi.storage.disk import scratch_folder, scratch_space
+from clsi.storage.disk import scratch_folder
+from clsi.storage.spool import spool
 from clsi.text.terminal import printable, width
 
 logger = logging.getLogger(__name__)
@@ -39,24 +39,14 @@ _TEXT_HEADINGS = frozenset().union(*HEADINGS["id"], *HEADINGS["text"], *HEADINGS
 
 @contextmanager
 def _grid(records: Iterable[dict[str, Cell]]) -> Iterator[Iterator[list[Cell]]]:
-    """The header and the rows. They wait in a private temporary file, as the last may bring a new column."""
+    """The header and the rows. They wait for the last, which may bring a new column."""
     names: dict[str, Cell] = {}
-    count = 0
-    with scratch_space(), tempfile.TemporaryFile() as spool:
-
-        def rows() -> Iterator[list[Cell]]:
-            if names:
-                yield list(names)
-            for _ in range(count):
-                record = marshal.load(spool)
-                yield [record.get(name, "") for name in names]
-
+    with spool() as waiting:
         for record in records:
             names |= dict.fromkeys(record, "")
-            marshal.dump(record, spool)
-            count += 1
-        spool.seek(0)
-        yield rows()
+            waiting.add(record, sum(len(cell) for cell in record.values() if isinstance(cell, str)))
+        rows = ([record.get(name, "") for name in names] for record in waiting)
+        yield chain([list(names)] if names else [], rows)
 
 
 def _redirected_to_file() -> bool:
