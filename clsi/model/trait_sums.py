@@ -19,7 +19,7 @@ def varied(traits: Mapping[str, np.ndarray]) -> dict[str, np.ndarray]:
 def adding_up(assessment: Assessment, model: Model) -> Assessment:
     """Each score is learnt and rounded by itself. So the traits nearest to their next step take it.
 
-    Where they can go no nearer to the sum, the sum gives way.
+    Where they cannot reach the sum, it gives way. It never rises, since that could undo a penalty.
     """
     if SUM not in assessment.estimates or len(assessment.estimates) == 1:
         return assessment
@@ -32,13 +32,15 @@ def adding_up(assessment: Assessment, model: Model) -> Assessment:
         for name, one in traits.items():
             scale = model.scales[name]
             score = round(one.score + float(np.copysign(scale.step, lacking)), 6)
-            if scale.step <= abs(lacking) and scale.low <= score <= scale.high:
+            if (score >= 0) if lacking < 0 else (scale.step <= lacking and score <= scale.high):
                 moves.append((abs(score - one.raw), name, score))
         if moves:
             _, name, score = min(moves)
             traits[name] = _moved(traits[name], score)
-        else:
+        elif lacking > 0:
             whole = _moved(whole, round(whole.score - lacking, 6))
+        else:
+            break
     return replace(assessment, estimates={SUM: whole} | traits)
 
 

@@ -4,8 +4,10 @@ import csv
 import io
 import json
 from pathlib import Path
+from types import SimpleNamespace
 
 import docx
+import numpy as np
 import pytest
 
 from clsi import ClsiError
@@ -15,6 +17,9 @@ from clsi.marking.rubrics.applying import by_traits
 from clsi.marking.rubrics.reading import PRESETS, preset, read_rubric
 from clsi.marking.script import Script
 from clsi.messages import LANGUAGES, Message
+from clsi.model.trait_sums import SUM, adding_up
+from clsi.scales.results import Assessment, Estimate
+from clsi.scales.scale import Scale
 
 RUBRIC = """name = "期中作文"
 traits = [{ name = "内容", full = 20, description = "切合题意，中心明确" }, { name = "表达", full = 20 }]
@@ -258,3 +263,13 @@ def test_marks_by_trait_may_be_in_a_sheet_beside_the_files(clsi, marked, rubric_
 def test_a_model_on_another_scale_gives_no_band(clsi, model_file, examples):
     refusal = clsi("score", examples / "essay.txt", "-m", model_file, "--rubric", "gaokao", status=1).stderr
     assert "full mark is 60" in refusal
+
+
+def test_adding_up_undoes_no_penalty():
+    scales = {SUM: Scale(0, 40, 0.5), "内容": Scale(12, 18, 1), "表达": Scale(12, 18, 1)}
+    model = SimpleNamespace(scales=scales, validation=SimpleNamespace(human=np.array([[30.0, 15, 15]])))
+    for whole, expected in ((10, [10, 5, 5]), (0, [0, 0, 0]), (29.5, [29, 14, 15]), (39, [36, 18, 18])):
+        estimates = {
+            name: Estimate(*[score] * 4) for name, score in zip(scales, (whole, 15, 15), strict=True)
+        }
+        assert [one.score for one in adding_up(Assessment(estimates), model).estimates.values()] == expected
