@@ -1,13 +1,19 @@
 """clsi evaluate"""
 
+from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from clsi.commands import options
+from clsi.commands.reader_options import reader_options
 from clsi.commands.translation import option, subcommand
 from clsi.files.tables.columns import Columns
 from clsi.messages import Message, report_language
+
+if TYPE_CHECKING:
+    from clsi.reader.reader import Reader
 
 FAILED_AUDIT = 3
 
@@ -30,6 +36,7 @@ FAILED_AUDIT = 3
 @option("--time-column", metavar="NAME", help="raters.help_time_column")
 @option("--min-group", type=click.IntRange(min=1), metavar="N", default=30, help="help.min_group")
 @option("--strict", is_flag=True, help="help.strict")
+@reader_options
 @options.column_options
 @options.grades_option
 @options.range_option
@@ -51,6 +58,7 @@ def command(
     time_column: str | None,
     min_group: int,
     strict: bool,
+    reader: "Reader | None",
     columns: Columns,
     grades: tuple[str, ...] | None,
     limits: tuple[float, float] | None,
@@ -66,6 +74,8 @@ def command(
         raise click.UsageError(Message("usage.no_table"))
     if predicted_column is None and (grades or limits or step):
         raise click.UsageError(Message("usage.model_has_scale"))
+    if reader and (not table or predicted_column is not None):
+        raise click.UsageError(Message("reader.not_needed"))
     if len(columns.scores) > 1:
         raise click.UsageError(Message("usage.one_audit"))
 
@@ -85,7 +95,10 @@ def command(
     if table and predicted_column is not None:
         scores = sources.from_column(table, request, predicted_column, grades, limits, step)
     elif table:
-        scores = sources.from_model(table, request, model, jobs)
+        from clsi.marking.ratings import rated_assessments
+
+        rate = partial(rated_assessments, reader) if reader else None
+        scores = sources.from_model(table, request, model, jobs, rate)
     else:
         scores = sources.from_validation(request, model)
     result = audit(scores, bias, min_group, seed)

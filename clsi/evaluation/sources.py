@@ -1,6 +1,7 @@
 """The scores to audit: a table's own, a model's on a table, or a model's stored cross-validation."""
 
 import logging
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -10,7 +11,7 @@ import numpy as np
 from clsi.errors import ClsiError
 from clsi.evaluation.audit import Omission, Scores
 from clsi.evaluation.sheet import Roles, Sheet, fingerprint
-from clsi.files.essays.essay import are_answers
+from clsi.files.essays.essay import Essay, are_answers
 from clsi.files.essays.reading import table_rows
 from clsi.files.notices import outside_range, refuse_outside
 from clsi.files.tables.columns import Columns, find_column, holds_numbers, require_column, usual_columns
@@ -20,12 +21,15 @@ from clsi.files.tables.summary_rows import Summaries
 from clsi.files.tables.text_column import find_text_column
 from clsi.messages import Message
 from clsi.model.audit_columns import choose_column
+from clsi.scales.results import Assessment
 from clsi.scales.scale import Scale
 
 if TYPE_CHECKING:
     from clsi.model.model import Model
 
 logger = logging.getLogger(__name__)
+
+Rate = Callable[["Model", list[Essay], list[Assessment]], list[Assessment]]
 
 
 @dataclass(frozen=True)
@@ -133,9 +137,11 @@ def _scale(
     return replace(scale, step=Scale.infer(np.array(multiples)).step)
 
 
-def from_model(path: Path, request: Request, model_path: Path, jobs: int) -> Scores:
-    """The model's scores for the table's essays."""
+def from_model(path: Path, request: Request, model_path: Path, jobs: int, rate: Rate | None = None) -> Scores:
+    """The model's scores for the table's essays. `rate` adds a second reader's ratings to them."""
     model, table = _load(model_path), read_table(path, request.encoding)
+    if rate and not model.reader_terms:
+        raise ClsiError(Message("reader.not_needed"))
     trait = _trait(list(model.scales), request.score, may_differ=True)
     scale = model.scales[trait]
     # In a table that `clsi score` wrote, `score` is the machine's: that heading alone settles nothing.
@@ -159,7 +165,10 @@ def from_model(path: Path, request: Request, model_path: Path, jobs: int) -> Sco
 
     is_main = trait == next(iter(model.scales))  # only that score is explained, or referred
     explain = is_main and bool(sheet.roles.groups and model.analyser)
-    assessments = list(assess(model, ((texts[row], prompts[row]) for row in rows), explain, jobs))
+    pairs = ((texts[row], prompts[row]) for row in rows)
+    assessments = list(assess(model, pairs, explain, jobs, rated=bool(rate)))
+    if rate:
+        assessments = rate(model, [essays[row] for row in rows], assessments)
     for row, assessment in zip(rows, assessments, strict=True):
         if not essays[row].problem and (estimate := assessment.estimates.get(trait)):
             machine[row], raw[row] = estimate.score, estimate.raw

@@ -71,6 +71,13 @@ def rated(rater: RatingSource, model: Model, scripts: Iterable[Script]) -> Itera
         yield replace(script, assessment=assessment)
 
 
+def rated_assessments(
+    rater: RatingSource, model: Model, essays: list[Essay], assessments: list[Assessment]
+) -> list[Assessment]:
+    """For an audit, which knows no scripts."""
+    return [script.assessment for script in rated(rater, model, map(Script, essays, assessments))]
+
+
 def _shifted(model: Model, assessment: Assessment, shifts: np.ndarray) -> Assessment:
     estimates = {}
     for (name, old), shift in zip(assessment.estimates.items(), shifts, strict=True):

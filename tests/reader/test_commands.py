@@ -291,6 +291,21 @@ def test_the_api_and_the_service_rate_as_the_command_does(clsi, server, essay, m
     assert "Leave out --reader" in clsi("serve", "-m", model_file, "--reader", server.url, status=1).stderr
 
 
+def test_an_audit_is_of_the_scores_that_ratings_have_moved(clsi, server, marked, model_file):
+    def audit(rating, *flags, **expected):
+        server.rating = lambda body: rating
+        for kept in Path().glob("reader/*.json"):
+            kept.unlink()
+        return clsi("evaluate", "marked.csv", "--format", "json", *flags, **expected)
+
+    write_table("marked.csv", ["text", "score"], zip(marked[0][:12], [2, 3, 4] * 4, strict=True))
+    reader = ["--reader", server.url]
+    low, high = (json.loads(audit(rating, "-m", RATED, *reader).stdout)["smd"] for rating in (1, 5))
+    assert low < high
+    assert "needs the ratings" in audit(3, "-m", RATED, status=1).stderr
+    assert "Leave out --reader" in audit(3, "-m", model_file, *reader, status=1).stderr
+
+
 def test_ratings_that_only_echo_the_scorer_or_chance_are_rarely_taken_for_a_gain():
     random, taken = np.random.default_rng(0), 0
     for _ in range(100):
