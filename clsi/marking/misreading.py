@@ -1,10 +1,14 @@
 """A pupil is never blamed for what may have been misread."""
 
-from clsi.essays.analysis import Analyser
+from typing import TYPE_CHECKING
+
 from clsi.feedback.comments.draft import UNQUOTABLE
 from clsi.feedback.results import Edit
 from clsi.files.essays.essay import Essay
 from clsi.scales.results import Note
+
+if TYPE_CHECKING:  # checking alone needs none of the scorer
+    from clsi.essays.analysis import Analyser
 
 
 def is_plainly_written(essay: Essay, start: int, end: int) -> bool:
@@ -36,7 +40,7 @@ def reading_flags(essay: Essay) -> list[Note]:
     return [Note.from_entry(code, "common.plain", {"text": doubt}) for code, doubt in essay.doubts.items()]
 
 
-def forgiven(essay: Essay, analyser: Analyser | None) -> str:
+def forgiven(essay: Essay, analyser: "Analyser | None") -> str:
     """The body to score. What looks like a slip in or beside unsure text is put right, and costs nothing."""
     if not essay.unsure or not analyser:
         return essay.body
