@@ -125,6 +125,9 @@ def main():
         print_scores(f"{len(own)} {name}", [(a2 + b1)[n] for n in own], [results[n] for n in own])
     print_scores("A2", a2, results[: len(a2)])
     print_scores("B1", b1, results[len(a2) :])
+    best = {row["id"] for row in rows("essays/tocfl-b1") if float(row["score"]) == 5}
+    own = [number for number, row in enumerate(b1, len(a2)) if row["id"] in best]
+    print_scores(f"{len(own)} of B1 with full marks", [(a2 + b1)[n] for n in own], [results[n] for n in own])
     print_scores("MuCGEC", sentences, edits_of(checker, sentences))
     by_type(a2 + b1, results)
     calibration(a2 + b1, [[*map(asdict, (*own.edits, *own.doubtful))] for own in checked])

@@ -3,23 +3,27 @@
 python benchmarks/pupils.py errors [--encoder]       real errors: cedcc-errors, which is model-labelled
 python benchmarks/pupils.py pairs [--encoder]        classic pairs, put into real essays' sentences
 python benchmarks/pupils.py homophones [--encoder]   likewise, whole words that sound alike
+python benchmarks/pupils.py dropped [--encoder]      likewise, a character dropped from a common word
 python benchmarks/pupils.py time --clsi OTHER        a class of 45, as a ratio to another install
 
-With --clsi, the first three measure that install.
+With --clsi, the first four measure that install.
 """
 
 import json
+import os
 import random
 import re
 import resource
 import subprocess
 import tempfile
+import time
 from pathlib import Path
-from statistics import mean, median
+from statistics import mean
 
-from common import CLSI, compile_sources, rows
+import numpy as np
+from common import CLSI, rows
 from edits import CLASS_SIZE, ENCODER, gold, measure, parser_of
-from slipping import typed_instead, words
+from slipping import is_common, typed_instead, words
 
 # What is written, then what is meant.
 PAIRS = (
@@ -30,11 +34,11 @@ SENTENCES = 30  # for each pair
 TYPED = 600
 
 
-def checked(texts, options, command=None):
+def checked(texts, options, command=None, jobs=("--jobs", "1")):
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "essays.jsonl"
         path.write_text("".join(json.dumps({"text": text}) + "\n" for text in texts), "utf-8")
-        flags = ["--format", "json", "--jobs", "1", *(["--encoder", ENCODER] if options.encoder else [])]
+        flags = ["--format", "json", *jobs, *(["--encoder", ENCODER] if options.encoder else [])]
         command = command or ([options.clsi] if options.clsi else CLSI)
         return json.loads(
             subprocess.run([*command, "check", path, *flags], capture_output=True, check=True).stdout
@@ -114,20 +118,43 @@ def homophones(options):
     print(f"Mended: {mean(hits):.3f} of {len(hits)}; where both differ, {mean(whole):.3f} of {len(whole)}")
 
 
+def dropped(options):
+    chance, slips = random.Random(0), []
+    for text in sentences()[: TYPED // (3 if options.encoder else 1)]:
+        if starts := [start for start, word in words(text) if is_common(word)]:
+            slips.append((text, chance.choice(starts) + chance.randrange(2)))
+    results = checked([text[:at] + text[at + 1 :] for text, at in slips], options)
+    outcomes = [
+        (
+            any(e["start"] <= at <= e["end"] for e in result["edits"]),
+            result["revised"].startswith(text[: at + 2]),
+        )
+        for (text, at), result in zip(slips, results, strict=True)
+    ]
+    marked, put_back = map(mean, zip(*outcomes, strict=True))
+    print(f"Of {len(slips)}: {marked:.3f} are marked, and {put_back:.3f} put back")
+
+
 def timing(options):
-    compile_sources()
+    """With the default --jobs. The first run of each install writes its bytecode, and fills its caches."""
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     essays, seconds = unread_essays()[:CLASS_SIZE], {"ours": [], "theirs": []}
-    for _ in range(6):
+
+    def clocks():
+        return np.array([time.perf_counter(), sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])])
+
+    for _ in range(8):
         for name, command in (("ours", CLSI), ("theirs", [options.clsi])):
-            before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-            checked(essays, options, command)
-            seconds[name].append(sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before)
-    ours, theirs = (median(own[1:]) for own in seconds.values())  # the first run fills the caches
-    print(f"{ours:.2f} s of CPU against {theirs:.2f} s: {ours / theirs:.2f} times")
+            before = clocks()
+            checked(essays, options, command, jobs=())
+            seconds[name].append(clocks() - before)
+    medians = [np.median(own[1:], axis=0) for own in seconds.values()]
+    for clock, ours, theirs in zip(("Elapsed", "CPU"), *medians, strict=True):
+        print(f"{clock}: {ours:.2f} s against {theirs:.2f} s, or {ours / theirs:.2f} times")
 
 
 def main():
-    parts = {"errors": errors, "pairs": pairs, "homophones": homophones, "time": timing}
+    parts = {"errors": errors, "pairs": pairs, "homophones": homophones, "dropped": dropped, "time": timing}
     parser = parser_of(__doc__, parts)
     parser.add_argument("--clsi", help="the command of another install")
     options = parser.parse_args()

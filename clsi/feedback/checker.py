@@ -30,7 +30,7 @@ from clsi.threads import one_blas_thread
 from clsi.wfst.confusions import Confusions
 from clsi.wfst.transducer import Wfst
 
-_BATCH = 30_000  # characters handed to a worker at a time
+_BATCH = 16_000  # characters handed to a worker at a time
 
 
 @dataclass(frozen=True)

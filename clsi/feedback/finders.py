@@ -5,6 +5,7 @@ from typing import NamedTuple, Protocol
 
 from clsi.feedback.grammar.learners.finder import LearnerFinder
 from clsi.feedback.grammar.learners.keyboard import KeyboardFinder
+from clsi.feedback.grammar.measures import MeasureFinder
 from clsi.feedback.grammar.natives.finder import SentenceFinder
 from clsi.feedback.results import RawEdit
 from clsi.feedback.slips.finder import SlipFinder
@@ -51,6 +52,7 @@ FINDERS: dict[str, Callable[[Remit], Finder | None]] = {
     ),
     "grammar": lambda remit: LearnerFinder(remit.wfst, remit.floor) if remit.learners else None,
     "keyboard": lambda remit: KeyboardFinder() if remit.learners else None,
+    "measures": lambda remit: MeasureFinder(),
     "rules": lambda remit: SentenceFinder(remit.floor),
     "reader": lambda remit: remit.reader,
 }

@@ -16,10 +16,9 @@ from clsi.feedback.results import Edit
 USUAL = {"native": 0.004, "learner": 0.004}
 _ESSAY_DOUBT, _CLASS_DOUBT = 2.0, 10.0  # how many errors the usual rate is worth, against those counted
 _SWAY = 0.7  # the power of the rate by which the odds move
-_MOST = 3.0  # times the usual rate, that a class is believed to have
-# The sources whose edits are counted, and those whose confidence follows the count.
-_COUNTED = {"native": ("spelling",), "learner": ("spelling", "grammar")}
-_SWAYED = {"native": ("spelling", "slips"), "learner": ("grammar",)}
+# The least and the most that a class is believed to have, as a multiple of the usual rate.
+_BELIEVED = {"native": (0.3, 3.0), "learner": (1.0, 3.0)}
+_SWAYED = ("slips", "grammar")  # the sources whose confidence follows the count
 
 
 def essay_factors(found: np.ndarray, lengths: np.ndarray) -> np.ndarray:
@@ -32,17 +31,19 @@ def among_classmates(
 ) -> Iterator[list[Edit]]:
     """Each essay's edits, with more confidence if the others are error-prone.
 
-    It is never less, so no essay is let off an error because its classmates are careful.
+    Among careful native writers it is less. The more errors an essay has itself, the less its class counts.
     """
-    counted, swayed = _COUNTED[writers], _SWAYED[writers]
-    counts = [
-        sum(e.confidence for e in own if e.source in counted and e.confidence >= DOUBTFUL) for own in edits
-    ]
+    least, most = _BELIEVED[writers]
+    counts = [sum(edit.confidence for edit in own if _is_counted(edit)) for own in edits]
     total, whole = sum(counts), sum(lengths)
     for own, count, length in zip(edits, counts, lengths, strict=True):
         rate = (total - count + _CLASS_DOUBT) / (USUAL[writers] * (whole - length) + _CLASS_DOUBT)
-        factor = ((count + min(max(rate, 1), _MOST) * _ESSAY_DOUBT) / (count + _ESSAY_DOUBT)) ** _SWAY
-        yield [_with_odds_times(edit, factor) if edit.source in swayed else edit for edit in own]
+        factor = ((count + min(max(rate, least), most) * _ESSAY_DOUBT) / (count + _ESSAY_DOUBT)) ** _SWAY
+        yield [_with_odds_times(edit, factor) if edit.source in _SWAYED else edit for edit in own]
+
+
+def _is_counted(edit: Edit) -> bool:
+    return (edit.type == "character" or edit.source == "grammar") and edit.confidence >= DOUBTFUL
 
 
 def _with_odds_times(edit: Edit, factor: float) -> Edit:

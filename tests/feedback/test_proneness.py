@@ -19,10 +19,15 @@ def beside(classmate, writers="native"):
 
 
 @pytest.mark.parametrize("writers", ["native", "learner"])
-def test_an_error_prone_class_raises_what_was_learned_and_a_careful_one_lowers_nothing(writers):
+def test_an_error_prone_class_raises_what_was_learned(writers):
     learned, ruled = beside([edit(0.9)] * 12, writers)
     assert learned > 0.45 and ruled == 0.4
-    assert beside([], writers) == [0.4, 0.4]
+
+
+def test_careful_classmates_lower_only_what_was_learned_from_careless_pupils():
+    learned, ruled = beside([])
+    assert 0.2 < learned < 0.35 and ruled == 0.4
+    assert beside([], "learner") == [0.4, 0.4]
 
 
 def test_an_essay_is_not_its_own_classmate():

@@ -23,13 +23,13 @@ from clsi.encoders.characters import NAME
 from clsi.feedback.grammar.learners.weights import save_weights
 from clsi.feedback.slips.characters import classic_groups
 from clsi.feedback.slips.infill import CHARACTER, DATA, EDGE, MARKS, NOTHING, UNKNOWN
-from clsi.feedback.slips.words import MEASURES
 from clsi.feedback.spelling.guards import working_copy
 from clsi.text.characters import code_points
 from clsi.text.normalise import split
 
 ALPHABET, EMBEDDING, WIDTH, HIDDEN = 4500, 96, 160, 160
 CHARACTERS, ROWS, STEPS, RATE = 21_000_000, 32, 64, 5e-3
+MEASURES = "个棵只条张本件位座朵片颗块辆把双头匹场首篇部台支根道阵轮幅"
 SPARE = 10  # one native essay in so many is kept for the judge
 
 

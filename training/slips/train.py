@@ -1,9 +1,9 @@
-"""Write the judge of pupils' slips, and print how such trees do on essays that they have not seen.
+"""Write the judge of pupils' slips.
 
-python training/slips/train.py [--encoder]
+python training/slips/train.py [--encoder | --report]
 
 It writes base.npz or, with --encoder, encoder.npz. The encoder reads only the first fold, whose base odds
-come from trees that are grown without it.
+come from trees that are grown without it. --report only prints how such trees do on unseen essays.
 """
 
 import argparse
@@ -36,17 +36,18 @@ from clsi.wfst.files import open_lm
 # What a right change and a wrong one weigh, by family and by kind of text.
 WEIGHTS = {
     "characters": {"labelled": (1, 1), "spoilt": (0.5, 0.3), "edited": (0, 1.5)},
-    "words": {"labelled": (1, 1), "spoilt": (1, 0.3), "edited": (0, 1)},
-    "places": {"labelled": (1, 1), "spoilt": (0.3, 0.15), "edited": (0, 1.5)},
-    "marks": {"labelled": (1.2, 1), "spoilt": (0, 0), "edited": (0, 0.5)},
+    "words": {"labelled": (1, 1), "spoilt": (0.7, 0.25), "edited": (0, 1)},
+    "places": {"labelled": (1, 1), "spoilt": (0.12, 0.06), "edited": (0, 1.5)},
+    "marks": {"labelled": (1.2, 1), "spoilt": (0.25, 0.05), "edited": (0, 0.5)},
 }
 SIZES = {
     "characters": (220, 16, 30, 5),
-    "words": (120, 10, 15, 2),
+    "words": (200, 14, 15, 2),
     "places": (160, 12, 30, 5),
-    "marks": (120, 10, 40, 10),
+    "marks": (250, 8, 40, 20),
 }  # for `grow`
 _WHOLE_WORD = 0.3  # of that: pupils seldom write one word for another, and rare words would be "mended"
+_OPTIONAL = 0.6  # likewise: where a comma would be better than a full stop, the full stop is seldom wrong
 _SECOND_SIZE = 110, 6, 20, 3
 _KINDS = ("taken", "put", "meant rank", "written rank", "classic", "cost")
 _CAUTION = 0.65  # the encoder knows many places where a mark could stand, and need not
@@ -75,6 +76,11 @@ def weights(own: Sample, family: str) -> np.ndarray:
     if family == "characters" and own.kind == "spoilt":
         result *= np.where(right & (evidence["width"] > 1), _WHOLE_WORD, 1)
         result *= right | (evidence["written particle"] != 1) | (evidence["meant particle"] == 0)
+    if family == "marks":
+        changes = own.cases[family].changes
+        result *= np.where(
+            right & (own.copy.chars[changes.places] == ord("。")) & (changes.widths > 0), _OPTIONAL, 1
+        )
     return result
 
 
@@ -141,6 +147,7 @@ def main() -> None:
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("--encoder", action="store_true")
+    parser.add_argument("--report", action="store_true")
     options = parser.parse_args()
     material = list(samples())
     if options.encoder:
@@ -148,8 +155,9 @@ def main() -> None:
         save(
             with_base_odds(list(samples(CharacterEncoder(quantisation=Quantisation()))), first), "encoder.npz"
         )
-    else:
+    elif options.report:
         report(material, held_out_odds(material))
+    else:
         save(material, "base.npz")
 
 

@@ -8,6 +8,7 @@ from clsi.encoders.characters import Reading
 from clsi.feedback.slips import marks, words
 from clsi.feedback.slips.changes import Changes, Opinion
 from clsi.feedback.slips.characters import LikeCharacters
+from clsi.feedback.slips.echoes import Echoes
 from clsi.feedback.slips.masking import Guesses
 from clsi.feedback.spelling.confidence import learned_on_encoder
 from clsi.feedback.spelling.evidence import Evidence
@@ -40,6 +41,10 @@ def gather(like: LikeCharacters, survey: Survey, reading: Reading | None = None)
         Cases(*words.examine(like.wfst, like.alike, survey, opinion, others)),
         Cases(*marks.examine(survey, opinion, pauses)),
     ]
+    echoes = Echoes(survey.text)
+    for changes, own in families[:2]:
+        if own:
+            own |= echoes.evidence(changes)
     if reading:
         if evidence:
             evidence |= from_reading(reading, suspicion, survey.text, candidates)

@@ -71,6 +71,9 @@ class Opinion:
         written, meant = self.of(changes)
         return meant - written
 
+    def likeness(self, changes: Changes) -> np.ndarray:
+        return self.network.likeness(self.text.chars[changes.places] * (changes.widths > 0), changes.meant)
+
     def evidence(self, changes: Changes) -> Evidence:
         (written, meant), places = self.of(changes), changes.places
         bounds = self.text.sentence_bounds
@@ -91,6 +94,8 @@ class Opinion:
             "written rank": self.tokens[places] * (changes.widths > 0),
             "meant rank": self.network.tokens(changes.meant) * (changes.meant > 0),
             "taken": changes.widths,
+            "look gain": (likeness := self.likeness(changes)),
+            "infill and look gain": meant - written + likeness,
         }
 
     def _chances(self, expected: Expected, totals: np.ndarray, chars: np.ndarray) -> np.ndarray:

@@ -18,7 +18,7 @@ from clsi.feedback.spelling.lexicon import lexicon
 from clsi.text.characters import code_points
 from clsi.wfst.transducer import Wfst
 
-_UNEXPECTED = -2.0  # the log10 chance of a written character, below which like ones are tried
+_UNEXPECTED = -2.4  # the log10 chance of a written character, below which like ones are tried
 _WORTH_A_LOOK = -0.9  # the network's gain, net of the cost
 _CLASSIC_COST = 0.6  # the most that a classic slip is taken to cost
 _HOPELESS = -5.5  # joint odds below which no candidate is accepted, unless it is of two characters
@@ -48,10 +48,13 @@ class LikeCharacters:
     def __init__(self, wfst: Wfst, alike: Alike) -> None:
         self.wfst, self.alike = wfst, alike
         bounds, meant = alike.confusions.bounds, alike.confusions.meant
-        classic = is_classic(np.repeat(np.arange(len(bounds) - 1), np.diff(bounds)), meant)
-        self.costs = np.where(
-            classic, np.minimum(alike.confusions.costs, _CLASSIC_COST), alike.confusions.costs
+        written = np.repeat(np.arange(len(bounds) - 1, dtype=np.uint32), np.diff(bounds))
+        entries = np.flatnonzero(is_paired(written))
+        entries, self.costs = (
+            entries[is_classic(written[entries], meant[entries])],
+            alike.confusions.costs.copy(),
         )
+        self.costs[entries] = np.minimum(self.costs[entries], _CLASSIC_COST)
 
     def examine(self, survey: Survey, opinion: Opinion, *others: Candidates) -> tuple[Candidates, Evidence]:
         text, words = survey.text, self._homophones(survey, opinion)

@@ -16,13 +16,12 @@ from clsi.feedback.spelling.candidates import Candidates, winners
 from clsi.feedback.spelling.evidence import Evidence
 from clsi.feedback.spelling.finder import SpellingFinder
 from clsi.feedback.text_batch import TextBatch
-from clsi.text.characters import as_text
 from clsi.text.normalise import Normalised
 from clsi.wfst.confusions import Confusions
 from clsi.wfst.transducer import Wfst
 
 _SURE_FIX = 0.65  # the chance that a fix is right, if the place is
-_RECURS_WITHIN = 2000  # characters
+_LOOKS_ALIKE = 1.8  # by `Infill.likeness`
 _NEAR = 12  # characters within which one new full stop is enough
 # By the mark that is meant. A comma's message depends on what it replaces.
 _MARK_MESSAGES = {"。": "stop", "、": "list_comma", "？": "question", "：": "colon", "": "stray_mark"}
@@ -41,8 +40,10 @@ class SlipFinder:
         text, cases = batch.surveyed.text, gather(self.like, batch.surveyed, batch.reading)
         chances = confidences(text, cases, shipped_judge(batch.reading is not None).log_odds(cases))
         candidates = _as_candidates(cases["characters"].changes)
-        surest = _with_usual(text, candidates, cases["characters"].evidence, chances["characters"])
-        wrong = self.spelling.findings(batch.surveyed, candidates, surest, native=True)
+        judged, usually = _beside_usual(text, candidates, cases["characters"].evidence, chances["characters"])
+        wrong = self.spelling.findings(batch.surveyed, candidates, np.maximum(judged, usually), native=True)
+        ours = (judged > usually) & (judged >= self.min_confidence)
+        wrong = _credited(wrong, candidates.where(ours), judged[ours])
         others = [
             *_words(text, cases["words"], chances["places"], chances["words"], self.min_confidence),
             *_marks(text, cases["marks"], chances["marks"], self.min_confidence),
@@ -54,27 +55,35 @@ class SlipFinder:
             for one in others
             if all(sure.get(place, 0) < one.confidence for place in range(one.start - 1, one.end + 1))
         ]
-        return [replace(one, source="spelling") for one in wrong] + others
+        return wrong + others
+
+
+def _credited(wrong: list[RawEdit], judged: Candidates, confidences: np.ndarray) -> list[RawEdit]:
+    """Each has the source "spelling" unless its confidence is the judge's, which alone follows the class."""
+    ours = {
+        (place, confidence)
+        for first, width, confidence in zip(judged.places, judged.widths, confidences, strict=True)
+        for place in range(first, first + width)
+    }
+    return [one if (one.start, one.confidence) in ours else replace(one, source="spelling") for one in wrong]
 
 
 def _as_candidates(changes: Changes) -> Candidates:
     return Candidates(changes.places, changes.meant, changes.seconds, np.zeros(len(changes.places)))
 
 
-def _with_usual(
+def _beside_usual(
     text: Normalised, candidates: Candidates, evidence: Evidence, chances: np.ndarray
-) -> np.ndarray:
-    """The judge has met few kinds of writer, so it only adds to what the usual check is sure of."""
+) -> tuple[np.ndarray, np.ndarray]:
+    """The judge's confidence and the usual check's. The judge knows few writers, so it may only add."""
     if not evidence:
-        return chances
+        return chances, chances
     odds = (
         evidence["encoder odds"] - usual.ENCODER_CAUTION
         if "encoder odds" in evidence
         else evidence["spelling odds"]
     )
-    return np.maximum(
-        chances * usual.is_no_name(evidence), usual.confidences(text, candidates, evidence, odds)
-    )
+    return chances * usual.is_no_name(evidence), usual.confidences(text, candidates, evidence, odds)
 
 
 def _words(
@@ -88,7 +97,7 @@ def _words(
         if right[index] < _SURE_FIX * chances[index]:
             kind, key, fix = "word", "slips.place", None
             start, end = (start, end) if end > start else (start - 1, end + 1)
-            if _recurs(text, start):
+            if evidence["written echoes"][index]:  # a name or a term
                 continue
         elif not changes.widths[index]:
             kind, key = "missing", "slips.dropped"
@@ -96,18 +105,11 @@ def _words(
             kind, key = "redundant", "faults.typed_twice" if evidence["doubled"][index] else "slips.stray"
         elif evidence["pronoun"][index]:
             kind, key = "character", "spelling_rule.it"
+        elif evidence["look gain"][index] > _LOOKS_ALIKE:
+            kind, key = "character", "spelling_alone.shape"
         else:
-            kind, key = "word", "slips.measure" if evidence["measure"][index] else "slips.non_word"
+            kind, key = "word", "slips.non_word"
         yield RawEdit(start, end, fix, kind, float(chances[index]), key)
-
-
-def _recurs(text: Normalised, place: int) -> bool:
-    """Whether three characters about this place come again in its text, as a name or a term does."""
-    first, last = text.text_bounds[np.searchsorted(text.text_bounds, place, side="right") - 1 :][:2]
-    first = max(first, place - _RECURS_WITHIN)
-    string, at = as_text(text.chars[first : min(last, place + _RECURS_WITHIN)]), place - first
-    runs = (string[start : start + 3] for start in range(max(at - 2, 0), at + 1))
-    return any(len(run) == 3 and run.isalpha() and string.count(run) > 1 for run in runs)
 
 
 def _marks(text: Normalised, cases: Cases, chances: np.ndarray, least: float) -> Iterator[RawEdit]:
@@ -117,8 +119,11 @@ def _marks(text: Normalised, cases: Cases, chances: np.ndarray, least: float) ->
     for index in chosen[np.argsort(-chances[chosen], kind="stable")].tolist():
         start, width, fix = int(changes.places[index]), int(changes.widths[index]), changes.fix(index)
         if fix == "。":
-            if spaced[index] in stops:
+            if spaced[index] not in stops:
+                stops.update(range(spaced[index] - _NEAR, spaced[index] + _NEAR))
+            elif width:
                 continue
-            stops.update(range(spaced[index] - _NEAR, spaced[index] + _NEAR))
+            else:
+                fix = "，"
         key = _COMMA_MESSAGES[chr(text.chars[start]) * width] if fix == "，" else _MARK_MESSAGES[fix]
         yield RawEdit(start, start + width, fix, "punctuation", float(chances[index]), f"slips.{key}")

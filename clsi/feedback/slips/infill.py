@@ -23,7 +23,9 @@ EDGE, UNKNOWN = len(MARKS), len(MARKS) + 1  # the next tokens
 NOTHING, CHARACTER = len(MARKS), len(MARKS) + 1  # the other kinds
 
 _ROW, _RUN_UP = 128, 10  # characters that an LSTM reads at a stretch, after so many to find its feet
-_COMMON = 500  # the characters against which one is weighed: four fifths of all text
+_COMMON = 300  # the characters against which one is weighed: two thirds of all text
+_AMONG = 3200  # the commonest characters, which may be put in
+_LIKENESS = 5.0  # what the cosine of two characters' looks is worth, in log10
 _BLOCK = 512  # places whose sums stay in the cache together
 _LN10 = np.float32(np.log(10))
 
@@ -39,9 +41,13 @@ class Expected(NamedTuple):
 
 
 class Infill:
-    def __init__(self, weights: Weights, alphabet: str) -> None:
+    """`looks` are a unit vector for each token: see training/slips/looks.py."""
+
+    def __init__(self, weights: Weights, alphabet: str, looks: np.ndarray) -> None:
         self.weights, self.alphabet = weights, code_points(alphabet)
         self.outputs, self.biases = weights["outputs"] / _LN10, weights["biases"] / _LN10
+        self.looks = looks * np.sqrt(_LIKENESS, dtype=np.float32)
+        self._answers = np.column_stack([self.outputs, self.looks, self.biases])[:_AMONG]
         self._tokens = np.full(max(self.alphabet) + 2, UNKNOWN)
         self._tokens[self.alphabet] = np.arange(len(alphabet))
 
@@ -59,16 +65,17 @@ class Infill:
         bounds += np.searchsorted(breaks, bounds)  # of the edges between texts
         forward = self._recur("l0", stream, bounds)
         backward = self._recur("l0_reverse", stream[::-1], len(stream) - 1 - bounds[::-1])[::-1]
-        parts = []
+        kinds, states = (
+            np.empty((2, len(places), len(self.weights[f"{name}.bias"])), np.float32)
+            for name in ("kinds", "last")
+        )
         for start in range(0, len(places), _BLOCK):
-            own = places[start : start + _BLOCK]
+            own = places[block := slice(start, start + _BLOCK)]
             left = linear(self.weights, "left", forward[own - 1])
             right = backward[own[0] : own[-1] + 2] @ self.weights["right.weight"].T
-            parts.append(
-                [*self._expected(left, right, own - own[0] + 1), *self._expected(left, right, own - own[0])]
-            )
-        kinds, states, gap_kinds, gap_states = map(np.concatenate, zip(*parts, strict=True))
-        return Expected(kinds, states), Expected(gap_kinds, gap_states)
+            for side, rows in enumerate((own - own[0] + 1, own - own[0])):
+                kinds[side, block], states[side, block] = self._expected(left, right, rows)
+        return Expected(kinds[0], states[0]), Expected(kinds[1], states[1])
 
     def scores(self, states: np.ndarray, tokens: np.ndarray) -> np.ndarray:
         """Each token's log10 chance among characters, plus its state's `totals`."""
@@ -84,11 +91,20 @@ class Infill:
             )
         return np.log10(totals + 1e-30)
 
-    def likeliest(self, states: np.ndarray, among: int) -> np.ndarray:
-        """The code point that each state expects most, of the commonest so many."""
-        scores = states @ self.outputs[UNKNOWN + 1 : among].T
-        scores += self.biases[UNKNOWN + 1 : among]
-        return self.alphabet[UNKNOWN + 1 + scores.argmax(axis=1)]
+    def likeness(self, written: np.ndarray, meant: np.ndarray) -> np.ndarray:
+        """By how much, in log10, their looks make a slip of one character for the other the likelier."""
+        return np.einsum("ij,ij->i", self.looks[self.tokens(written)], self.looks[self.tokens(meant)])
+
+    def likeliest(self, states: np.ndarray, written: np.ndarray) -> np.ndarray:
+        """The common character that best suits each state, and looks like the `written` one, if any."""
+        tokens, best = self.tokens(written), np.empty(len(states), int)
+        asked = np.column_stack([states, self.looks[tokens], np.ones(len(states), np.float32)])
+        for start in range(0, len(states), _BLOCK):
+            own = slice(start, start + _BLOCK)
+            scores = asked[own] @ self._answers.T
+            scores[np.arange(len(scores)), tokens[own] * (tokens[own] < _AMONG)] = -np.inf
+            best[own] = UNKNOWN + 1 + scores[:, UNKNOWN + 1 :].argmax(axis=1)
+        return self.alphabet[best]
 
     def _expected(self, left: np.ndarray, right: np.ndarray, rows: np.ndarray) -> Expected:
         hidden = np.empty((len(left), left.shape[1] // 2), np.float32)
@@ -179,4 +195,4 @@ def _join(left: np.ndarray, right: np.ndarray, rows: np.ndarray, hidden: np.ndar
 @functools.cache
 def infill() -> Infill:
     networks, alphabet = load_weights(DATA / "infill.npz")
-    return Infill(networks["infill"], alphabet)
+    return Infill(networks["infill"], alphabet, load_weights(DATA / "looks.npz")[0]["looks"]["vectors"])

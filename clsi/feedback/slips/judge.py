@@ -12,6 +12,9 @@ from clsi.feedback.slips.infill import DATA
 from clsi.feedback.spelling.trees import Trees, chance
 from clsi.text.normalise import Normalised
 
+# Taken from the log odds. A mark is often a matter of taste, and a place with no fix is of less use.
+_CAUTION = {"marks": 0.1, "places": 0.15}
+
 
 class Judge(NamedTuple):
     """Boosted trees for each family. With the encoder, a second set reads the first one's odds too."""
@@ -55,6 +58,6 @@ def confidences(
     result = {}
     for family, own in owners.items():
         others = found[own] - (likeliest[places] if family == "characters" else 0)
-        odds = log_odds[family] + np.log(essay_factors(others, lengths[own]))
+        odds = log_odds[family] + np.log(essay_factors(others, lengths[own])) - _CAUTION.get(family, 0)
         result[family] = np.minimum(chance(odds).round(3), 0.999)
     return result

@@ -5,8 +5,9 @@ import numpy as np
 from clsi.feedback.slips.changes import Changes, Opinion
 from clsi.feedback.slips.infill import CHARACTER, MARKS, NOTHING
 from clsi.feedback.slips.words import is_han
-from clsi.feedback.spelling.evidence import Evidence
+from clsi.feedback.spelling.evidence import Evidence, spellings
 from clsi.feedback.spelling.guards import Survey
+from clsi.feedback.spelling.lexicon import lexicon
 from clsi.text.characters import code_points
 from clsi.text.normalise import Normalised, bounds_of, merged
 
@@ -23,6 +24,8 @@ _SLIPS = [
 ]
 _MISSING, _LACKING = "，。、：", 0.15
 _STOPS, _PAUSES = "。？！；…", "，。、？！：；…"
+# Well inside so many characters with no mark at all, a full stop is favoured over a comma, by this in log10.
+_BREATH, _CLAUSE, _FOR_STOP = 35, 9, 0.5
 _LONG = 200  # characters, beyond which lengths are all alike
 
 
@@ -45,7 +48,10 @@ def proposals(survey: Survey, opinion: Opinion) -> Changes:
     ]
     kinds = opinion.before.kinds[gaps]
     chances = kinds[:, [MARKS.index(mark) for mark in _MISSING]]
-    missing = Changes.of(gaps, 0, code_points(_MISSING)[chances.argmax(axis=1)])
+    first, limit = _around(text, np.isin(chars, code_points(_PAUSES)), Changes.of(gaps, 0, 0))
+    breathless = (limit - first > _BREATH) & (np.minimum(gaps - first, limit - gaps) > _CLAUSE)
+    favoured = chances + np.outer(breathless, code_points(_MISSING) == ord("。")) * _FOR_STOP
+    missing = Changes.of(gaps, 0, code_points(_MISSING)[favoured.argmax(axis=1)])
     return Changes.merged(*parts, missing.where(chances.max(axis=1) - kinds[:, NOTHING] > _LACKING))
 
 
@@ -79,6 +85,11 @@ def examine(survey: Survey, opinion: Opinion, changes: Changes) -> tuple[Changes
         evidence[f"{name} in sentence"] = totals[limit] - totals[first]
     evidence["shorter side"] = np.minimum(evidence["sentence before"], evidence["sentence after"])
     evidence["lead in stop"] = kinds[:, 1] - _likeliest_stop_near(opinion, commas, places, first, limit)
+    steps = survey.paths.steps
+    for side, there in (("last", places - 1), ("next", places + widths)):
+        own = np.minimum(np.searchsorted(steps["end"], there, side="right"), len(steps) - 1)
+        evidence[f"{side} part"] = lexicon().part(spellings(survey.paths, own))
+        evidence[f"{side} order"] = steps["order"][own]
     quotes = bounds_of(text.chars == ord('"'))
     evidence["quoted"] = (quotes[places] - quotes[spans["paragraph"][0]]) % 2
     return changes, evidence | _habits(text, opinion, places, stops, pauses)

@@ -1,67 +1,89 @@
-"""What no like character explains: a stray or dropped character, a non-word, a measure word, a pronoun."""
+"""What no like character explains: a stray or dropped character, a non-word, a garbled idiom, a pronoun."""
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from clsi.feedback.slips.changes import Changes, Opinion
 from clsi.feedback.slips.infill import CHARACTER, NOTHING
-from clsi.feedback.spelling.alike import Alike
+from clsi.feedback.spelling.alike import FAR_SOUND, Alike
 from clsi.feedback.spelling.confidence import learned
 from clsi.feedback.spelling.evidence import REACH, Evidence, from_dictionary, from_usage, rivalry
+from clsi.feedback.spelling.grams import LONGEST
 from clsi.feedback.spelling.guards import NUMERALS, Survey
-from clsi.feedback.spelling.lexicon import VERBS, lexicon
+from clsi.feedback.spelling.lexicon import SET_PHRASE, VERBS, lexicon
+from clsi.feedback.spelling.set_words import completions
 from clsi.text.characters import HAN, code_points, kinds_of
 from clsi.text.normalise import Normalised, bounds_of
 from clsi.wfst.decoder import Decoder
 from clsi.wfst.excerpts import excerpts
 from clsi.wfst.transducer import Wfst
 
-MEASURES = "个棵只条张本件位座朵片颗块辆把双头匹场首篇部台支根道阵轮幅"
-COUNTING = f"{NUMERALS}几这那每"
 _PRONOUNS = "我你您他她它"
-_PEOPLE = "他她妈爸父母哥姐弟妹爷奶师友生叔姨公婆孩"
-_ANTECEDENT_REACH = 40
-# The least gains, by the network, that are looked into.
-_STRAY, _DROPPED, _OTHER, _MEASURE, _PRONOUN = 4.0, 1.0, 3.8, 0.8, 0.0
+_PEOPLE = "妈爸父母哥姐弟妹爷奶师友叔姨公婆孩者员"
+_POINTING, _THINGS = "这那", "棵株盆朵只条本座辆支把张件颗块头匹首篇台艘盏幅"  # as in 这盆月季
+_ANTECEDENT_REACH, _FAR = 40, 300
+# The least gains, by the network and by their looks, that are looked into.
+_STRAY, _DOUBLED, _DROPPED, _OTHER, _IDIOM, _PRONOUN = 4.5, 1.2, 0.7, 5.2, -1.5, -0.5
 _NEVER_DOUBLED, _COMMON_PAIR = "的了是有在到就把", 1.3  # the second is log10 of a frequency
-_DOUBLED = 1.2
-_UNEXPECTED = -3.8  # the log10 chance of a written character, below which any other is tried
-_AMONG = 2500  # the commonest characters, which may be put in
+_UNEXPECTED = -3.2  # the log10 chance of a written character, below which any other is tried
+_KNOWN_IDIOM = 1.2  # log10 of a frequency
 _SIDE = 6  # characters that are decoded again
 
 
 def proposals(survey: Survey, opinion: Opinion) -> Changes:
-    chars, free, network = survey.text.chars, survey.free, opinion.network
-    steps, inner = survey.paths.steps, np.ones(len(chars), bool)
-    inner[survey.text.sentence_bounds[:-1]] = False
-    loose = np.repeat(steps["end"] - steps["start"] == 1, steps["end"] - steps["start"])
+    text, free, network = survey.text, survey.free, opinion.network
+    chars, steps, inner = text.chars, survey.paths.steps, np.ones(len(free), bool)
+    inner[text.sentence_bounds[:-1]] = False
+    loose = free & np.repeat(steps["end"] - steps["start"] == 1, steps["end"] - steps["start"])
     doubled = inner & (chars == np.roll(chars, 1))
     stray = loose & (opinion.instead.kinds[:, NOTHING] - opinion.written > _STRAY) & ~np.roll(doubled, -1)
     lacking = opinion.before.kinds[:, CHARACTER] - opinion.before.kinds[:, NOTHING] > _DROPPED
-    gaps = np.flatnonzero(lacking & inner & (free | np.roll(free, 1)) & ~_within(~free & is_han(chars)))
-    odd = np.flatnonzero(free & loose & (opinion.written < _UNEXPECTED))
-    counting = np.isin(chars, code_points(MEASURES)) & np.isin(np.roll(chars, 1), code_points(COUNTING))
-    counted, measures = np.flatnonzero(counting & free & inner), network.tokens(code_points(MEASURES))
-    merits = opinion.instead.states[counted] @ network.outputs[measures].T + network.biases[measures]
+    gaps = np.flatnonzero(lacking & inner & (loose | np.roll(loose, 1)))
+    odd = np.flatnonzero(loose & (opinion.written < _UNEXPECTED))
     pronouns = np.flatnonzero(free & np.isin(chars, code_points("他她")))
-    pronouns = pronouns[_before(survey.text, pronouns, "它") > 0]  # the network cannot tell who is meant
+    things, people = (_before(text, pronouns, own) for own in (_is_thing(chars), _is_among(chars, _PEOPLE)))
+    pronouns = pronouns[(things > 0) & (people == 0)]  # the network cannot tell who is meant
     parts = [
-        (Changes.of(np.flatnonzero(free & stray), 1, 0), _STRAY),
+        (Changes.of(np.flatnonzero(stray), 1, 0), _STRAY),
         (Changes.of(np.flatnonzero(free & doubled), 1, 0), _DOUBLED),
-        (Changes.of(gaps, 0, network.likeliest(opinion.before.states[gaps], _AMONG)), _DROPPED),
-        (Changes.of(odd, 1, network.likeliest(opinion.instead.states[odd], _AMONG)), _OTHER),
-        (Changes.of(counted, 1, code_points(MEASURES)[merits.argmax(axis=1)]), _MEASURE),
+        (Changes.of(gaps, 0, network.likeliest(opinion.before.states[gaps], 0 * chars[gaps])), _DROPPED),
+        (Changes.of(odd, 1, network.likeliest(opinion.instead.states[odd], chars[odd])), _OTHER),
+        (_idioms(survey), _IDIOM),
         (Changes.of(pronouns, 1, ord("它")), _PRONOUN),
     ]
-    return Changes.merged(*(changes.where(opinion.gains(changes) > least) for changes, least in parts))
+    return Changes.merged(
+        *(own.where(opinion.gains(own) + opinion.likeness(own) > least) for own, least in parts)
+    )
+
+
+def _idioms(survey: Survey) -> Changes:
+    """Where any one character would turn whole words into an idiom, unless they are in one already."""
+    text = survey.text
+    places, meant = completions(text, survey.paths, survey.free, (LONGEST,))
+    changes = Changes.of(places, 1, meant)
+    changes = changes.where(meant != text.chars[places])
+    written, edited = (
+        sliding_window_view(own[:, _SIDE - LONGEST + 1 : _SIDE + LONGEST], LONGEST, 1).reshape(-1, LONGEST)
+        for own in windows(text, changes)
+    )
+    known = (lexicon().frequency(written) > 0) & written.all(axis=1)
+    idioms = (lexicon().part(edited) == SET_PHRASE) & (lexicon().frequency(edited) > _KNOWN_IDIOM)
+    starts, cuts = (changes.places[:, None] + np.arange(1 - LONGEST, 1)).ravel(), survey.paths.steps["start"]
+    idioms &= np.isin(starts, cuts) & np.isin(starts + LONGEST, survey.paths.steps["end"])
+    return changes.where(idioms.reshape(-1, LONGEST).any(axis=1) & ~known.reshape(-1, LONGEST).any(axis=1))
 
 
 def is_han(chars: np.ndarray) -> np.ndarray:
     return (kinds_of(chars) & HAN) > 0
 
 
-def _within(marked: np.ndarray) -> np.ndarray:
-    """Whether the gap before each place has a marked one on both sides."""
-    return marked & np.roll(marked, 1)
+def _is_among(chars: np.ndarray, listed: str) -> np.ndarray:
+    return np.isin(chars, code_points(listed))
+
+
+def _is_thing(chars: np.ndarray) -> np.ndarray:
+    """Whether each character is 它, or the measure word of a thing that 这 or 那 points at."""
+    return (chars == ord("它")) | (_is_among(chars, _THINGS) & _is_among(np.roll(chars, 1), _POINTING))
 
 
 def examine(
@@ -69,7 +91,8 @@ def examine(
 ) -> tuple[Changes, Evidence]:
     """A like character is left to the other family, and 它 is the only pronoun that is suggested."""
     found = survey.text.chars[changes.places] * (changes.widths > 0)
-    listed, personal = np.isfinite(alike.look_up(found, changes.meant)[0]), code_points(_PRONOUNS)
+    (costs, kinds), personal = alike.look_up(found, changes.meant), code_points(_PRONOUNS)
+    listed = np.isfinite(costs) & (kinds != FAR_SOUND)
     pronouns = np.isin(found, personal) & np.isin(changes.meant, personal)
     numbers = np.isin(found, code_points(NUMERALS)) & np.isin(changes.meant, code_points(NUMERALS))
     allowed = np.where(pronouns, listed & (changes.meant == ord("它")), ~listed & ~numbers)
@@ -90,21 +113,22 @@ def examine(
         evidence[f"{name} gain"] = evidence[f"meant {name}"] - evidence[f"written {name}"]
     before, found = written[:, _SIDE - 1], written[:, _SIDE] * (widths > 0)
     steps = survey.paths.steps[np.searchsorted(survey.paths.steps["end"], places, side="right")]
-    measures = np.isin(found, code_points(MEASURES)) & np.isin(meant, code_points(MEASURES))
+    people = _is_among(text.chars, f"{_PEOPLE}他她人生")
     evidence |= {
         "put": meant > 0,
+        "idiom gain": evidence["meant word of four"] - evidence["written word of four"],
         "doubled": (found == before) & (meant == 0),
-        "measure": measures & np.isin(before, code_points(COUNTING)),
         "pronoun": np.isin(found, code_points("他她")) & (meant == ord("它")),
-        "people before": _before(text, places, _PEOPLE),
-        "things before": _before(text, places, "它"),
+        "people before": _before(text, places, people),
+        "people far before": _before(text, places, people, _FAR),
+        "things before": _before(text, places, _is_thing(text.chars)),
         "word length": steps["end"] - steps["start"],
         "word order": steps["order"],
         "written part": lexicon().part(found[:, None]),
         "meant part": lexicon().part(meant[:, None]),
         "lm size": np.full(len(places), np.log10(sum(wfst.ngram_counts))),
     }
-    merits = evidence["infill gain"] + 0.5 * evidence["gain"] - 2 * (meant == 0) - 1.5 * widths
+    merits = evidence["infill and look gain"] + 0.5 * evidence["gain"] - 2 * (meant == 0) - 2.5 * widths
     spaced = places + np.searchsorted(text.sentence_bounds, places, side="right")
     return changes, evidence | {"merit": merits} | rivalry("merit", spaced, merits)
 
@@ -145,8 +169,10 @@ def from_language_model(wfst: Wfst, written: np.ndarray, edited: np.ndarray) -> 
     return {"gain": scores[1] - scores[0], "words saved": words[0] - words[1]}
 
 
-def _before(text: Normalised, places: np.ndarray, chars: str) -> np.ndarray:
-    """How many of these characters come shortly before each place."""
-    totals = bounds_of(np.isin(text.chars, code_points(chars)))
+def _before(
+    text: Normalised, places: np.ndarray, counted: np.ndarray, reach: int = _ANTECEDENT_REACH
+) -> np.ndarray:
+    """How many of the `counted` characters come shortly before each place."""
+    totals = bounds_of(counted)
     firsts = text.text_bounds[np.searchsorted(text.text_bounds, places, side="right") - 1]
-    return totals[places] - totals[np.maximum(places - _ANTECEDENT_REACH, firsts)]
+    return totals[places] - totals[np.maximum(places - reach, firsts)]

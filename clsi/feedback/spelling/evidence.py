@@ -176,13 +176,13 @@ def _from_path(wfst: Wfst, paths: Paths, places: np.ndarray) -> Evidence:
     for name, shift in (("last", -1), ("this", 0), ("next", 1), ("later", 2)):
         inside = (here + shift >= first) & (here + shift < limit)
         there = np.where(inside, here + shift, here)
-        evidence[f"{name} part"] = inside * lexicon().part(_spellings(paths, there))
+        evidence[f"{name} part"] = inside * lexicon().part(spellings(paths, there))
         if name != "later":
             evidence |= {f"{name} {key}": inside * column[there] for key, column in columns.items()}
     return evidence
 
 
-def _spellings(paths: Paths, steps: np.ndarray) -> np.ndarray:
+def spellings(paths: Paths, steps: np.ndarray) -> np.ndarray:
     """The first characters of each step's word, padded with zeros."""
     letters = paths.steps["start"][steps, None] + np.arange(LONGEST)
     return np.where(letters < paths.steps["end"][steps, None], paths.corrected.take(letters, mode="clip"), 0)

@@ -13,12 +13,20 @@ from clsi.wfst.decoder import Paths
 
 def near_words(alike: Alike, text: Normalised, paths: Paths, free: np.ndarray) -> Candidates:
     """Where one like character would turn some loose characters into a word of three or four."""
+    found = Candidates.single(alike, text, *completions(text, paths, free, tuple(SET_WORDS)))
+    return found.where(alike.look_up(text.chars[found.places], found.meant)[1] != FAR_SOUND)
+
+
+def completions(
+    text: Normalised, paths: Paths, free: np.ndarray, sizes: tuple[int, ...]
+) -> tuple[np.ndarray, np.ndarray]:
+    """Places, and a character for each that makes a set word there, of one of these `sizes`."""
     places, meant = [np.zeros(0, int)], [np.zeros(0, np.uint32)]
     lengths = paths.steps["end"] - paths.steps["start"]
     loose = np.repeat(lengths == 1, lengths)
     limits = np.repeat(text.sentence_bounds[1:], np.diff(text.sentence_bounds))
     words = lexicon()
-    for length in SET_WORDS:
+    for length in sizes:
         if len(free) < length:
             continue
         starts = np.arange(len(free) - length + 1)
@@ -34,8 +42,7 @@ def near_words(alike: Alike, text: Normalised, paths: Paths, free: np.ndarray) -
             meant.append(
                 words.fillers[np.arange(counts.sum()) + np.repeat(firsts - bounds_of(counts)[:-1], counts)]
             )
-    found = Candidates.single(alike, text, np.concatenate(places), np.concatenate(meant))
-    return found.where(alike.look_up(text.chars[found.places], found.meant)[1] != FAR_SOUND)
+    return np.concatenate(places), np.concatenate(meant)
 
 
 def _counts(mask: np.ndarray, length: int) -> np.ndarray:
