@@ -127,7 +127,7 @@ def dropped(options):
     outcomes = [
         (
             any(e["start"] <= at <= e["end"] for e in result["edits"]),
-            result["revised"].startswith(text[: at + 2]),
+            text[max(at - 2, 0) : at + 3] in result["revised"],
         )
         for (text, at), result in zip(slips, results, strict=True)
     ]

@@ -47,6 +47,7 @@ SIZES = {
     "marks": (250, 8, 40, 20),
 }  # for `grow`
 _WHOLE_WORD = 0.3  # of that: pupils seldom write one word for another, and rare words would be "mended"
+_TAUGHT = 1.5  # likewise: teachers look first for the classic pairs, and for half a word
 _OPTIONAL = 0.6  # likewise: where a comma would be better than a full stop, the full stop is seldom wrong
 _SECOND_SIZE = 110, 6, 20, 3
 _KINDS = ("taken", "put", "meant rank", "written rank", "classic", "cost")
@@ -76,6 +77,9 @@ def weights(own: Sample, family: str) -> np.ndarray:
     if family == "characters" and own.kind == "spoilt":
         result *= np.where(right & (evidence["width"] > 1), _WHOLE_WORD, 1)
         result *= right | (evidence["written particle"] != 1) | (evidence["meant particle"] == 0)
+        result *= np.where(right & (evidence["classic"] > 0), _TAUGHT, 1)
+    if family == "words" and own.kind == "spoilt":
+        result *= np.where(right & (evidence["taken"] == 0), _TAUGHT, 1)
     if family == "marks":
         changes = own.cases[family].changes
         result *= np.where(

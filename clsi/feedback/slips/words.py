@@ -27,6 +27,7 @@ _STRAY, _DOUBLED, _DROPPED, _OTHER, _IDIOM, _PRONOUN = 4.5, 1.2, 0.7, 5.2, -1.5,
 _NEVER_DOUBLED, _COMMON_PAIR = "的了是有在到就把", 1.3  # the second is log10 of a frequency
 _UNEXPECTED = -3.2  # the log10 chance of a written character, below which any other is tried
 _KNOWN_IDIOM = 1.2  # log10 of a frequency
+_IN_A_WORD = 3.0  # stands for the freedom of a character that has its word
 _SIDE = 6  # characters that are decoded again
 
 
@@ -128,9 +129,31 @@ def examine(
         "meant part": lexicon().part(meant[:, None]),
         "lm size": np.full(len(places), np.log10(sum(wfst.ngram_counts))),
     }
+    evidence |= _from_freedom(wfst, survey, opinion, changes, edited)
     merits = evidence["infill and look gain"] + 0.5 * evidence["gain"] - 2 * (meant == 0) - 2.5 * widths
     spaced = places + np.searchsorted(text.sentence_bounds, places, side="right")
     return changes, evidence | {"merit": merits} | rivalry("merit", spaced, merits)
+
+
+def _from_freedom(
+    wfst: Wfst, survey: Survey, opinion: Opinion, changes: Changes, edited: np.ndarray
+) -> Evidence:
+    """How readily the characters at a change stand alone. 仿 seldom does, so it has lost its 佛."""
+    steps, network = survey.paths.steps, opinion.network
+    lengths = steps["end"] - steps["start"]
+    alone = wfst.graph.unigrams[steps["word"]] - network.biases[opinion.tokens[steps["start"]]]
+    freedom = np.repeat(np.where(lengths == 1, alone, _IN_A_WORD), lengths)
+    left, own, right = (
+        freedom.take(changes.places + shift, mode="clip") for shift in (-1, 0, changes.widths)
+    )
+    with_left, with_right = (lexicon().frequency(edited[:, at : at + 2]) for at in (_SIDE - 1, _SIDE))
+    partner = np.where(with_left > with_right, left, right)
+    return {
+        "own freedom": own,
+        "partner freedom": partner,
+        "least freedom": np.minimum(left, right),
+        "joining gain": np.maximum(with_left, with_right) - partner,
+    }
 
 
 def _reduplicated(survey: Survey, changes: Changes) -> np.ndarray:
