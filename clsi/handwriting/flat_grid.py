@@ -110,6 +110,17 @@ class FlatGrid:
         """The pixels of writing in each square, but for a neighbour's that come just over its edge."""
         return np.asarray(self.squares(self.strokes)[..., _RIM:-2, 2:-_RIM].sum(axis=(2, 3), dtype=int))
 
+    @property
+    def cut_off(self) -> np.ndarray:
+        """[row, end]: whether a character stands beyond it. If many do, a column of squares was not found."""
+        tops, columns = [self.start(0, row) for row in range(len(self.ink))], (-1, self.ink.shape[1])
+        beyond = [
+            [self.strokes[top:, self.start(1, column) :][:SQUARE, :SQUARE].sum() for column in columns]
+            for top in tops
+        ]
+        written = np.greater(beyond, 0.6 * self.usual_ink)
+        return np.asarray(written & (written.sum(axis=0) > max(2, 0.3 * self.ink.any(axis=1).sum())))
+
     def rub_out(self, window: tuple[slice, slice], pixels: np.ndarray) -> None:
         self.clean[window][pixels] = self.strokes[window][pixels] = 0
         vars(self).pop("ink", None)

@@ -31,7 +31,7 @@ class Placed(NamedTuple):
     @property
     def pitch(self) -> float:
         """From one character to the next. Print is set closer than a hand writes."""
-        return self.width / max(len(self.line.text), 1)
+        return min(self.width / max(len(self.line.text), 1), 1.5 * self.place.size)
 
 
 def read_lines(paper: Paper, wfst: Wfst, is_upright: bool) -> PageReading:
@@ -120,13 +120,16 @@ def _body(lines: dict[int, Placed]) -> dict[int, Placed]:
     """The long lines of prose, in the size of character that covers most paper. Or all, if there are none."""
     widest = max(one.width for one in lines.values())
     pitches, areas = np.transpose(
-        [(one.pitch, one.pitch**2 * len(one.line.text) + 1) for one in lines.values()]
+        [(one.pitch, one.place.size**2 * (one.line.legible + 0.1)) for one in lines.values()]
     )
     pitch = np.quantile(pitches, 0.5, weights=areas, method="inverted_cdf")
     return {
         at: one
         for at, one in lines.items()
-        if one.width > 0.6 * widest and one.pitch > 0.7 * pitch and is_prose(one.line.text)
+        if one.width > 0.6 * widest
+        and one.pitch > 0.7 * pitch
+        and is_prose(one.line.text)
+        and not one.line.is_scrap
     } or lines
 
 

@@ -10,7 +10,7 @@ from clsi.files.documents.layout import Fragment, Margins, columns_of
 from clsi.handwriting.flat_grid import FlatGrid
 from clsi.handwriting.lined import Placed, read_lines
 from clsi.handwriting.networks import detect
-from clsi.handwriting.paper import Paper, mapped, paper_in
+from clsi.handwriting.paper import SIDE, Paper, mapped, paper_in
 from clsi.handwriting.readings import PageReading, WrittenLine
 from clsi.handwriting.squared import orientation, read_rows
 from clsi.handwriting.squares import Squares, straightened
@@ -19,6 +19,7 @@ from clsi.handwriting.traces import arranged, read_trace, traces_in
 from clsi.wfst.transducer import Wfst
 
 _MARGINS_SIDE = 704  # the detector's view of what lies around a grid
+_SMALL_SQUARE = 28  # pixels
 _WELL_READ = 0.8  # mean confidence
 _LARGEST_PRINT, _IN_SQUARES = 0.55, 0.75  # from one character to the next, in squares
 _ALONE = Margins(4, 4)  # a line that is a paragraph
@@ -36,6 +37,8 @@ def _read_page(picture: np.ndarray, wfst: Wfst, is_upright: bool) -> PageReading
     """Writing that takes no notice of its squares is read as if there were none."""
     tries, whole = [], paper_in(picture)
     paper, grids = straightened(whole)
+    if grids and (side := grids[0].pitch.min()) < _SMALL_SQUARE:  # as on an answer sheet of three columns
+        paper, grids = straightened(whole := paper_in(picture, SIDE * min(1.3 * _SMALL_SQUARE / side, 1.7)))
     for bold in (False, True) if grids else ():
         flat, found = straightened(whole, bold) if bold else (paper, grids)
         is_new = found and (not bold or found[0].pitch.min() > 1.5 * grids[0].pitch.min())

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-SIDE = 1800  # the longer side of every picture, while it is read
+SIDE = 1800  # the longer side of a picture while it is read, unless its squares are very small
 
 _LIGHT_SHRINK = 8
 _WIDEST_STROKE = 5  # in pixels of the shrunken picture: anything wider is taken for shadow
@@ -43,9 +43,9 @@ def mapped(mapping: np.ndarray, points: np.ndarray) -> np.ndarray:
     return np.asarray(moved[..., :2] / moved[..., 2:])
 
 
-def paper_in(picture: np.ndarray) -> Paper:
+def paper_in(picture: np.ndarray, longest: float = SIDE) -> Paper:
     """From RGB pixels."""
-    scale = SIDE / max(picture.shape[:2])
+    scale = longest / max(picture.shape[:2])
     size = [max(_LIGHT_SHRINK, round(side * scale)) for side in picture.shape[1::-1]]
     picture = cv2.resize(picture, size, interpolation=cv2.INTER_AREA if scale < 0.6 else cv2.INTER_CUBIC)
     red, green, blue = cv2.split(_evenly_lit(picture))

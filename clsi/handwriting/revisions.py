@@ -44,6 +44,18 @@ def struck_through(grid: FlatGrid, waver: int) -> np.ndarray:
     return struck
 
 
+def crossed_out(grid: FlatGrid) -> np.ndarray:
+    """The squares with a cross from corner to corner, and more ink than 又 or 义 would have."""
+    squares = grid.squares(cv2.dilate(grid.strokes, np.ones((2, 2), np.uint8)))
+    along, shifts = np.arange(-19, 20), np.arange(-6, 7)
+    slopes = np.array([0.8, 0.9, 1, 1.1])[:, None, None]
+    ys = np.rint(SQUARE / 2 + shifts[:, None] + slopes * along).astype(int).clip(0, SQUARE - 1)
+    falling, rising = (
+        squares[..., ys, SQUARE // 2 + sign * along].all(axis=-1).any(axis=(2, 3)) for sign in (1, -1)
+    )
+    return np.asarray(falling & rising & (grid.ink > grid.usual_ink))
+
+
 def take_insertions(grid: FlatGrid) -> list[Insertion]:
     """Small writing above the rows. It is rubbed out of `grid`."""
     _, labels, stats, middles = cv2.connectedComponentsWithStats(grid.strokes)

@@ -8,10 +8,12 @@ import cv2
 import numpy as np
 
 from clsi.files.documents.layout import Margins
+from clsi.files.pictures.records import ILLEGIBLE
 from clsi.handwriting.flat_grid import DARK, LEAST_INK, SQUARE, FlatGrid
 from clsi.handwriting.language import fluency, simplified
 from clsi.handwriting.readings import Frames, Glyph, WrittenLine, edges_of, legibility, ranked
 from clsi.handwriting.revisions import (
+    crossed_out,
     insert,
     is_scribble,
     move_afterthoughts,
@@ -87,7 +89,7 @@ def _sample_text(grid: FlatGrid) -> str:
 def read_rows(grid: FlatGrid, vertical: bool, wfst: Wfst) -> tuple[list[WrittenLine], list[WrittenLine]]:
     """The lines, and what is struck out of each. `grid` is turned so that they run from left to right."""
     insertions = [] if vertical else take_insertions(grid)
-    ruled_out, crossed = struck_through(grid, 3), struck_through(grid, 9)
+    ruled_out, crossed = struck_through(grid, 3), struck_through(grid, 9) | crossed_out(grid)
     rows: dict[int, dict[int, list[Glyph]]] = {}  # by row and column, for each square that is used
     struck_lines, certainties = [], list[float]()
     for row in np.flatnonzero((grid.ink >= LEAST_INK).any(axis=1)).tolist():
@@ -112,6 +114,9 @@ def read_rows(grid: FlatGrid, vertical: bool, wfst: Wfst) -> tuple[list[WrittenL
         filled: dict[int, list[Glyph]] = {at: [] for at in columns if grid.ink[row, at] > 4 * LEAST_INK}
         rows[row] = filled | {column: found for column, found in glyphs.items() if found}
         struck_lines.append(WrittenLine(struck))
+    for row, end in np.argwhere(grid.cut_off).tolist():
+        lost = Glyph({ILLEGIBLE: 1.0}, edges_of(grid.corners[row, -end]), True)
+        rows.setdefault(row, {})[grid.ink.shape[1] if end else -1] = [lost]
     for insertion in insertions:
         insert(insertion, rows.setdefault(insertion.row, {}), wfst)
     move_afterthoughts(rows, wfst)

@@ -10,7 +10,7 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from clsi.handwriting.paper import SIDE, Paper, mapped
+from clsi.handwriting.paper import Paper, mapped
 
 _RULE_LENGTHS = (41, 23)  # the shortest straight run that counts as a rule, for large squares and for small
 _SMALLEST, _LARGEST = 16, 220  # sides of a square, in pixels
@@ -88,7 +88,8 @@ def straightened(paper: Paper, bold: bool = False) -> tuple[Paper, list[Squares]
         return paper, grids
     middle = mapped(level, grid.outline).mean(axis=0)
     corners = mapped(level, np.array([(0, 0), (0, 1), (1, 0), (1, 1)]) * paper.ink.shape[::-1])
-    start, end = np.clip([corners.min(axis=0), corners.max(axis=0)], middle - SIDE, middle + SIDE)
+    reach = max(paper.ink.shape)
+    start, end = np.clip([corners.min(axis=0), corners.max(axis=0)], middle - reach, middle + reach)
     if (end - start).min() < 4 * _SMALLEST:
         return paper, grids
     square = paper.warped(np.array([(1, 0, -start[0]), (0, 1, -start[1]), (0, 0, 1)]) @ level, end - start)
