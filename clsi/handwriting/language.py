@@ -29,6 +29,7 @@ _MOST_DOUBT = 0.003
 _SURELY_SEEN = 0.6
 _PLAIN = 0.9  # seen so, a character stands, though the language model may cast doubt on it
 _BEYOND_DOUBT = 0.98
+_TWINS = set("己已巳")  # which the recogniser mixes up with full confidence
 _ONE_SCRIPT = 0.85  # of the characters that have two forms
 
 
@@ -94,7 +95,7 @@ def _is_unsure(character: str, seen: dict[str, float], belief: dict[str, float])
     if any(chance > 0.5 for reading, chance in seen.items() if reading not in (character, "")):
         return True  # that one may be the pupil's own slip
     doubt = (1 - seen[character]) * (1 - belief.get(character, 0))
-    return seen[character] < _BEYOND_DOUBT and doubt > _MOST_DOUBT
+    return (seen[character] < _BEYOND_DOUBT or character in _TWINS) and doubt > _MOST_DOUBT
 
 
 def _kept_if_seen(readings: dict[str, float]) -> dict[str, float]:

@@ -141,16 +141,14 @@ def arranged(traces: Sequence[Trace]) -> tuple[list[list[Fragment[Trace]]], list
 def _joined(line: Sequence[Fragment[Trace]], long: Sequence[Trace]) -> list[Trace]:
     """Parts that follow closely are read as one, with whatever the detector missed between them.
 
-    A gap that the `long` lines do not cross is the sheet's margin, and what lies beyond it stays apart.
+    A wide gap that the `long` lines do not cross is the sheet's margin, and what lies beyond it stays apart.
     """
     traces = [line[0].content]
     for trace in (piece.content for piece in line[1:]):
         last = traces[-1]
         start, end = last.xs[-1], trace.xs[0]
-        is_within = (
-            len(long) < 4 or sum(one.xs[0] < start and end < one.xs[-1] for one in long) > len(long) / 5
-        )
-        if is_within and -last.height < end - start < 3 * last.height and trace.xs[-1] > start:
+        is_within = sum(one.xs[0] < start and end < one.xs[-1] for one in long) > len(long) / 5
+        if -1 < (end - start) / last.height < (3 if is_within else 1.5) and trace.xs[-1] > start:
             height = max(last, trace, key=lambda part: len(part.xs)).height
             traces[-1] = Trace(np.append(last.xs, trace.xs), np.append(last.ys, trace.ys), height)
         else:

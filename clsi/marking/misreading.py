@@ -16,6 +16,13 @@ def is_plainly_written(essay: Essay, start: int, end: int) -> bool:
     return not (essay.transcription and essay.transcription.touches_unsure(max(start - 1, 0), end + 1))
 
 
+def may_be_misread(essay: Essay, edit: Edit) -> bool:
+    """A wrong character that is itself plainly written is the pupil's, whatever stands beside it."""
+    if essay.transcription and edit.type == "character":
+        return essay.transcription.touches_unsure(edit.start, edit.end)
+    return not is_plainly_written(essay, edit.start, edit.end)
+
+
 def needs_a_look(essay: Essay, edit: Edit) -> bool:
     """Whether it waits for the teacher's word. A small mark is often missed, or taken for its like.
 

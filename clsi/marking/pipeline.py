@@ -14,7 +14,7 @@ from clsi.feedback.results import Edit
 from clsi.files.essays.essay import Essay
 from clsi.marking.comments import drafted
 from clsi.marking.findings import CORRECTION, Finding
-from clsi.marking.misreading import is_plainly_written, needs_a_look, reading_flags
+from clsi.marking.misreading import is_plainly_written, may_be_misread, needs_a_look, reading_flags
 from clsi.marking.script import Script
 from clsi.messages import Message
 from clsi.progress import progress
@@ -66,7 +66,7 @@ def _with(script: Script, feedback: Feedback) -> Script:
     found = [Finding.of_edit(edit, needs_a_look(essay, edit)) for edit in feedback.edits]
     found += map(Finding.of_praise, feedback.praise)
     found += [Finding.of_edit(edit, tentative=True) for edit in feedback.doubtful]
-    findings = [*script.findings, *(one for one in found if is_plainly_written(essay, one.start, one.end))]
+    findings = [*script.findings, *(one for one in found if not may_be_misread(essay, one))]
     return replace(
         script,
         findings=[*findings, *new_findings(essay, findings, feedback.advice)],

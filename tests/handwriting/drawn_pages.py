@@ -61,13 +61,13 @@ def squared(
     return page
 
 
-def ruled(text, columns=20, rows=10, blocks=1, head=""):
+def ruled(text, columns=20, rows=10, blocks=1, head="", step=72):
     width = columns * 44
-    page = Image.new("RGB", (100 + blocks * (width + 120), 260 + rows * 72), "white")
+    page = Image.new("RGB", (100 + blocks * (width + 120), 260 + rows * step), "white")
     lines = rows_of(text, columns)
     write(page, (100, 70), head, 36, anchor="lm")
     for number in range(blocks * rows):
-        x, y = 100 + number // rows * (width + 120), 200 + number % rows * 72
+        x, y = 100 + number // rows * (width + 120), 200 + number % rows * step
         ImageDraw.Draw(page).line((x, y, x + width, y), (150, 160, 190), 2)
         for column, character in enumerate(lines[number] if number < len(lines) else ""):
             write(page, (x + 44 * column + 22, y - 28), character, 42)

@@ -39,7 +39,8 @@ def test_the_language_model_chooses_only_among_what_was_seen():
 
     assert chosen({"己": 0.55, "已": 0.45}) == ("已", True)
     assert chosen({"己": 0.93, "已": 0.07}) == ("己", True)
-    assert chosen({"己": 0.99, "已": 0.01}) == ("己", False)
+    assert chosen({"己": 0.99, "已": 0.01}) == ("己", True)
+    assert chosen({"以": 0.99, "已": 0.01}) == ("以", False)
 
 
 def test_a_slip_that_is_plainly_written_is_found_and_handed_back(clsi, tmp_path):
@@ -75,7 +76,7 @@ def test_a_score_that_word_withholds_is_not_on_the_pages_either(beats_guess, fla
         assert ("47" in document[0].get_textpage().get_text_range()) == is_shown
 
 
-@pytest.mark.parametrize(("unsure", "fixes"), [("", ["已"]), ("以", []), ("经", []), ("球", ["已"])])
+@pytest.mark.parametrize(("unsure", "fixes"), [("", ["已"]), ("以", []), ("经", ["已"]), ("球", ["已"])])
 def test_no_finding_touches_an_unsure_character(unsure, fixes):
     essay = as_read(SLIPS, list(map(SLIPS.index, unsure)))
     [script] = pipeline.checked(Checker(open_lm(None), jobs=1), [Script(essay)])

@@ -4,7 +4,7 @@ import itertools
 
 import pytest
 from drawn_pages import GREEN, PEN, RED, photographed, plain_vertical, ruled, squared, write
-from PIL import Image, ImageChops, ImageDraw
+from PIL import Image, ImageChops, ImageDraw, ImageOps
 
 TEXT = (
     "摘豆角\n星期六的早上，我和外婆一起去河边的菜地里摘豆角。太阳刚刚升起来。\n"
@@ -38,7 +38,39 @@ def on_graph_paper(page):
     return ImageChops.darker(page, squares)
 
 
+def with_print(page, place, lines, size):
+    for number, line in enumerate(lines):
+        write(page, (place[0], place[1] + 1.5 * size * number), line, size, "black", "lm")
+    return page
+
+
+def widened(page, left=0, top=0, right=0):
+    return ImageOps.expand(page, (left, top, right, 0), "white")
+
+
+def with_faint_crosses():
+    page = squared(TEXT, 10, 9, gap=0, side=100, rules="black")
+    draw = ImageDraw.Draw(guides := Image.new("RGB", page.size, "white"))
+    for at in range(50, 1000, 100):
+        draw.line((100 + at, 160, 100 + at, 1060), (200, 200, 200), 2)
+        draw.line((100, min(160 + at, 1010), 1100, min(160 + at, 1010)), (200, 200, 200), 2)
+    return ImageChops.darker(page, guides)
+
+
+TASK = [
+    "生活中总有一些小事让人难忘，回想起来，",
+    "心里便暖暖的。请以一件小事为话题，写一篇",
+    "文章，说说你的经历。",
+]
+BOOK = ["山上有一座小屋，屋前种着几棵树。", "秋天一到，树叶就黄了，落在地上。"] * 3
 PAGES = {
+    "solid crosses": with_faint_crosses,
+    "a task as large as the writing": lambda: with_print(widened(ruled(TEXT), top=160), (100, 60), TASK, 42),
+    "a motto under the squares": lambda: with_print(
+        squared(TEXT, rows=6), (100, 640), ["好好学习天天向上"], 28
+    ),
+    "a book behind the squares": lambda: with_print(widened(squared(TEXT), right=600), (1200, 200), BOOK, 34),
+    "a book's edge beside lines": lambda: with_print(widened(ruled(TEXT), right=60), (1060, 180), BOOK, 30),
     "pencil between black rules": lambda: photographed(squared(TEXT, rules="black", pen=(150, 150, 150)), 4),
     "dotted crosses": lambda: photographed(with_dotted_crosses(squared(TEXT, rows=7)), 5),
     "graph paper": lambda: on_graph_paper(ruled(TEXT)),
@@ -89,6 +121,33 @@ def test_struck_words_are_left_out_and_listed(transcribe):
     [essay] = transcribe({"a.jpg": page})
     assert essay["text"] == TEXT
     assert len(essay["left_out"]) == 1
+
+
+def test_words_above_a_line_go_into_it(transcribe):
+    text = TEXT.replace("起来。\n", "起来，叶子上还挂着亮晶晶的露水，空气里有一股泥土的香味。\n").replace(
+        "慢慢地", "就"
+    )
+    page = ruled(text.replace("轻轻", ""), rows=7, step=96)
+    write(page, (100 + 44 * 8, 200 + 4 * 96 - 72), "轻轻", 26)
+    [essay] = transcribe({"a.jpg": page})
+    assert essay["text"] == text
+    assert "轻轻" in [text[span["start"] : span["end"]] for span in essay["unsure"]]
+
+
+def test_a_character_that_is_crossed_out_is_not_passed_as_sure(transcribe):
+    page = squared(TEXT.replace("去河边", "去到河边"), rows=7)
+    for lean in (0.42, -0.42):
+        ImageDraw.Draw(page).line((*square(1.66, -lean), *square(2.34, lean)), PEN, 3)
+    [essay] = transcribe({"a.jpg": page})
+    unsure = {at for span in essay["unsure"] for at in range(span["start"], span["end"])}
+    assert "".join(one for at, one in enumerate(essay["text"]) if at not in unsure).count("到") == 0
+
+
+def test_a_column_whose_rules_are_lost_is_not_dropped_in_silence(transcribe):
+    page = squared(TEXT, rows=7, rules=RED)
+    page.paste(squared(TEXT, rows=7, rules="white").crop((1003, 0, *page.size)), (1003, 0))
+    [essay] = transcribe({"a.jpg": page})
+    assert len(essay["text"]) == len(TEXT)
 
 
 def test_struck_words_on_lined_paper(transcribe):

@@ -111,3 +111,11 @@ def test_a_typed_essay_loads_none_of_the_reader(examples):
         [sys.executable, "-c", program, examples / "essay.txt"], capture_output=True, cwd=examples.parent
     )
     assert run.stdout.splitlines()[-1] == b"set()"
+
+
+@pytest.mark.parametrize(("whole", "broken"), [(b"\xff\xd8\xff", b"\0\0\0"), (b" Do", b" xx")])
+def test_a_damaged_pdf_is_not_called_blank(transcribe, whole, broken):
+    essay, _ = transcribe(
+        {"a.pdf": saved(squared("春天", rows=2), "PDF").replace(whole, broken), "b.txt": b"a"}
+    )
+    assert "damaged" in essay["reasons"][0]

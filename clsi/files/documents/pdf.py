@@ -35,6 +35,10 @@ def pdf_paragraphs(source: Source) -> list[str]:
         scans = [number for number, page in enumerate(pages) if page is None]
         paragraphs = _paragraphs([page for page in pages if page is not None])
         text = "\n".join(paragraphs)
+        if not any(
+            next(page.get_objects(), None) or pdfium.FPDFPage_GetAnnotCount(page) for page in document
+        ):
+            raise source.unreadable("empty_pdf")
         if not text or (scans and only_captions(text)):
             shown = progress(scans or range(len(pages)), Message("handwriting.opening"))
             return [Styled.of(text, [_picture(document[number]) for number in shown])]
@@ -58,7 +62,15 @@ def _typed(page: Any) -> _Columns | None:
 
 
 def _picture(page: Any) -> bytes:
-    return as_jpeg(page.render(scale=(LONGEST_SIDE - 1) / max(page.get_size())).to_pil().convert("RGB"))
+    """Empty if the scan is damaged, which PDFium draws as a white page."""
+    picture = page.render(scale=(LONGEST_SIDE - 1) / max(page.get_size())).to_pil().convert("RGB")
+    if picture.getcolors(1):
+        try:
+            for image in page.get_objects([pdfium.FPDF_PAGEOBJ_IMAGE]):
+                image.get_bitmap()
+        except pypdfium2.PdfiumError:
+            return b""
+    return as_jpeg(picture)
 
 
 def _without_margins(pages: list[_Columns]) -> list[_Columns]:
