@@ -60,6 +60,7 @@ def command(
     **settings: Any,
 ) -> None:
     from clsi.files.essays.reading import input_files
+    from clsi.files.essays.set_aside import telling_set_aside
     from clsi.files.essays.training_sets import joined, read_marked, read_references
     from clsi.files.outputs import kinds
     from clsi.files.outputs.guard import check_outputs
@@ -105,6 +106,8 @@ def command(
             )
         )
     marked = under_rubric(joined(read, grades), rubric) if rubric else joined(read, grades)
+    if not method.for_answers:
+        marked = marked._replace(essays=list(telling_set_aside(marked.essays)))
     model = fit_table(
         settings | {"lm": lm}, marked, read_references(references, encoding) if references else None, groups
     )

@@ -131,3 +131,12 @@ def test_a_writer_who_favours_a_few_rarer_marks_loses_nothing(scorer, unseen):
     unflagged = np.setdiff1d(range(len(texts)), list(marks.notes(essays, None)))
     assert not marks.doubts(essays)["odd_marks"][unflagged].any()
     assert replace(marks, fewest_kinds=0).doubts(essays)["odd_marks"][unflagged].any()
+
+
+def test_a_short_essay_is_not_said_to_have_fewer_characters_than_it_shows(scorer):
+    once = "那天下午下起了大雨，我没有带伞，只好在门口等妈妈。"
+    plain, repeated = (
+        {note.code: note.zh for note in one.flags}["too_short"] for one in scorer.assess([once, once * 3])
+    )
+    assert f"全文{len(once)}字" in plain
+    assert "全文" not in repeated

@@ -142,6 +142,13 @@ def test_a_stray_mark_is_not_learnt(clsi, saved, marked):
     assert "Left out" not in clsi("fit", sheet, "--method", "length", "--range", -1, 60).stderr
 
 
+def test_fit_says_what_it_sets_aside(clsi, saved, marked):
+    texts, scores = marked
+    rows = [f'{score},"{text}"' for text, score in zip(texts[:12], scores, strict=False)]
+    table = saved("\n".join(["score,text", *rows, f'3,"{BODY}\n评语：叙事完整。"']), "a.csv")
+    assert "the teacher's comment '评语：叙事完整。'" in clsi("fit", table).stderr
+
+
 @pytest.mark.parametrize("command", ["score", "check"])
 def test_what_is_set_aside_is_said(clsi, saved, model_file, command):
     essay = saved(f"雨天\n姓名：张伟\n{BODY}\n评语：叙事完整。", "a.txt")

@@ -14,6 +14,12 @@ _SHORT, _LONG = 0.6, 1.6  # times the 3rd and the 98th percentile of the trainin
 _LAYOUT = 5  # a line break and an indent do not end a span
 
 
+def _too_short(essays: Analysis, row: int, wording: str, usual: int) -> Note:
+    """Repeats count once, so the length of an essay that has some is not the one that a reader sees."""
+    wording = "little_own" if essays.repeated[row] else wording
+    return flag("too_short", wording, length=int(essays.lengths[row]), usual=usual)
+
+
 @stored("odd-length")
 @dataclass
 class OddLength(Flag):
@@ -29,7 +35,9 @@ class OddLength(Flag):
 
     def notes(self, essays: Analysis, unigrams: np.ndarray) -> dict[int, Note]:
         return {
-            row: flag("too_short" if length < self.usual else "too_long", length=length, usual=self.usual)
+            row: _too_short(essays, row, "too_short", self.usual)
+            if length < self.usual
+            else flag("too_long", length=length, usual=self.usual)
             for row, length in enumerate(essays.lengths.tolist())
             if not self.shortest <= length <= self.longest
         }
@@ -50,7 +58,7 @@ class ShortForTheClass(Flag):
             return {}
         usual = round(np.median(essays.lengths[essays.scorable]))
         return {
-            row: flag("too_short", "short_in_class", length=length, usual=usual)
+            row: _too_short(essays, row, "short_in_class", usual)
             for row, length in enumerate(essays.lengths.tolist())
             if length < self.share * usual
         }
