@@ -15,6 +15,8 @@ from clsi.files.essays.essay import Essay
 from clsi.text.characters import ALPHANUMERIC, HAN, as_text, kinds_of
 from clsi.text.normalise import Normalised, count_within
 
+UNQUOTABLE = "\ufffc"  # stands in `given` for a character that may not be the writer's
+
 _STOP = re.compile('[，。；：！？…—"]')
 
 

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from clsi.feedback.comments.draft import UNQUOTABLE
+from clsi.feedback.prose import UNQUOTABLE
 from clsi.feedback.results import Edit
 from clsi.files.essays.essay import Essay
 from clsi.scales.results import Note

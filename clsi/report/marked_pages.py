@@ -17,10 +17,12 @@ from reportlab.pdfbase.cidfonts import UnicodeCIDFont
 from reportlab.pdfbase.ttfonts import TTFError, TTFont
 from reportlab.platypus import DocIf, Flowable, PageBreak, Paragraph, SimpleDocTemplate
 
+from clsi.feedback.prose import UNQUOTABLE
 from clsi.files.documents.hand_back_seal import CATEGORY
 from clsi.files.pictures.reading import opened
 from clsi.files.pictures.records import Page
 from clsi.marking.findings import PRAISE
+from clsi.marking.misreading import masked
 from clsi.marking.script import Script
 from clsi.report.manuscript import excerpt
 from clsi.report.page_marks import COLOURS, PenMark, pen_marks
@@ -169,7 +171,9 @@ def _remarks(script: Script, say: PupilWording) -> Iterator[Any]:
     if script.remarks:
         yield heading("hand_back.edits")
     for number, one in enumerate(script.remarks, 1):
-        before, found, after = excerpt(script.text, one, _REACH)
+        before, _, after = excerpt(masked(script.essay), one, _REACH)  # a misreading is not the pupil's words
+        before, after = re.sub(f".*{UNQUOTABLE}", "…", before), re.sub(f"{UNQUOTABLE}.*", "…", after)
+        found = excerpt(script.text, one, _REACH).found
         colour = COLOURS["praise" if one.role == PRAISE else "sure"]
         quoted = _run(f"{number}. {before}"), _run(f"【{found or '∧'}】", colour), _run(f"{after}\u3000")
         yield _paragraph(

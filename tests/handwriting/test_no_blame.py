@@ -9,7 +9,7 @@ import pytest
 from drawn_pages import saved, squared
 
 from clsi.feedback.checker import Checker
-from clsi.feedback.comments.draft import UNQUOTABLE
+from clsi.feedback.prose import UNQUOTABLE
 from clsi.files.essays.essay import Essay
 from clsi.files.pictures.records import Box, Page, Query, Transcription, Written
 from clsi.handwriting.language import choose
@@ -109,6 +109,12 @@ def test_a_comment_quotes_nothing_unsure():
         for places in ([], [text.index("笑")])
     )
     assert "笑着说" in sure and "着说" not in unsure and UNQUOTABLE not in unsure
+
+
+def test_an_example_stops_short_of_an_unsure_character():
+    text = "那天下午的风很大，我和和弟弟一起去公园放风筝。"
+    [script] = pipeline.checked(Checker(open_lm(None), jobs=1), [Script(as_read(text, [text.index("园")]))])
+    assert "“我和和弟弟一起去公”" in script.draft.to("zh")
 
 
 def test_unsure_characters_cost_no_points(model_file, marked):

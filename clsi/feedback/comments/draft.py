@@ -13,13 +13,12 @@ from clsi.feedback.comments.patterns import pair, patterns
 from clsi.feedback.comments.revision import closing_wish, is_addressed, second_looks
 from clsi.feedback.comments.voice import Said, Voice
 from clsi.feedback.praise.candidates import bars_praise
-from clsi.feedback.prose import Prose, is_clear
+from clsi.feedback.prose import UNQUOTABLE, Prose, is_clear
 from clsi.feedback.results import Edit, Praise, Vocabulary
 from clsi.messages import Message
 
 FEWEST = 10  # Chinese characters, for there to be a comment
 BRIEF = 50  # with fewer, the next step is to write more
-UNQUOTABLE = "\ufffc"  # stands in an essay for a character that may not be the writer's
 _SLIPS = ("character", "slip", "quotes", "punctuation")
 _HABIT = 3  # slips of one kind
 _PUPILS_PAIRS = ["even", "necessity", "correction", "addition"]  # the others are no feat for a native writer

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from clsi.feedback.comments.voice import Said, Voice
-from clsi.feedback.prose import Prose
+from clsi.feedback.prose import UNQUOTABLE, Prose
 from clsi.feedback.results import Edit
 from clsi.messages import translated
 
@@ -159,7 +159,10 @@ def _context(prose: Prose, start: int, end: int) -> tuple[int, int]:
         first = again + end - start
     if start < end and (again := text.find(text[start:end], end + 1, last)) >= 0:
         last = again
-    return first, last
+    unsure = [at for at in range(first, last) if prose.given[prose.offsets[at]] == UNQUOTABLE]
+    return max([first, *(at + 1 for at in unsure if at < start)]), min(
+        [last, *(at for at in unsure if at >= end)]
+    )
 
 
 def opening(prose: Prose, start: int, end: int) -> str:
