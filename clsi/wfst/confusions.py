@@ -93,6 +93,15 @@ def _shipped() -> Confusions:
     return _parse(path.read_text(encoding="utf-8"), path)
 
 
+@functools.cache
+def shipped_candidates() -> np.ndarray:
+    """`read_confusions().meant`, in a tenth of the time. Each line of the file has them cheapest first."""
+    chars = code_points(re.sub("#.*", "", (TABLES / "confusions.tsv").read_text(encoding="utf-8")))
+    opens = np.append(True, chars[:-1] == ord("\n"))
+    written, is_meant = chars[opens][np.cumsum(opens) - 1], (chars > 0x7F) & ~opens
+    return chars[is_meant][np.argsort(written[is_meant], kind="stable")]
+
+
 def _parse(text: str, path: Path) -> Confusions:
     groups: list[tuple[str, str, float]] = []
     for number, line in enumerate(text.splitlines(), 1):

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from clsi.text.normalise import normalise
-from clsi.wfst.confusions import Confusions, read_confusions
+from clsi.wfst.confusions import Confusions, read_confusions, shipped_candidates
 from clsi.wfst.decoder import Decoder
 from clsi.wfst.files import open_lm
 from clsi.wfst.screen import Screen
@@ -35,6 +35,10 @@ def test_the_screen_loses_few_of_the_substitutions_that_win(decoder, spoiled):
     assert wins.sum() > 50
     assert np.mean(screened.corrected[wins] == whole.corrected[wins]) > 0.9
     assert np.mean(screened.scores >= whole.scores - 1e-6) > 0.99
+
+
+def test_the_shipped_table_is_known_without_parsing_it(decoder):
+    assert np.array_equal(shipped_candidates(), decoder.confusions.meant)
 
 
 def test_it_doubts_few_characters(decoder, spoiled):

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from clsi.feedback.spelling.tables import stored_arrays
-from clsi.wfst.confusions import Confusions, read_confusions
+from clsi.wfst.confusions import Confusions, shipped_candidates
 
 # Kinds of likeness, as bits. A homophone is one in every reading that the meant character has.
 SAME_TONE, SAME_SOUND, OTHER_READING, NEAR_SOUND, FAR_SOUND, COMPONENT, SHAPE, HOMOPHONE = (
@@ -67,4 +67,4 @@ def shipped_alike() -> Alike:
 
 def users_own(table: Confusions | None) -> Confusions | None:
     """A model's table, unless it is the scorer's shipped one, which the checker's candidates supersede."""
-    return None if table is None or np.array_equal(table.meant, read_confusions().meant) else table
+    return None if table is None or np.array_equal(table.meant, shipped_candidates()) else table
