@@ -5,6 +5,8 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from clsi.encoders.characters import Reading
 from clsi.feedback.grammar.learners.evidence import Evidence, Examiner
 from clsi.feedback.grammar.learners.proposals import Precedents, Proposal, Proposer
@@ -26,6 +28,7 @@ class Detector:
     tagger: Tagger
     ranker: Ranker
     head: Tagger | None = None  # a second tagger, which reads the encoder's states too
+    second: Tagger | None = None  # a third, whose chances are averaged with the head's
 
     def examine(
         self, wfst: Wfst, surveyed: Survey, reading: Reading | None = None
@@ -34,7 +37,8 @@ class Detector:
         passages = passage_bounds(surveyed.text)
         tags = {"tagger": self.tagger.tag(inputs, passages)}
         if self.head and reading:
-            tags["head"] = self.head.tag(inputs, passages, reading.states)
+            heads = [own.tag(inputs, passages, reading.states) for own in (self.head, self.second) if own]
+            tags["head"] = heads[0]._replace(chances=np.mean([own.chances for own in heads], axis=0))
         proposals = Proposer(surveyed, [*tags.values()], self.vocabulary, self.precedents).proposals(reading)
         if not proposals:
             return [], {}
@@ -58,5 +62,6 @@ def load_detector(folder: Path, encoded: bool) -> Detector:
     networks, facts = load_weights(folder / ("encoder.npz" if encoded else "base.npz"))
     tagger, ranker = Tagger(networks["tagger"]), Ranker(facts["evidence"], networks["ranker"])
     if encoded:
-        return replace(load_detector(folder, False), ranker=ranker, head=tagger)
+        base, own = load_detector(folder, False), load_weights(folder / "second.npz")[0]["tagger"]
+        return replace(base, ranker=ranker, head=tagger, second=Tagger({**base.tagger.weights, **own}))
     return Detector(TaggerVocabulary(**facts["vocabulary"]), facts["precedents"], tagger, ranker)
