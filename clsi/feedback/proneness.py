@@ -18,6 +18,7 @@ _ESSAY_DOUBT, _CLASS_DOUBT = 2.0, 10.0  # how many errors the usual rate is wort
 _SWAY = 0.7  # the power of the rate by which the odds move
 # The least and the most that a class is believed to have, as a multiple of the usual rate.
 _BELIEVED = {"native": (0.3, 3.0), "learner": (1.0, 3.0)}
+_FIRM = 0.59  # from which no class excuses a wrong character: scores count on those that a rule finds
 _SWAYED = ("slips", "grammar")  # the sources whose confidence follows the count
 
 
@@ -39,11 +40,15 @@ def among_classmates(
     for own, count, length in zip(edits, counts, lengths, strict=True):
         rate = (total - count + _CLASS_DOUBT) / (USUAL[writers] * (whole - length) + _CLASS_DOUBT)
         factor = ((count + min(max(rate, least), most) * _ESSAY_DOUBT) / (count + _ESSAY_DOUBT)) ** _SWAY
-        yield [_with_odds_times(edit, factor) if edit.source in _SWAYED else edit for edit in own]
+        yield [_with_odds_times(edit, factor) if _is_swayed(edit, factor) else edit for edit in own]
 
 
 def _is_counted(edit: Edit) -> bool:
     return (edit.type == "character" or edit.source == "grammar") and edit.confidence >= DOUBTFUL
+
+
+def _is_swayed(edit: Edit, factor: float) -> bool:
+    return edit.source in _SWAYED and (factor > 1 or edit.type != "character" or edit.confidence < _FIRM)
 
 
 def _with_odds_times(edit: Edit, factor: float) -> Edit:

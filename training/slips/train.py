@@ -46,7 +46,7 @@ SIZES = {
     "places": (160, 12, 30, 5),
     "marks": (250, 8, 40, 20),
 }  # for `grow`
-_WHOLE_WORD = 0.3  # of that: pupils seldom write one word for another, and rare words would be "mended"
+_WHOLE_WORD = 0.5  # of that: pupils seldom write one word for another, and rare words would be "mended"
 _TAUGHT = 1.5  # likewise: teachers look first for the classic pairs, and for half a word
 _OPTIONAL = 0.6  # likewise: where a comma would be better than a full stop, the full stop is seldom wrong
 _SECOND_SIZE = 110, 6, 20, 3

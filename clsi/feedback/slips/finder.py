@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from clsi.feedback import MIN_CONFIDENCE
 from clsi.feedback.results import RawEdit
 from clsi.feedback.slips.cases import Cases, gather
 from clsi.feedback.slips.changes import Changes
@@ -22,6 +23,7 @@ from clsi.wfst.transducer import Wfst
 
 _SURE_FIX = 0.65  # the chance that a fix is right, if the place is
 _LOOKS_ALIKE = 1.8  # by `Infill.likeness`
+_IN_PIECES = 7.5  # by how much, in log10, an idiom is likelier than what makes no words
 _NEAR = 12  # characters within which one new full stop is enough
 # By the mark that is meant. A comma's message depends on what it replaces.
 _MARK_MESSAGES = {"。": "stop", "、": "list_comma", "？": "question", "：": "colon", "": "stray_mark"}
@@ -41,8 +43,10 @@ class SlipFinder:
         chances = confidences(text, cases, shipped_judge(batch.reading is not None).log_odds(cases))
         candidates = _as_candidates(cases["characters"].changes)
         judged, usually = _beside_usual(text, candidates, cases["characters"].evidence, chances["characters"])
-        wrong = self.spelling.findings(batch.surveyed, candidates, np.maximum(judged, usually), native=True)
-        ours = (judged > usually) & (judged >= self.min_confidence)
+        # What the usual check marks stays marked in any class. Short of that, the judge is heard first.
+        ours = (usually < MIN_CONFIDENCE) & (judged >= self.min_confidence)
+        surest = np.where(ours, judged, np.maximum(judged, usually))
+        wrong = self.spelling.findings(batch.surveyed, candidates, surest, native=True)
         wrong = _credited(wrong, candidates.where(ours), judged[ours])
         others = [
             *_words(text, cases["words"], chances["places"], chances["words"], self.min_confidence),
@@ -90,7 +94,12 @@ def _words(
     text: Normalised, cases: Cases, amiss: np.ndarray, right: np.ndarray, least: float
 ) -> Iterator[RawEdit]:
     """Where something is likely to be `amiss` but the change is not likely to be `right`, no fix is given."""
-    (changes, evidence), chances = cases, np.maximum(amiss, right)
+    changes, evidence = cases
+    if evidence:  # 不急不慢 is no idiom, but it is no error either
+        variants = (evidence["idiom gain"] > 0) & (evidence["look gain"] < _LOOKS_ALIKE)
+        variants &= (changes.widths > 0) & (evidence["split gain"] < _IN_PIECES)
+        amiss, right = (np.where(variants, own / 3, own) for own in (amiss, right))
+    chances = np.maximum(amiss, right)
     for index in winners(text, _as_candidates(changes), chances, least).tolist():
         start, end = int(changes.places[index]), int(changes.places[index] + changes.widths[index])
         fix: str | None = changes.fix(index)

@@ -66,7 +66,9 @@ def explanation(found: str, meant: str, kinds: int, word: str, before: str) -> t
 def _is_particle(meant: str, word: str, before: str) -> bool:
     """Rather than a part of 觉得 or 目的, or the 得 that means "must"."""
     if meant != "得":
-        return word == meant or (len(word) > 2 and word.endswith(meant) and word[0] == word[1])
+        doubled = len(word) > 2 and word.endswith(meant) and word[0] == word[1]
+        misparted = word.startswith(meant) and (len(before) == _IDIOM or before[-1:] == before[-2:-1] != "")
+        return word in (meant, "的话") or doubled or misparted  # the last is 淅淅沥沥地下着
     part = lexicon().part(code_points(before[-_IDIOM:])[None])[0]
     # jieba has 过 as a particle.
     return word == meant and (before == "过" or part in (*VERBS, *MODIFIERS[1:]))

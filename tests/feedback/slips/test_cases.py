@@ -70,7 +70,7 @@ def test_echoes_are_counted_within_each_text_alone():
     ("written", "meant"),
     [
         ("我能感爱到妈妈的温暖。", "我能感受到妈妈的温暖。"),
-        ("老家的房子要折掉重建了。", "老家的房子要拆掉重建了。"),
+        ("我们一定要努方学习。", "我们一定要努力学习。"),
         ("周末我们去图馆看书。", "周末我们去图书馆看书。"),
         ("我买了一个漂亮的裙子。", "我买了一条漂亮的裙子。"),
         ("墙上挂着两颗画。", "墙上挂着两幅画。"),
@@ -92,3 +92,14 @@ def test_look_alikes_dropped_characters_and_measure_words(checker, written, mean
 )
 def test_a_measure_word_is_judged_only_by_the_noun_that_it_counts(checker, text):
     assert "measures" not in [edit.source for edit in checker.check([text])[0].edits]
+
+
+def test_a_sound_variant_of_an_idiom_is_no_error_but_a_garbled_one_is(checker):
+    variants = ["奶奶不急不慢地走来了。", "我们班愣是一声没吭。", "鼓励能带来超乎意料的力量。"]
+    assert [own.edits for own in checker.check(variants)] == [[]] * 3
+    assert checker.check(["海面上风平浪缓。"])[0].revised == "海面上风平浪静。"
+
+
+def test_a_particle_is_not_explained_as_part_of_the_next_word(checker):
+    (edit,) = Checker(checker.wfst, min_confidence=0.3).check(["雨在淅淅沥沥的下着。"])[0].edits
+    assert edit.message.key == "spelling_rule.manner"
