@@ -94,8 +94,10 @@ def _is_unsure(character: str, seen: dict[str, float], belief: dict[str, float])
     """`seen` is the recogniser's view, and `belief` has the language model's with it."""
     if any(chance > 0.5 for reading, chance in seen.items() if reading not in (character, "")):
         return True  # that one may be the pupil's own slip
+    if character in _TWINS and belief.get(character, 0) < _PLAIN:
+        return True
     doubt = (1 - seen[character]) * (1 - belief.get(character, 0))
-    return (seen[character] < _BEYOND_DOUBT or character in _TWINS) and doubt > _MOST_DOUBT
+    return seen[character] < _BEYOND_DOUBT and doubt > _MOST_DOUBT
 
 
 def _kept_if_seen(readings: dict[str, float]) -> dict[str, float]:

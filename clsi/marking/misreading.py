@@ -10,6 +10,8 @@ from clsi.scales.results import Note
 if TYPE_CHECKING:  # checking alone needs none of the scorer
     from clsi.essays.analysis import Analyser
 
+_SWAY = 0.05  # by which misreadings elsewhere in an essay move a finding's confidence
+
 
 def is_plainly_written(essay: Essay, start: int, end: int) -> bool:
     """Whether a span can be judged. A misread character makes its neighbours look wrong too."""
@@ -23,12 +25,16 @@ def may_be_misread(essay: Essay, edit: Edit) -> bool:
     return not is_plainly_written(essay, edit.start, edit.end)
 
 
-def needs_a_look(essay: Essay, edit: Edit) -> bool:
+def needs_a_look(essay: Essay, edit: Edit, min_confidence: float) -> bool:
     """Whether it waits for the teacher's word. A small mark is often missed, or taken for its like.
 
     So a fault of punctuation stands only on a mark that could be nothing else.
     """
-    if not essay.transcription or edit.type != "punctuation":
+    if not essay.transcription:
+        return False
+    if edit.confidence < min_confidence + _SWAY:
+        return True
+    if edit.type != "punctuation":
         return False
     marks = essay.transcription.characters[edit.start : edit.end]
     return not (marks and edit.suggested) or any(not mark or mark.others for mark in marks)

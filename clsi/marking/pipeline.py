@@ -58,12 +58,13 @@ def checked(checker: Checker, scripts: Iterable[Script]) -> Iterator[Script]:
         if essay.problem or "illegible" in essay.doubts:
             yield script
         else:
-            yield drafted(replace(_with(script, feedback), content=reader.comment(essay) if reader else ""))
+            script = _with(script, feedback, checker.min_confidence)
+            yield drafted(replace(script, content=reader.comment(essay) if reader else ""))
 
 
-def _with(script: Script, feedback: Feedback) -> Script:
+def _with(script: Script, feedback: Feedback, min_confidence: float) -> Script:
     essay = script.essay
-    found = [Finding.of_edit(edit, needs_a_look(essay, edit)) for edit in feedback.edits]
+    found = [Finding.of_edit(edit, needs_a_look(essay, edit, min_confidence)) for edit in feedback.edits]
     found += map(Finding.of_praise, feedback.praise)
     found += [Finding.of_edit(edit, tentative=True) for edit in feedback.doubtful]
     findings = [*script.findings, *(one for one in found if not may_be_misread(essay, one))]

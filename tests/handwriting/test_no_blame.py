@@ -102,6 +102,13 @@ def test_a_mark_that_could_be_nothing_else_is_corrected():
     assert [[edit.suggested for edit in script.edits] for script in scripts] == [["？"], []]
 
 
+def test_a_finding_that_only_just_passes_waits_for_the_teacher():
+    [typed] = pipeline.checked(Checker(open_lm(None), jobs=1), [Script(Essay("a", SLIPS))])
+    checker = Checker(open_lm(None), min_confidence=typed.edits[0].confidence - 0.01, jobs=1)
+    scripts = (next(pipeline.checked(checker, [Script(one)])) for one in (Essay("a", SLIPS), as_read(SLIPS)))
+    assert [len(script.edits) for script in scripts] == [1, 0]
+
+
 def test_a_comment_quotes_nothing_unsure():
     text = "那天我回到家。妈妈笑着说：“你今天真是长大了！”我听了很高兴。"
     sure, unsure = (
