@@ -8,7 +8,7 @@
    Where the second is low, only the place is marked. A reason is given only where the words bear it out
    (`reasons`).
 
-With the encoder, a second tagger reads its states too. That one has read little edited text, so its
-odds are lowered in a text where the first finds few errors. `keyboard` is a finder of its own, and
-learns nothing.
+With the encoder, two more taggers read its states too, and their chances are averaged. They have read
+little edited text, so their odds are lowered in a text where the first finds few errors. `keyboard` is
+a finder of its own, and learns nothing.
 """
