@@ -29,7 +29,7 @@ _MOST_DOUBT = 0.003
 _SURELY_SEEN = 0.6
 _PLAIN = 0.9  # seen so, a character stands, though the language model may cast doubt on it
 _BEYOND_DOUBT = 0.98
-_TWINS = set("己已巳")  # which the recogniser mixes up with full confidence
+_TWINS = {"己": "已", "已": "己"}  # which the recogniser mixes up with full confidence
 _ONE_SCRIPT = 0.85  # of the characters that have two forms
 
 
@@ -57,7 +57,7 @@ def best_fit(words: str, sides: Sequence[tuple[str, str]], wfst: Wfst) -> tuple[
 def choose(glyphs: Sequence[Glyph], wfst: Wfst) -> list[Chosen]:
     """Each reading of a doubted character is tried among its neighbours, and again once they are chosen."""
     options = _in_the_writers_script([glyph.options for glyph in glyphs])
-    options = list(map(_kept_if_seen, options))
+    options = [_with_twin(_kept_if_seen(readings)) for readings in options]
     chosen = [next(iter(readings)) for readings in options]
     beliefs = list(options)
     doubted = [at for at, readings in enumerate(options) if len(readings) > 1]
@@ -94,10 +94,13 @@ def _is_unsure(character: str, seen: dict[str, float], belief: dict[str, float])
     """`seen` is the recogniser's view, and `belief` has the language model's with it."""
     if any(chance > 0.5 for reading, chance in seen.items() if reading not in (character, "")):
         return True  # that one may be the pupil's own slip
-    if character in _TWINS and belief.get(character, 0) < _PLAIN:
-        return True
     doubt = (1 - seen[character]) * (1 - belief.get(character, 0))
     return seen[character] < _BEYOND_DOUBT and doubt > _MOST_DOUBT
+
+
+def _with_twin(readings: dict[str, float]) -> dict[str, float]:
+    twin = _TWINS.get(next(iter(readings)))
+    return ranked(readings | {twin: max(readings.get(twin, 0), 0.05)}) if twin else readings
 
 
 def _kept_if_seen(readings: dict[str, float]) -> dict[str, float]:

@@ -51,7 +51,7 @@ def crossed_out(grid: FlatGrid) -> np.ndarray:
     slopes = np.array([0.8, 0.9, 1, 1.1])[:, None, None]
     ys = np.rint(SQUARE / 2 + shifts[:, None] + slopes * along).astype(int).clip(0, SQUARE - 1)
     falling, rising = (
-        squares[..., ys, SQUARE // 2 + sign * along].all(axis=-1).any(axis=(2, 3)) for sign in (1, -1)
+        np.any(squares[..., ys, SQUARE // 2 + sign * along].all(axis=-1), axis=(2, 3)) for sign in (1, -1)
     )
     return np.asarray(falling & rising & (grid.ink > grid.usual_ink))
 

@@ -38,8 +38,8 @@ def test_the_language_model_chooses_only_among_what_was_seen():
         return choose(glyphs, open_lm(None))[1][:2]
 
     assert chosen({"己": 0.55, "已": 0.45}) == ("已", True)
-    assert chosen({"己": 0.93, "已": 0.07}) == ("己", True)
-    assert chosen({"己": 0.99, "已": 0.01}) == ("己", True)
+    assert chosen({"以": 0.93, "已": 0.07}) == ("以", True)
+    assert chosen({"己": 1.0}) == ("己", True) and chosen({"已": 1.0}) == ("已", False)
     assert chosen({"以": 0.99, "已": 0.01}) == ("以", False)
 
 
