@@ -52,14 +52,22 @@ class SlipFinder:
             *_words(text, cases["words"], chances["places"], chances["words"], self.min_confidence),
             *_marks(text, cases["marks"], chances["marks"], self.min_confidence),
         ]
-        sure = {one.start: one.confidence for one in wrong}
-        # A wrong character makes its neighbours look odd too.
-        others = [
-            one
-            for one in others
-            if all(sure.get(place, 0) < one.confidence for place in range(one.start - 1, one.end + 1))
-        ]
-        return wrong + others
+        return wrong + _apart_from(wrong, others)
+
+
+def _apart_from(wrong: list[RawEdit], others: list[RawEdit]) -> list[RawEdit]:
+    """A wrong character makes its neighbours look odd too, and the rest of its word."""
+    beside, within = {one.start: one.confidence for one in wrong}, {}
+    for one in wrong:
+        word = one.parameters.get("word", "")
+        first = one.start - word.find(one.suggested)
+        within |= dict.fromkeys(range(first, first + len(word)), one.confidence)
+    return [
+        one
+        for one in others
+        if all(beside.get(place, 0) < one.confidence for place in range(one.start - 1, one.end + 1))
+        and all(within.get(place, 0) < one.confidence for place in range(one.start, one.end))
+    ]
 
 
 def _credited(wrong: list[RawEdit], judged: Candidates, confidences: np.ndarray) -> list[RawEdit]:

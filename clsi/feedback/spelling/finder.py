@@ -21,6 +21,8 @@ from clsi.wfst.confusions import Confusions
 from clsi.wfst.excerpts import mended_paths
 from clsi.wfst.transducer import Wfst
 
+_DESPITE_EXCUSE = 0.75  # the confidence from which the trees may mend what looks like 不能自已
+
 
 class _Mend(NamedTuple):
     char: int
@@ -57,7 +59,14 @@ class SpellingFinder:
         self._settle_particles(surveyed, mends)
         for start, word, confidence in taught_slips(self.alike, surveyed, native):
             for place, char in enumerate(code_points(word).tolist(), start):
-                if char == surveyed.text.chars[place]:
+                if not confidence:
+                    if (
+                        place in mends
+                        and mends[place].char == char
+                        and mends[place].confidence < _DESPITE_EXCUSE
+                    ):
+                        del mends[place]
+                elif char == surveyed.text.chars[place]:
                     mends.pop(place, None)
                 else:
                     _overrule(mends, place, _Mend(char, confidence, word))

@@ -53,18 +53,20 @@ def _by_opening() -> dict[int, list[Taught]]:
 
 
 def taught_slips(alike: Alike, survey: Survey, native: bool) -> Iterator[tuple[int, str, float]]:
-    """Where each wrong form starts, its right form, and the confidence in that.
+    """Where each wrong form starts, its right form, and the confidence in that: 0 where its context is right.
 
     Learners may have been taught either standard, so they are allowed the variants.
     """
     text = survey.text
-    for start, word in _occurrences(text, survey.paths):
+    for start, word, excused in _occurrences(text, survey.paths):
         written, meant = code_points(word.written), code_points(word.meant)
         wrong = np.flatnonzero(written != meant)
         listed = np.isfinite(alike.look_up(written[wrong], meant[wrong])[0]).all()
         if not listed or (word.variant and not native) or survey.fixed[start + wrong].any():
             continue
-        if len(written) >= _IDIOM:
+        if excused:
+            yield start, word.meant, 0
+        elif len(written) >= _IDIOM:
             yield start, word.meant, _IDIOM_CONFIDENCE
         elif survey.free[start + wrong].all() and _fits(text, start + wrong[:1], meant[wrong[:1]]):
             yield start, word.meant, _WORD_CONFIDENCE
@@ -76,8 +78,8 @@ def _fits(text: Normalised, places: np.ndarray, meant: np.ndarray) -> bool:
     return bool(network.scores(states, meant) - network.scores(states, text.chars[places]) > _MISFIT)
 
 
-def _occurrences(text: Normalised, paths: Paths) -> Iterator[tuple[int, Taught]]:
-    """Those that are more than the meeting of two other words."""
+def _occurrences(text: Normalised, paths: Paths) -> Iterator[tuple[int, Taught, bool]]:
+    """Those that are more than the meeting of two other words, and whether `unless` excuses each."""
     groups, string = _by_opening(), as_text(text.chars)
     keys = keys_of(np.column_stack([text.chars[:-1], text.chars[1:]]))
     cuts = np.zeros(len(string) + 1, bool)
@@ -91,7 +93,8 @@ def _occurrences(text: Normalised, paths: Paths) -> Iterator[tuple[int, Taught]]
             around = string[max(start - _BEFORE, first) : min(end + _AFTER, limit)]
             traditional = text.traditional[np.searchsorted(text.text_bounds, start, "right") - 1]
             whole = end <= limit and (len(word.written) >= _IDIOM or (cuts[start] and cuts[end]))
-            excused = (word.variant and traditional) or (word.unless and re.search(word.unless, around))
-            if whole and not excused:
-                yield start, word
+            if word.unless and re.search(word.unless, around):
+                yield start, word, True
+            elif whole and not (word.variant and traditional):
+                yield start, word, False
                 break

@@ -79,7 +79,7 @@ def test_lookalikes_are_not_praised(checker, text):
 
 
 def test_a_sentence_with_an_error_is_not_praised_even_if_the_error_is_not_shown(checker):
-    text = "月亮以经出来了；它像一只小船，挂在天上。" + IDIOM
+    text = "月亮以经出来了；它像一只小船，挂在天上。" + IDIOM.replace("他", "我")
     assert praised(checker, text.replace("以", "已"))[0][0][0] == "simile"
     strict = Checker(checker.wfst, min_confidence=1)
     assert strict.check([text])[0].edits == []
