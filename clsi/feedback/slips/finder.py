@@ -57,7 +57,8 @@ class SlipFinder:
 
 def _apart_from(wrong: list[RawEdit], others: list[RawEdit]) -> list[RawEdit]:
     """A wrong character makes its neighbours look odd too, and the rest of its word."""
-    beside, within = {one.start: one.confidence for one in wrong}, {}
+    beside = {one.start: one.confidence for one in wrong}
+    within: dict[int, float] = {}
     for one in wrong:
         word = one.parameters.get("word", "")
         first = one.start - word.find(one.suggested)
