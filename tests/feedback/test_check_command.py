@@ -126,7 +126,9 @@ def test_each_kind_of_line_end_counts_once(clsi, end):
 
 def test_a_workbook_has_a_line_for_each_edit(clsi):
     clsi("check", "-", "-o", "out.xlsx", stdin=FAULTY)
-    headings, cells = CalamineWorkbook.from_path("out.xlsx").get_sheet_by_index(0).to_python()
+    headings, cells = (
+        CalamineWorkbook.from_path("out.xlsx").get_sheet_by_index(0, load_merged_cells=False).to_python()
+    )
     row = dict(zip(headings, cells, strict=True))
     assert [line.split(" (")[0] for line in row["edits"].splitlines()] == ["0: delete 通过", "16: 以 → 已"]
     assert row["revised"].startswith("这次比赛")

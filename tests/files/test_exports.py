@@ -1,6 +1,7 @@
 """Tables as forms and platforms export them, and as teachers add to them."""
 
 import html
+import zipfile
 
 import pytest
 import xlsxwriter
@@ -193,6 +194,24 @@ def test_a_web_page_with_merged_cells(saved, notices):
     essays = read_marked(saved(page, "a.xls", "gbk")).essays
     assert [(essay.id, essay.text) for essay in essays] == [("07", f"{A}\n{B}"), ("08", B)]
     assert "row 5 is hidden" in notices.text
+
+
+def test_an_opendocument_spreadsheet(tmp_path):
+    rows = "".join(
+        "<table:table-row>"
+        + "".join(
+            f'<table:table-cell office:value-type="string"><text:p>{cell}</text:p></table:table-cell>'
+            for cell in row
+        )
+        + "</table:table-row>"
+        for row in [("学号", "作文", "得分"), ("07", A, 4), ("08", B, 5)]
+    )
+    with zipfile.ZipFile(tmp_path / "a.ods", "w") as file:
+        file.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        file.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
+        file.writestr("content.xml", f'<table:table table:name="一班">{rows}</table:table>')
+    essays = read_marked(tmp_path / "a.ods").essays
+    assert [(essay.id, essay.text) for essay in essays] == [("07", A), ("08", B)]
 
 
 @pytest.mark.parametrize(

@@ -32,7 +32,9 @@ def test_csv_keeps_text_as_text_and_late_columns(tmp_path):
 
 def test_workbook_keeps_text_as_text_and_numbers_as_numbers(tmp_path):
     write_records(iter(RECORDS), None, tmp_path / "a.xlsx")
-    assert CalamineWorkbook.from_path(tmp_path / "a.xlsx").get_sheet_by_index(0).to_python() == [
+    assert CalamineWorkbook.from_path(tmp_path / "a.xlsx").get_sheet_by_index(
+        0, load_merged_cells=False
+    ).to_python() == [
         ["id", "note", "score", "flags", "班"],
         ["007", "=1+1", -1.5, "short; copied", ""],
         ["110101200901011234", "<r>&</r>", "", "", 3],

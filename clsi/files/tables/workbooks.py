@@ -10,7 +10,7 @@ import logging
 import re
 from collections.abc import Callable
 from functools import partial
-from typing import IO, Any
+from typing import IO
 
 from lxml import etree
 from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
@@ -37,14 +37,16 @@ _PASSED_OVER = re.compile(rb"""t=["']e["']|[<:]f[ >]|hidden=["'][1t]""")
 def read_sheets(source: Source, choose: Callable[[dict[str, Grid]], list[str]]) -> dict[str, Grid]:
     """The visible sheets that `choose` names. A warning names the others."""
     with source.parsing("damaged_workbook") as file:
+        has_merges = True
         if source.head.startswith(ZIP_SIGNATURE):
-            _check_workbook(source, Package(file))
+            _check_workbook(source, package := Package(file))
+            has_merges = "mimetype" not in package.parts  # calamine reads none from .ods
         file.seek(0)
         workbook = CalamineWorkbook.from_filelike(file)
         sheets = [about for about in workbook.sheets_metadata if about.typ == SheetTypeEnum.WorkSheet]
         hidden = [about.name for about in sheets if about.visible == SheetVisibleEnum.Hidden]
         visible = [about.name for about in sheets if about.visible == SheetVisibleEnum.Visible]
-        grids = {name: _grid(workbook.get_sheet_by_name(name)) for name in visible}
+        grids = {name: _grid(workbook, name, has_merges) for name in visible}
     filled = [name for name in visible if any(grids[name].rows)]
     if not filled:
         raise source.unreadable("hidden_sheets" if hidden else "empty")
@@ -78,12 +80,15 @@ def _column_number(letters: bytes) -> int:
     return sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(letters)))
 
 
-def _grid(sheet: Any) -> Grid:
+def _grid(workbook: CalamineWorkbook, name: str, has_merges: bool) -> Grid:
+    sheet = workbook.get_sheet_by_name(name, load_merged_cells=has_merges)
     rows = [
         list(map(_cell_text, row)) if row.count("") < len(row) else []
         for row in sheet.to_python(skip_empty_area=False)
     ]
-    return Grid(rows, [Merge(*first, *last) for first, last in sheet.merged_cell_ranges or ()])
+    return Grid(
+        rows, [Merge(*first, *last) for first, last in sheet.merged_cell_ranges] if has_merges else []
+    )
 
 
 def _cell_text(value: object) -> str:
