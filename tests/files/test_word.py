@@ -82,6 +82,12 @@ def test_as_word_shows_it(word, paragraphs, text):
     assert read_text(word(*paragraphs)) == text
 
 
+def test_struck_out_words_are_left_out_and_named(word, notices):
+    runs = run("今天", '<w:strike w:val="0"/>') + run("非常", "<w:strike/>") + run("太", "<w:dstrike/>")
+    assert read_text(word(runs + run("很开心。"))) == "今天很开心。"
+    assert "struck through is left out: 非常太" in notices.text
+
+
 def test_a_remark_in_a_text_box_is_named(word, notices):
     assert read_text(word(run("今天很开心。") + box("好！"))) == "今天很开心。"
     assert "text boxes is left out: 好！" in notices.text

@@ -1,4 +1,4 @@
-"""A Word file as Word shows it, with its tracked changes accepted."""
+"""A Word file as Word shows it, with its tracked changes accepted and without what is struck out."""
 
 import logging
 import re
@@ -19,6 +19,7 @@ MAX_DOCX_BYTES = 200_000_000
 MAX_DOCX_XML_BYTES = 30_000_000
 
 _UNSHOWN = frozenset({"del", "moveFrom", "rt", "pPr", "rPr", "sdtPr", "annotation"})  # rt is a pinyin guide
+_STRIKES = ("strike", "dstrike")
 _CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 _PICTURES = {"blip": "embed", "imagedata": "id"}  # the attribute that has the link
 _OVERSTRUCK = re.compile(r"(?is)\s*eq\b.*?\\o.*,([^,()]*)\)\s*")  # EQ \o\ad(\s\up 9(yú),鱼) shows 鱼
@@ -74,12 +75,15 @@ class _Reader:
         self._embedded, self._picture = embedded, picture
         self._fields: list[_Field] = []
         self._boxes: list[Block] = []
+        self._struck: list[str] = []
         self._pictures: list[bytes] = []  # of the paragraph that is being read
 
     def read(self, source: Source, root: Element) -> list[Block]:
         """Text boxes hold remarks in the margin, unless most of the text is in them."""
         blocks = self._blocks(next(root.iterfind(".//{*}body")))
         text, boxed = running_text(blocks).strip(), running_text(self._boxes).strip()
+        if struck := "".join(self._struck).strip():
+            logger.warning(Message("files.struck_out", name=source.name, text=shorten(struck)))
         if len(boxed) > len(text):
             return [*(blocks if text or pictures_in(blocks) else []), *self._boxes]
         if boxed:
@@ -151,7 +155,11 @@ class _Reader:
                 if tag in _PICTURES and not hidden:
                     self._pictures.append(self._picture(attribute(element, _PICTURES[tag])))
                 hides = self._is_hidden(element, paragraph_style) if tag == "r" else hidden
-                yield from self._text(element, paragraph_style, hides)
+                words = self._text(element, paragraph_style, hides)
+                if tag == "r" and any(_is_on(element.find("{*}rPr/{*}" + line)) for line in _STRIKES):
+                    self._struck += list(words)
+                else:
+                    yield from words
             if not hidden and all(field.has_result for field in self._fields):
                 yield shown
 
