@@ -82,7 +82,9 @@ def test_deductions(rubric, essay, expected):
 
 def test_a_byline_is_not_counted_and_a_possible_title_costs_nothing(rubric):
     assert lost(Script(Essay("1", f"《雨》\n姓名：王子涵\n{'好' * 546}。")), rubric) == {"short": 1}
-    assert lost(Script(Essay("1", f"妈妈，我想对你说！\n{'好' * 600}。")), rubric) == {}
+    for title in ("妈妈，我想对你说！", "不怕风雨，不改初心——读《钢铁是怎样炼成的》有感"):
+        assert lost(Script(Essay("1", f"{title}\n{'好' * 600}。")), rubric) == {}
+    assert lost(Script(Essay("1", f"妈妈说：“快回家。”\n{'好' * 600}。")), rubric) == {"no_title": 2}
     for heading, cell, expected in (
         ("题目", "雨", {}),
         ("题目", "", {"no_title": 2}),

@@ -9,6 +9,7 @@ from clsi.marking.script import Script
 from clsi.messages import Message
 
 _MOST_QUOTED = 15
+_LONGEST_TITLE = 40  # characters, with a subtitle
 
 
 def deductions_of(script: Script, rules: DeductionRules, waived: Collection[str] = ()) -> list[Deduction]:
@@ -46,4 +47,4 @@ def _may_have_title(script: Script) -> bool:
         return True
     first, _, rest = script.essay.body.strip().partition("\n")
     first = first.strip()
-    return bool(rest) and len(first) <= 20 and first[-1] not in "。：:，,；;."
+    return bool(rest) and len(first) <= _LONGEST_TITLE and "。" not in first and first[-1] not in "：:，,；;."
