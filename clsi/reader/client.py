@@ -29,6 +29,8 @@ _log = logging.getLogger(__name__)
 _MOST_TOKENS = 4096  # of an answer
 _MOST_TIMEOUTS = 3  # in a row, after which the server is left alone
 _LISTING_WAIT = 10  # seconds
+# Some servers leave a model's thoughts before its answer, or a Markdown fence around it.
+_WRAPPING = re.compile(r"(?s)\A(?:<think>.*?</think>\s*)?(?:```(?:json)?)?|```\Z")
 # The client library would add others from the environment, which are meant for another server.
 _HEADERS = ("host", "accept", "content-type", "content-length", "user-agent", "x-stainless-raw-response")
 
@@ -123,7 +125,7 @@ class Client:
             raise ServerFault("cut_off")
         if not choices or not (content := (choices[0].message.content or "").strip()):
             raise ServerFault("empty")
-        return content
+        return _WRAPPING.sub("", content)
 
     @contextmanager
     def _faults(self) -> Iterator[None]:

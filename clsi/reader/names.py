@@ -28,7 +28,7 @@ _INTRODUCED = (
     "([一-鿿·]{2,4}(?![一-鿿])|[a-z]+)"
 )
 _I_AM = "我是(?:.{0,12}?[班级校]的?)?([一-鿿]{2,3})(?![一-鿿])"
-_NUMBERED = r"(?:(?<=[学考座证]号)|(?<=[学考座证]号[是为：]))[a-z]*\d+"
+_NUMBERED = r"(?:(?<=[学考座证]号)|(?<=[学考座证]号[是为：]))[a-z]*\d+|\d{8,}"  # or a telephone's
 
 
 def name_patterns(essay: Essay, pupils: Iterable[Pupil]) -> set[str]:
@@ -44,7 +44,11 @@ def name_patterns(essay: Essay, pupils: Iterable[Pupil]) -> set[str]:
         own |= set(essay.pupil.name.replace(",", " ").split())
     if re.search(r"\d", labels[0]):
         own.add(labels[0])
-    words = own.union(_plain([pupil.name for pupil in pupils]), _likely_names(essay.text))
+    classmates = _plain([pupil.name for pupil in pupils])
+    given = (name[-2:] for name in classmates if len(name) > 2 and not name.isascii() and name[-2:] in text)
+    words = own.union(
+        classmates, (one for one in given if not _is_common(one, _KNOWN)), _likely_names(essay.text)
+    )
     return {_NUMBERED} | {
         rf"(?<![a-z\d]){re.escape(word)}(?![a-z\d])" if word.isascii() and len(word) < 6 else re.escape(word)
         for word in words

@@ -138,6 +138,7 @@ def test_a_point_that_the_essay_does_not_bear_out_is_dropped(quotation, remark):
         (Essay("S-031", f"{TEXT}我是 s-031。", "李娜的一天", pupil=Pupil("", "李娜")), ["031", "李娜"]),
         (Essay("1", f"大家好，我叫赵小燕。{TEXT}\n姓名：赵小燕\n{TEXT}"), ["小燕"]),
         (Essay("1", f"{TEXT}朋友叫我TOM。", pupil=Pupil("", "Tom Lee")), ["TOM"]),
+        (Essay("1", f"{TEXT}雨桐是同桌，电话13800000000。"), ["雨桐", "138"]),
         (
             Essay("1", TEXT, cells={"标题": "李娜的春天", "电话": "555"}, pupil=Pupil("", "李娜")),
             ["李娜", "555"],
@@ -145,7 +146,7 @@ def test_a_point_that_the_essay_does_not_bear_out_is_dropped(quotation, remark):
     ],
 )
 def test_no_name_or_id_is_sent(essay, secrets):
-    copy = ReadersCopy(essay, [Pupil("9", "张伟")])
+    copy = ReadersCopy(essay, [Pupil("9", "张伟"), Pupil("10", "林雨桐"), Pupil("11", "李公园")])
     assert [secret for secret in secrets if secret in copy.material()] == []
     assert TEXT in copy.material() and len(copy.text) == len(essay.text)
 

@@ -90,6 +90,13 @@ def test_the_rubric_guides_the_comment_and_the_reader_deducts_nothing(check, ser
     assert "立意：要有新意" in server.asked[-1]["messages"][0]["content"]
 
 
+@pytest.mark.parametrize("wrapping", ["```json\n%s\n```", "<think>\n先看{错字}。\n</think>\n\n%s"])
+def test_an_answer_is_read_out_of_its_wrapping(check, server, wrapping, monkeypatch):
+    monkeypatch.setattr(server, "completion", lambda said, plain=server.completion: plain(wrapping % said))
+    (first, _), told = check()
+    assert "reader" in [edit["source"] for edit in first["edits"]] and "missing" not in told
+
+
 FAULTS = {
     "busy (429)": lambda server: (429, "{}"),
     "error 500": lambda server: (500, "<h1>书店</h1>"),
