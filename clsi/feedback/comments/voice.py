@@ -14,7 +14,9 @@ from clsi.text.terminal import printable
 from clsi.text.traditional import TAIWAN_QUOTES, for_taiwan
 
 _QUOTED = re.compile("(“[^“”]*”)")
-_FORMAT_1 = {f"comment.{name}": f"comment_format_1.{name}" for name in ("parallelism", "try_focus")}
+_FORMAT_1 = {
+    f"comment.{name}": f"comment_format_1.{name}" for name in ("parallelism", "quotation", "try_focus")
+}
 
 
 class Said(NamedTuple):
