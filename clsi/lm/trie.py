@@ -16,7 +16,7 @@ EMPTY = -1
 _SLOTS_PER_CHARACTER = 1.4
 _CHARACTERS_PER_BLOOM_WORD = 6
 _USUAL_WORDS_PER_CHARACTER = 2
-_AHEAD = 4  # characters whose arcs are loaded before they are read
+_AHEAD = 12  # characters whose arcs are loaded before they are read
 
 
 class Lattice(NamedTuple):
@@ -48,6 +48,8 @@ class Trie(NamedTuple):
     def lattice(self, chars: np.ndarray, bounds: np.ndarray) -> Lattice:
         """Every word that lies within one of the runs. A character that is no word is `UNKNOWN`."""
         room = _USUAL_WORDS_PER_CHARACTER * len(chars)
+        for table in (self.bloom, self.homographs):  # read in order, they reach the cache far sooner
+            table.max(initial=0)
         while True:
             found = Lattice(np.zeros(len(chars) + 1, np.int64), *np.empty((2, room), np.int32))
             _find_words(*self, chars.astype(np.int64), bounds, *found)
@@ -96,7 +98,7 @@ def find_arc(slots: np.ndarray, bloom: np.ndarray, source: int, label: int) -> A
 
 
 @inlined
-def _expect(slots: np.ndarray, bloom: np.ndarray, source: int, label: int) -> None:
+def expect_arc(slots: np.ndarray, bloom: np.ndarray, source: int, label: int) -> None:
     """Start to load what `find_arc` will read."""
     hashed = _hash(source, label)
     prefetch(bloom, _place(hashed, len(bloom)))
@@ -136,14 +138,14 @@ def _find_words(
     """Words for which there is no room are only counted."""
     count, roots = 0, bounds[1:]  # the slot of each character's arc from the root, until its bound is known
     for place in range(len(chars)):
-        _expect(slots, bloom, wide(0), at(chars, min(place + _AHEAD, len(chars) - 1)))
+        expect_arc(slots, bloom, wide(0), at(chars, min(place + _AHEAD, len(chars) - 1)))
         roots[place] = find_arc(slots, bloom, wide(0), at(chars, place))
     for run in range(len(runs) - 1):
         for last in range(runs[run], runs[run + 1]):
             if last + 2 * _AHEAD < len(chars):
                 prefetch(slots, at(roots, last + 2 * _AHEAD))
                 coming = wide(slots[at(roots, last + _AHEAD), TARGET])
-                _expect(slots, bloom, coming, at(chars, last + _AHEAD - 1))
+                expect_arc(slots, bloom, coming, at(chars, last + _AHEAD - 1))
             node, start = wide(0), last
             while node != EMPTY and start >= runs[run]:
                 slot = at(roots, last) if start == last else find_arc(slots, bloom, node, at(chars, start))

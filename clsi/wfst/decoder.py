@@ -15,7 +15,7 @@ from clsi.wfst.search import Search, spell
 from clsi.wfst.transducer import Wfst
 
 DEFAULT_BEAM = 8
-_CHUNK = 20_000  # characters handed to a thread at a time
+_CHUNK = 50_000  # characters handed to a thread at a time
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ import numpy as np
 
 from clsi.compiled import at, inlined, kernel, prefetch, wide
 from clsi.lm.ngrams import END
-from clsi.lm.trie import EMPTY, TARGET, VALUE, find_arc
+from clsi.lm.trie import EMPTY, TARGET, VALUE, expect_arc, find_arc
 from clsi.storage.records import stored
 from clsi.wfst.alphabet import Alphabet, holds
 from clsi.wfst.confusions import Confusions, Substitutes
@@ -21,8 +21,12 @@ from clsi.wfst.transducer import INITIAL, Graph, advance, expect
 # What is known of the written path at a position. Inside a word, `state` is EMPTY. `room` is what
 # the word that starts there might gain from a better word before it.
 _JOINT = np.dtype([("state", "i8"), ("score", "f8"), ("word", "i8"), ("next", "i8"), ("room", "f8")])
-# A word with a substitute at `place`: the state that it is read in, and the score there less what it needs.
-_TRIAL = np.dtype([("state", "i8"), ("score", "f8"), ("word", "i8"), ("place", "i4"), ("end", "i4")])
+# The text from `start` to `end` with a substitute at `place`, and the gain that it needs. `node` spells all
+# of it but `char`, the first character, which has `letter`. It may turn out to be a `word`.
+_TRIAL = np.dtype(
+    [("need", "f8"), *[(name, "i4") for name in ("start", "place", "end", "node", "char", "letter", "word")]],
+    align=True,
+)
 _WAITING_TRIALS = 64  # they wait to be weighed, so that their arcs have time to load
 _AHEAD = 3  # characters whose substitutes are loaded before they are read
 _MOST_TRIALS = 1 << 14  # a place whose trials find no room is doubted
@@ -98,7 +102,8 @@ def _lay_out(
 @inlined
 def _comes_close(graph: Graph, joints: np.ndarray, trial: np.record) -> bool:
     """Whether its word gains what it must, over itself and the next two words."""
-    state, score, word, end = trial.state, trial.score, trial.word, wide(trial.end)
+    state, score = at(joints, trial.start).state, at(joints, trial.start).score - trial.need
+    word, end = wide(trial.word), wide(trial.end)
     for read in range(3):
         state, weight, backoff, _ = advance(graph, state, word)
         score += weight + backoff
@@ -123,8 +128,8 @@ def _follow(graph: Graph, rules: _Rules, node: int, char: int, letter: int) -> t
 
 
 @inlined
-def _expect_substitutes(rules: _Rules, place: int) -> None:
-    """Start to load what `_fitting` will read of the character at `place`: two cache lines of each."""
+def _expect_place(graph: Graph, rules: _Rules, place: int) -> None:
+    """Start to load what will be read of the character at `place`: of most tables, two cache lines."""
     table, letter = rules.table, wide(at(rules.letters, place))
     entry = wide(at(table.bounds, min(at(rules.chars, place), len(table.bounds) - 1)))
     for step in (0, 16):
@@ -132,6 +137,8 @@ def _expect_substitutes(rules: _Rules, place: int) -> None:
         prefetch(table.letters, entry + step)
         prefetch(table.weights, entry + step)
         prefetch(table.meant, entry + step)
+    node = wide(at(rules.alphabet.nodes, letter))
+    expect_arc(graph.trie, graph.trie_bloom, node, at(rules.chars, place - 1))
     for integer in (0, 8):
         prefetch(rules.alphabet.before[letter], integer)
         prefetch(rules.alphabet.after[letter], integer)
@@ -165,36 +172,87 @@ def _fitting(rules: _Rules, room: _Room, first: int, place: int, end: int) -> in
 
 
 @inlined
+def _wait(graph: Graph, rules: _Rules, trial: np.record, node: int, char: int, letter: int) -> None:
+    """Let `trial` wait to follow `char` from `node`, and start to load what it will read."""
+    trial.node, trial.char, trial.letter = node, char, letter
+    if node == 0:
+        prefetch(graph.unigrams, wide(at(rules.alphabet.words, letter)))
+    else:
+        expect_arc(graph.trie, graph.trie_bloom, node, char)
+
+
+@inlined
 def _list_trials(
     graph: Graph, rules: _Rules, room: _Room, node: int, first: int, place: int, end: int, count: int
 ) -> int:
-    """Add to `count` trials the hopeful words with a substitute at `place`. `node` spells on to `end`."""
-    joints = room.joints
+    """Add to `count` trials one for each fitting substitute at `place`. `node` spells on to `end`."""
     for index in range(_fitting(rules, room, first, place, end)):
-        entry = at(room.entries, index)
-        need, start = rules.least + at(rules.table.costs, entry), place
-        letter = at(rules.table.letters, entry)
-        longer, word = _follow(graph, rules, node, at(rules.table.meant, entry), letter)
-        while longer != EMPTY:
-            while word != EMPTY and at(joints, start).state != EMPTY:
-                score = at(joints, start).score - need
-                if (
-                    score + _hope(rules, at(graph.unigrams, word)) + at(joints, end).room
-                    >= at(joints, end).score
-                ):
-                    if count == len(room.trials):
-                        room.doubted[place] = True
-                        return count
-                    trial, count = at(room.trials, count), count + 1
-                    trial.word, trial.place, trial.end = word, place, end
-                    trial.state, trial.score = at(joints, start).state, score
-                    expect(graph, trial.state, word)
-                word = at(graph.homographs, word)
-            if start == first or not holds(rules.alphabet.after[at(rules.letters, start - 1)], letter):
-                break
-            start, letter = start - 1, at(rules.letters, start - 1)
-            longer, word = _follow(graph, rules, longer, at(rules.chars, start), letter)
+        if count == len(room.trials):
+            room.doubted[place] = True
+            break
+        entry, trial, count = at(room.entries, index), at(room.trials, count), count + 1
+        trial.start, trial.place, trial.end = place, place, end
+        trial.need = rules.least + at(rules.table.costs, entry)
+        _wait(
+            graph,
+            rules,
+            trial,
+            node,
+            wide(at(rules.table.meant, entry)),
+            wide(at(rules.table.letters, entry)),
+        )
     return count
+
+
+@inlined
+def _spell(graph: Graph, rules: _Rules, room: _Room, first: int, count: int) -> int:
+    """Follow `count` trials back through the trie. Those that make a word move up, and are counted."""
+    index = words = 0
+    while index < count:
+        trial, index = at(room.trials, index), index + 1
+        node, trial.word = _follow(graph, rules, wide(trial.node), wide(trial.char), wide(trial.letter))
+        if node == EMPTY:
+            continue
+        before = max(trial.start - 1, first)
+        letter = wide(at(rules.letters, before))
+        if (trial.start > first) & holds(rules.alphabet.after[letter], wide(trial.letter)):
+            if count == len(room.trials):
+                room.doubted[trial.place] = True
+            else:
+                longer, count = at(room.trials, count), count + 1
+                longer.start, longer.place, longer.end, longer.need = (
+                    before,
+                    trial.place,
+                    trial.end,
+                    trial.need,
+                )
+                _wait(graph, rules, longer, node, at(rules.chars, before), letter)
+        prefetch(graph.unigrams, wide(trial.word))
+        prefetch(graph.homographs, wide(trial.word))
+        room.trials[np.uint64(words)] = trial
+        words += (trial.word != EMPTY) & (at(room.joints, trial.start).state != EMPTY)
+    return words
+
+
+@inlined
+def _is_hopeful(graph: Graph, rules: _Rules, joints: np.ndarray, trial: np.record) -> bool:
+    score, end = at(joints, trial.start).score - trial.need, at(joints, trial.end)
+    return score + _hope(rules, at(graph.unigrams, trial.word)) + end.room >= end.score
+
+
+@inlined
+def _weigh(graph: Graph, rules: _Rules, room: _Room, count: int) -> None:
+    """Doubt the places of those among `count` trials whose words come close."""
+    joints, kept = room.joints, 0
+    for trial in room.trials[:count]:
+        if _is_hopeful(graph, rules, joints, trial) | (at(graph.homographs, trial.word) != EMPTY):
+            expect(graph, at(joints, trial.start).state, wide(trial.word))
+            room.trials[np.uint64(kept)], kept = trial, kept + 1
+    for trial in room.trials[:kept]:
+        while trial.word != EMPTY:
+            if _is_hopeful(graph, rules, joints, trial) and _comes_close(graph, joints, trial):
+                room.doubted[trial.place] = True
+            trial.word = at(graph.homographs, trial.word)
 
 
 @kernel
@@ -214,7 +272,7 @@ def _screen(
         for step in steps[own]:
             node, end = wide(0), wide(step.end)
             for place in range(step.start + _AHEAD, min(end + _AHEAD, len(rules.chars))):
-                _expect_substitutes(rules, place)
+                _expect_place(graph, rules, place)
             for place in range(end - 1, first - 1, -1):
                 if at(rules.chars, place) + 1 < len(rules.table.bounds):
                     count = _list_trials(graph, rules, room, node, first, place, end, count)
@@ -222,6 +280,5 @@ def _screen(
                 if node == EMPTY:
                     break
             if count >= _WAITING_TRIALS or end == limit:
-                for trial in room.trials[:count]:
-                    room.doubted[trial.place] |= _comes_close(graph, room.joints, trial)
+                _weigh(graph, rules, room, _spell(graph, rules, room, first, count))
                 count = wide(0)
