@@ -6,6 +6,7 @@ Large inputs are recombined from the shared text. Memory is the peak of a comman
 """
 
 import argparse
+import contextlib
 import csv
 import functools
 import gzip
@@ -45,14 +46,15 @@ def resident(process):
 
 
 def run(*command, env=None):
-    start, peak, before = time.perf_counter(), 0, os.times()
+    """Counting shared pages would slow a command that uses every core, so it is done only as memory grows."""
+    start, peak, highest, before = time.perf_counter(), 0, 0, os.times()
     process = psutil.Popen(command, env=env, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     while process.poll() is None:
-        try:
-            peak = max(peak, sum(map(resident, [process, *process.children(True)])))
-        except psutil.Error:
-            continue
-        time.sleep(0.1 if time.perf_counter() < start + 10 else 0.5)
+        with contextlib.suppress(psutil.Error):
+            family = [process, *process.children(True)]
+            if (size := sum(one.memory_info().rss for one in family)) > 1.02 * highest:
+                peak, highest = max(peak, sum(map(resident, family))), size
+        time.sleep(0.1)
     assert process.returncode == 0, command
     cpu = sum(os.times()[2:4]) - sum(before[2:4])
     return Cost(time.perf_counter() - start, cpu, peak / 1e9)
