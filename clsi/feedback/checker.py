@@ -24,7 +24,7 @@ from clsi.feedback.vocabulary import vocabularies
 from clsi.files.essays.essay import Essay
 from clsi.messages import Message
 from clsi.processes import in_workers
-from clsi.text.batches import batches
+from clsi.text.batches import batches, paired_batches
 from clsi.text.characters import code_points
 from clsi.threads import one_blas_thread
 from clsi.wfst.confusions import Confusions
@@ -88,7 +88,7 @@ class Checker:
     def stream(self, essays: Iterable[str | Essay]) -> Iterator[Feedback]:
         """The feedback on each in turn. They are one class: see `_as_class`. A string is checked whole."""
         jobs = 1 if self.encoder or self.reader else self.jobs  # those use the cores themselves
-        batched = batches(essays, _BATCH, lambda essay: len(_given(essay)) + 1)
+        batched = paired_batches(essays, _BATCH, lambda essay: len(_given(essay)) + 1)
         checked = chain.from_iterable(in_workers(self._check, batched, jobs))
         with one_blas_thread():
             for (feedback, found), shared in with_shared(

@@ -18,3 +18,9 @@ def batches(items: Iterable[T], most: int, size: Callable[[T], int] = lambda _: 
             batch, total = [], 0
     if batch:
         yield batch
+
+
+def paired_batches(items: Iterable[T], most: int, size: Callable[[T], int]) -> Iterator[list[T]]:
+    """As `batches`, but in pairs of about one size, so that two cores finish a short run together."""
+    for pair in batches(items, 2 * most, size):
+        yield from batches(pair, max(sum(map(size, pair)) + 1, most // 2) // 2, size)
