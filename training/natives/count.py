@@ -5,7 +5,7 @@ python training/natives/count.py
 - NaCGEC (NLPCC 2023), folds 2-5: a match is right if it finds a gold edit. The rules of learners.toml are
   counted on those folds of the TOCFL essays too.
 - Pupils' essays (cedcc folds 3-5, acea, highschool): labels.csv says whether a teacher would agree with a
-  match. The labels are model-labelled. Matches that have none yet are printed, to be read.
+  match. The labels are model-labelled. Matches in cedcc that have none yet are printed, to be read.
 - A fifth of the edited corpora: every match counts as wrong, weighted to the size of the pupils' essays.
   Quotes and last stops are not counted there, since the corpora are excerpts that cut sentences in two.
 """
@@ -56,7 +56,7 @@ def in_essays(essays):
         seen[rule] += 1
         if (label := labels.get((names[index], start, rule))) is not None:
             yield rule, label
-        elif seen[rule] <= MOST_READ:
+        elif seen[rule] <= MOST_READ and names[index].startswith("cedcc"):
             reach = 60 if rule == UNPAIRED else 22
             context = f"{text[max(start - reach, 0) : start]}[{text[start:end]}]{text[end : end + reach]}"
             print(f"{names[index]},{start},{rule}", "¶".join(context.split()))

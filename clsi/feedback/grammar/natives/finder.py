@@ -81,6 +81,4 @@ def _matches(text: Normalised) -> Iterator[Fault]:
             words = {name: word for name, word in match.groupdict().items() if name != "place"}
             (start, end), *quoted = lines.places([match.span(name) for name in ("place", *words)]).tolist()
             fix = rule.fix and rule.fix.format_map(words)
-            yield Fault(
-                rule.name, RawEdit(start, end, fix, rule.type, 0, f"faults.{rule.message}", words), quoted
-            )
+            yield Fault(rule.name, RawEdit(start, end, fix, rule.type, 0, rule.key, words), quoted)

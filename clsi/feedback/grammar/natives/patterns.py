@@ -39,12 +39,16 @@ _SHORTHAND = {r"~(\d+)": r"[^，。；：！？\\n]{0,\1}?", r"≈(\d+)": r"[^�
 class Rule:
     name: str
     type: str
-    message: str  # an entry of the catalogues' table `faults`
+    message: str  # an entry of the catalogues, in the table `faults` unless it names another
     patterns: list[str]
     examples: list[str]  # with 【】 around the place to mark
     counterexamples: list[str]
     fix: str | None = None  # without one, only the place is marked
     unless: str | None = None  # a match in which this is found is let pass
+
+    @property
+    def key(self) -> str:
+        return self.message if "." in self.message else f"faults.{self.message}"
 
 
 _compiled = functools.cache(re.compile)  # each when first needed: an essay needs few, and all are slow
