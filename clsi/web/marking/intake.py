@@ -177,11 +177,13 @@ def take_in(
 
 
 def _drop_replaced(db: Db, assignment: int, fresh: Sequence[Pairing]) -> None:
-    """A file that could not be read gives way to its pupil's readable one of the same name."""
+    """A file that could not be read gives way to its pupil's readable one, if later or of its name."""
     read = {(_file_name(one.essay), one.pupil) for one in fresh if not one.essay.problem}
+    writers, brought = {pupil for _, pupil in read if pupil}, {_file_name(one.essay) for one in fresh}
     for one in essays.essays_of(db, assignment):
         is_empty = one["problem"] and not essays.digest(one)
-        if is_empty and (_file_name(essays.as_essay(one)), essays.writer(one)) in read:
+        name, writer = _file_name(essays.as_essay(one)), essays.writer(one)
+        if is_empty and ((name, writer) in read or (writer in writers and name not in brought)):
             essays.delete_essay(db, one["id"])
 
 

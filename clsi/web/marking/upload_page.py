@@ -84,7 +84,7 @@ def _plan(db: Db, upload: Upload, delivery: Delivery) -> dict[str, Any]:
     familiar = sum(one.pupil in members for one in paired)
     taken = [one.pupil for one in paired if one.is_wanted]
     if upload.assignment:
-        taken += map(essays.writer, essays.essays_of(db, upload.assignment))
+        taken += (essays.writer(one) for one in essays.essays_of(db, upload.assignment) if essays.digest(one))
     places = {pupil: place for place, pupil in enumerate(choice.values(), 1)}
     fresh = [(index, one) for index, one in enumerate(paired) if one.is_wanted]
     fresh.sort(key=lambda one: places.get(one[1].pupil, 0) if one[1].pupil else 0)  # those to pair come first

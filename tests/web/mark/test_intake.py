@@ -87,6 +87,14 @@ def test_a_damaged_file_gives_way_to_a_sound_one(teacher, roster, word):
     assert teacher.sql("SELECT pupil, text FROM essay ORDER BY pupil") == [(1, TEXT), (2, TEXT + "甲")]
 
 
+def test_an_archive_gives_way_to_what_she_unpacked(teacher, roster, word):
+    teacher.create({"王子涵.rar": b"Rar!\x1a\x07\x00", "02.txt": TEXT + "甲"}, roster=roster)
+    upload = teacher.upload("/assignments/1/files", {"01 我的作文.docx": word(TEXT)})
+    assert 'class="warn"' not in teacher.get(upload).text
+    teacher.accept(upload)
+    assert teacher.sql("SELECT pupil, text FROM essay ORDER BY pupil") == [(1, TEXT), (2, TEXT + "甲")]
+
+
 def test_a_roster_that_comes_later_claims_the_essays(teacher, roster, names):
     teacher.create({"王子涵的作文.txt": TEXT, "陌生人.txt": TEXT})
     teacher.add(roster=roster)
