@@ -62,6 +62,14 @@ def test_the_same_words_under_another_id_are_a_copy_of_a_named_row(clsi, sheet):
     assert "class.csv, row 5" in found["reasons"][0]
 
 
+def test_a_file_that_revises_its_pupils_own_row_is_no_copy(clsi, sheet):
+    write("roster.csv", ["学号", "姓名"], [["s3", "王子涵"], ["s4", "李娜"]])
+    for name, flags in (("王子涵", []), ("李娜", ["copy_of_training"])):
+        Path(f"{name}二稿.txt").write_text(sheet[3][1] + "这就是我的故事。", "utf-8")
+        (found,) = scored(clsi, f"{name}二稿.txt", "--roster", "roster.csv")
+        assert [flag for flag in found["flags"] if "copy" in flag] == flags
+
+
 @pytest.mark.parametrize(("lang", "column"), [("en", "final"), ("en", "score"), ("zh", "最终分数")])
 def test_a_corrected_sheet_goes_back_into_fit(clsi, sheet, lang, column):
     clsi("score", "class.csv", "-o", "out.csv", "--lang", lang)
