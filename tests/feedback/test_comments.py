@@ -105,6 +105,18 @@ def test_a_doubtful_particle_is_asked_about_and_not_corrected():
     assert draft_comment(text, [unlikely], []) == draft_comment(text, [], [])
 
 
+def test_a_particle_before_a_counted_noun_is_not_asked_about():
+    text = PLAIN + "一阵急促的敲门声响了起来。"
+    likely = replace(edit(text, "的敲", "地", "character", 0.7), end=text.index("敲"))
+    assert draft_comment(text, [likely], []) == draft_comment(text, [], [])
+
+
+@pytest.mark.parametrize(("claim", "argues"), [("路上应该不堵", False), ("我们要多去郊外", True)])
+def test_a_story_is_not_told_how_to_argue(claim, argues):
+    comment = draft_comment(f"{PLAIN}天还早，所以{claim}。", [], []).to("zh")
+    assert bool(re.search("道理|看法|不同意", comment)) == argues
+
+
 def test_a_letter_is_told_to_add_a_wish_only_if_it_has_none_and_never_to_grow():
     letter = f"亲爱的小雨：\n你好！{PLAIN}下次你也来吧。"
     assert "good wish" in draft_comment(letter, [], []).to("en")

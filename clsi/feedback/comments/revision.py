@@ -21,6 +21,7 @@ _WISH = re.compile("祝|此致|敬礼|敬上|保重|愿你|愿您|希望[你您]
 NOTICE = re.compile("请.{0,12}(?:联[系络]|电话|打给)|启事|通知|请假|遗失|捡到")
 _LIKELY = 0.6  # the confidence of an edit that is worth a second look
 _LONGEST_CLAUSE = 20
+_COUNTED = re.compile("[一这那][阵番声片场股个种段份]")  # so a noun follows: 一阵急促的敲门声
 _SUBJECT = re.compile("[我他她它]们?(?!的)")
 _SAME_START = 5  # sentences, and a third of them all
 _LONG_SENTENCE, _MANY_COMMAS = 55, 6
@@ -61,6 +62,8 @@ def _doubtful_particle(voice: Voice, edits: Sequence[Edit]) -> Iterator[Said]:
         start, end = prose.places(edit.start, edit.end)
         if edit.confidence >= _LIKELY and (prose.text[start:end], edit.suggested) == ("的", "地"):
             first, last = prose.clause(start, end)
+            if _COUNTED.search(prose.text, first, start) and not voice.is_format_1:
+                continue
             if last - first <= _LONGEST_CLAUSE and prose.text.count("的", first, last) == 1:
                 yield voice.say("comment.try_particle", quote=prose.quote(first, last))
                 return

@@ -113,7 +113,8 @@ def _extent(prose: Prose, start: int, end: int) -> tuple[int, int]:
     low = high = max(index for index, place in enumerate(commas[:-1]) if place <= start)
     while low and start - commas[low] <= _TENOR + high - low:
         low -= 1
-    closing = last if last - commas[low] <= _BRIEF else commas[high + 1]
+    leads_on = text[last : last + 1] == "：" or last - commas[-2] <= 2  # 留给我的只有：, or 不！
+    closing = last if last - commas[low] <= _BRIEF and not leads_on else commas[high + 1]
     opening = first if closing - first <= _BRIEF else commas[low]
     while opening < start and text[opening] in "，、—·）'":
         opening += 1

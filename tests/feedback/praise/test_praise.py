@@ -32,6 +32,8 @@ def praised(checker, *essays):
     [
         (SIMILE, "simile", SIMILE),
         ("彎彎的月亮像一隻小船，掛在天上。", "simile", "彎彎的月亮像一隻小船，掛在天上。"),
+        ("弯弯的月亮像一只小船，不！是一把镰刀。", "simile", "弯弯的月亮像一只小船"),
+        ("弯弯的月亮像一只小船，我对妈妈说：真美。", "simile", "弯弯的月亮像一只小船"),
         ("平静的湖面宛如一面镜子。", "simile", "平静的湖面宛如一面镜子。"),
         ("😀\r\n\u3000\u3000" + SIMILE, "simile", SIMILE),
         (PARALLEL, "parallelism", PARALLEL),
