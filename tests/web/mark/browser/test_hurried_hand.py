@@ -246,7 +246,8 @@ def test_every_page_fits_a_small_screen(desk, served, teacher, roster, book_has,
     desk.click("[data-action=onward]")
     book_has(desk, "mark", [40])
     upload = teacher.upload("/assignments/1/files", {"无名.txt": "好。"}, roster=roster)
-    for path in ("/", "/assignments/1", "/essays/1", "/essays/1/mend", "/classes/1", "/pupils/1", upload):
+    others = "/classes/1", "/pupils/1", "/assignments/1/rubric", "/backups", upload
+    for path in ("/", "/assignments/1", "/essays/1", "/essays/1/mend", *others):
         desk.go(served.address + path)
         desk.run("() => document.querySelectorAll('details').forEach((one) => (one.open = true))")
         assert desk.run("() => document.documentElement.scrollWidth - innerWidth") <= 0, path
