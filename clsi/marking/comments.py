@@ -16,11 +16,13 @@ class CommentWriter(Protocol):
 
 
 def from_findings(script: Script, is_format_1: bool = False) -> Message | None:
+    """A guess that she has accepted is certain."""
     script = script.without_reader
     praise = [Praise(one.start, one.end, one.type) for one in script.praise if one.type in PRAISE_KINDS]
     doubtful = [one for one in script.findings if one.tentative and one.decision is None]
     prose = script.prose._replace(given=masked(script.essay)) if script.essay.unsure else script.prose
-    return draft_comment(prose, script.edits, praise, script.vocabulary, doubtful, is_format_1)
+    edits = [replace(one, confidence=1.0) if one.is_confirmed else one for one in script.edits]
+    return draft_comment(prose, edits, praise, script.vocabulary, doubtful, is_format_1)
 
 
 def _from_reader(script: Script) -> Message | None:

@@ -14,6 +14,8 @@ from clsi.feedback.comments import draft
 from clsi.feedback.prose import prose_of
 from clsi.feedback.results import TYPES, Edit
 from clsi.files.essays.essay import Essay
+from clsi.marking.comments import drafted
+from clsi.marking.findings import Finding
 from clsi.marking.pipeline import checked
 from clsi.marking.script import Script
 from clsi.messages import LANGUAGES, Message, catalogue
@@ -129,6 +131,13 @@ def test_a_letter_is_told_to_add_a_wish_only_if_it_has_none_and_never_to_grow():
 def test_an_unsure_edit_changes_nothing(type):
     unsure, sure = (draft_comment(PLAIN, [edit(PLAIN, "坐", "乘", type, p)], []) for p in (0.79, 0.9))
     assert unsure == draft_comment(PLAIN, [], []) != sure
+
+
+def test_a_guess_that_she_accepts_is_in_the_comment():
+    guess = Finding.of_edit(edit(PLAIN, "坐", "乘", confidence=0.5))
+    for decision in (None, "accepted"):
+        script = Script(Essay("", PLAIN), findings=[replace(guess, decision=decision)], checked=True)
+        assert ("乘" in drafted(script).comment.to("zh")) == bool(decision)
 
 
 def test_no_wording_calls_an_essay_free_of_errors():
