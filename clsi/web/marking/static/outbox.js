@@ -74,7 +74,8 @@ function changed() {
   const refused = [...waiting.values()].filter((edit) => edit.refusal);
   const state = JSON.stringify([failure, held.length, refused]);
   if (state !== drawn) {
-    const notice = element("p", {}, element("b", {}, say("unsaved_count", { count: held.length })), failure, " ", say(allKept ? "kept" : "not_kept"));
+    const outlook = failure === say("replaced_book") ? "" : say(allKept ? "kept" : "not_kept");
+    const notice = element("p", {}, element("b", {}, say("unsaved_count", { count: held.length })), failure, " ", outlook);
     $("unsaved").replaceChildren(...(held.length ? [notice] : []), ...refused.map(refusalOf));
     $("unsaved").hidden = !held.length && !refused.length;
   }

@@ -17,6 +17,7 @@ def test_a_downloaded_book_is_restored_and_an_old_tab_cannot_write_into_it(serve
     expect(page.locator("#classes")).to_contain_text("40.0")
     desk.keyboard.type("55c")
     expect(desk.locator("#unsaved")).to_contain_text("另一本记分册")
+    expect(desk.locator("#unsaved")).not_to_contain_text("自动保存")
     assert teacher.sql("SELECT mark FROM marking") == [(40,)]
 
     page.get_by_role("button", name="退出").click()
