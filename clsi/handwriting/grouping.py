@@ -7,7 +7,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from itertools import pairwise
+from itertools import combinations, pairwise
 from pathlib import PurePosixPath
 
 from clsi.files.documents.bylines import is_name
@@ -29,6 +29,7 @@ _NUMERALS = {"正": 1, "反": 2, "背": 2} | {numeral: n for n, numeral in enume
 _NOBODYS = re.compile(
     r"(?i)[班级級组組]$|^[初高][一二三]|作文|[师師]|^(?:img|image|dsc|scan|photo|pic|[扫掃图圖照微])?[\W_]*$"
 )
+_RANDOM = re.compile(r"(?i)(?=\d*[a-f])[a-f\d]{12}")  # as a chat program names pictures, in no order
 _ENDS_SENTENCE = re.compile("[。！？”」…]$")
 
 
@@ -70,8 +71,8 @@ class Grouper:
             names = [(leaf, name) for leaf in bundle.leaves if (name := self._signed(leaf))]
             if strange := [leaf for leaf, name in names if not _is_alike(name, names[0][1])]:
                 bundle.ask("two_names", strange[0])
-            elif not bundle.queries and (titled := [leaf for leaf in bundle.leaves if leaf.has_title][1:]):
-                bundle.ask("two_titles", titled[0])
+            elif not bundle.queries:
+                _question(bundle)
         return sorted(found, key=lambda bundle: bundle.place)
 
     def signature(self, bundle: Bundle) -> str:
@@ -107,6 +108,10 @@ class Grouper:
         owners = {owner for stem in named if not stem.isdecimal() and (owner := self._owner(stem))}
         is_pupils = self._owner(folder.name, False) or (is_one_of_many and not _NOBODYS.search(folder.name))
         if is_pupils and len(owners) <= 1 and len(pictures) <= max(MOST_PAGES, self._size or 0):
+            if len(pictures) == 2 and all(
+                _RANDOM.search(PurePosixPath(one.essay.id).name) for one in pictures
+            ):
+                pictures = sorted(pictures, key=lambda picture: not picture.leaves[0].has_title)
             return [_joined(pictures)]
         runs = {stem: own for stem, own in named.items() if _are_numbered_pages(own)}
         found, loose = [], []
@@ -170,12 +175,16 @@ class Grouper:
                 current.leaves.append(leaf)
             else:
                 parts.append(page)
+        fullest = max((len(page.leaves[0].reading.lines) for page in pages), default=0)
         for before, part in pairwise(parts):
-            first = part.leaves[0]
-            is_bare = not self._signed(first) and not first.has_title
-            if is_bare and _in_series(before.leaves[-1], first) and _runs_on(before.leaves[-1], first):
+            last, first = before.leaves[-1], part.leaves[0]
+            is_bare = not first.has_title and not (
+                self._signed(first) and any(map(self._signed, before.leaves))
+            )
+            ran_out = last.has_title and first.reading.lines and len(last.reading.lines) >= 0.9 * fullest
+            if is_bare and _in_series(last, first) and (ran_out or _runs_on(last, first)):
                 before.ask("continued", first)
-                part.ask("continues", before.leaves[-1])
+                part.ask("continues", last)
         return parts
 
     def _is_same(self, name: Pupil, other: Pupil) -> bool:
@@ -183,6 +192,24 @@ class Grouper:
             return name.name == other.name and _is_alike(name, other)
         found = self._directory.same_as(name)
         return len(found) == 1 and found == self._directory.same_as(other)
+
+
+def _question(bundle: Bundle) -> None:
+    """Whether its pages are one essay, each once, from its beginning."""
+    written = [leaf for leaf in bundle.leaves if leaf.reading.lines]
+    titled = [leaf for leaf in written if leaf.has_title]
+    if again := [leaf for before, leaf in combinations(written, 2) if _is_repeat(before, leaf)]:
+        bundle.ask("twice", again[0])
+    elif titled[1:]:
+        bundle.ask("two_titles", titled[1])
+    elif titled and titled[0] is not written[0]:
+        bundle.ask("late_title", titled[0])
+
+
+def _is_repeat(before: Leaf, leaf: Leaf) -> bool:
+    texts = ("".join(line.text for line in one.reading.lines) for one in (before, leaf))
+    earlier, later = (set(pairwise(text)) for text in texts)
+    return len(earlier & later) > 0.6 * max(len(earlier), len(later), 20)
 
 
 def _is_alike(name: Pupil, other: Pupil) -> bool:

@@ -57,9 +57,11 @@ class Transcriber:
             if essay.is_unread
         ]
         found = [(place, essay) for place, essay in enumerate(essays) if not essay.is_unread]
-        for bundle in grouper.essays(handed_in):
+        for bundle in (bundles := grouper.essays(handed_in)):
             essay = composed(bundle.essay, bundle.leaves, wfst, grouper.signature(bundle), bundle.queries)
             found.append((bundle.place, essay))
             for doubt in essay.doubts.values():
                 _log.warning(Message("common.labelled", label=essay.place, text=doubt))
+        if any(bundle.queries for bundle in bundles):
+            _log.warning(Message("handwriting.how_to_group"))
         return (essay for _, essay in sorted(found, key=lambda pair: pair[0]))

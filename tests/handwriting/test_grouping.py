@@ -102,6 +102,42 @@ def test_an_unsure_grouping_is_queried():
     assert grouped(two) == ["张伟/1 张伟/2 two_names"]
 
 
+def test_a_title_that_is_not_on_the_first_page():
+    rest, first = "张伟/3fa85f6457174562", "张伟/c9bf9e57168544c8"
+    assert grouped([leaf(f"{rest}.jpg", "rest"), leaf(f"{first}.jpg", "first")]) == [f"{first} {rest}"]
+    assert grouped([leaf("张伟/1.jpg", "rest"), leaf("张伟/2.jpg", "first")]) == ["张伟/1 张伟/2 late_title"]
+    assert grouped([[leaf("p11", "rest"), leaf("p12", "first")]], size=2) == ["p11 p12 late_title"]
+
+
+def test_a_page_that_was_sent_twice_is_queried():
+    lines = [line("星期六的早上，我和外婆一起去河边的菜地里摘豆角。")]
+    again = [Leaf(Page(f"张伟/{n}.jpg", b"."), PageReading(0, lines, [])) for n in (2, 3)]
+    assert grouped([leaf("张伟/1.jpg", "first"), *again]) == ["张伟/1 张伟/2 张伟/3 twice"]
+
+
+def test_a_page_with_no_title_after_a_full_one_is_queried():
+    pages = [leaf("IMG_11.jpg"), leaf("IMG_12.jpg", "bare")]
+    assert grouped(pages) == ["IMG_11 continued", "IMG_12 continues"]
+
+
+@pytest.mark.parametrize(
+    "reading",
+    [
+        PageReading(0, [TITLE], [line("七（1）班李娜")]),
+        PageReading(0, [TITLE], [line("李娜Date")]),
+        PageReading(0, [line("2号李娜"), TITLE, OPENING], []),
+        PageReading(0, [TITLE, OPENING, END, line("李娜", 12)], []),
+    ],
+)
+def test_a_name_with_no_label(reading):
+    assert signature(reading, ROSTER).name == "李娜"
+
+
+def test_a_name_on_the_last_page_alone_does_not_part_it_from_the_first():
+    pages = [leaf("IMG_11.jpg", "first"), leaf("IMG_12.jpg", "rest", "姓名：李娜")]
+    assert grouped(pages, ROSTER) == ["IMG_11 continued", "IMG_12 continues"]
+
+
 def test_the_roster_settles_a_name_among_its_readings():
     written = line("姓名：王子函学号：3")
     written.glyphs[5] = Glyph({"函": 0.9, "涵": 0.1})
