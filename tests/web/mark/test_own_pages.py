@@ -8,6 +8,7 @@ import pytest
 from drawn_pages import FONT, saved, squared, write
 
 from clsi.files.pictures.records import Query, Transcription
+from clsi.messages import Message
 from clsi.web.book.rereading import following
 
 pytestmark = pytest.mark.skipif(not FONT.exists(), reason="fonts-lxgw-wenkai is not installed")
@@ -133,6 +134,19 @@ def test_a_query_that_she_has_seen_no_longer_holds_an_essay_back(teacher, pictur
         teacher.send(1, {"dismissed": dismissed})
         teacher.think()
         assert ("pages_in_doubt" in teacher.sql("SELECT flags FROM suggestion")[0][0]) == is_flagged
+
+
+def test_an_illegible_essay_is_not_said_to_be_free_of_errors(teacher, pictures):
+    teacher.create({"李思远.jpg": pictures["李思远.jpg"]})
+    teacher.think()
+    said = str(Message("marking.nothing_found"))
+    assert said in str(teacher.view(1))
+    with teacher.book.writing() as db, following(db, 1):
+        read = Transcription.from_json(db.execute("SELECT transcription FROM page").fetchone()[0])
+        unsure = tuple(one and one._replace(unsure=True) for one in read.characters)
+        db.execute("UPDATE page SET transcription = ?", [Transcription(unsure).to_json()])
+    teacher.think()
+    assert said not in str(teacher.view(1))
 
 
 def test_her_correction_is_not_offered_where_it_may_be_a_misreading(teacher):
