@@ -20,6 +20,7 @@ _NOT_YET_READ = ("unreadable.picture", "unreadable.pictured_cell")
 _RAGGED = 1.9  # characters that a hand may leave free at the end of a line
 _TITLE_INDENT = 3
 _LONGEST_TITLE = 20
+_STRAY_LETTER = re.compile("(?<=[一-鿿])[a-z](?=[一-鿿])")  # a hasty 以 or 了
 _FORMS = {  # each keeps the length
     r"(?<=\d)。(?=\d)": ".",
     r"(?<=\d)：(?=\d)": ":",
@@ -84,7 +85,7 @@ def _text(leaves: Sequence[Leaf], wfst: Wfst) -> tuple[str, list[Written | None]
     lines = [line for _, line in placed]
     starts = paragraph_starts([line.text for line in lines], [line.margins for line in lines], _RAGGED)
     choices = iter(choose([glyph for line in lines for glyph in line.glyphs], wfst))
-    text = ""
+    text, is_missing = "", False
     characters: list[Written | None] = []
     for (number, line), starts_paragraph in zip(placed, starts, strict=True):
         if starts_paragraph and text and not text.endswith("\n"):
@@ -94,13 +95,17 @@ def _text(leaves: Sequence[Leaf], wfst: Wfst) -> tuple[str, list[Written | None]
             if choice.character:
                 box = Box(number, *glyph.edges).turned(leaves[number].reading.quarters)
                 text += choice.character
-                characters.append(Written(box, choice.unsure, choice.others))
+                characters.append(Written(box, choice.unsure or is_missing, choice.others))
+                is_missing = False
             elif choice.unsure and characters and (before := characters[-1]):  # something may be missing here
                 characters[-1] = before._replace(unsure=True)
+            else:
+                is_missing |= choice.unsure
     for pattern, form in _FORMS.items():
         text = re.sub(pattern, form, text)
     text = _quotes_paired(text.rstrip())
-    for at in _unpaired(text):  # such small marks are more often missed by us than by the pupil
+    strays = [letter.start() for letter in _STRAY_LETTER.finditer(text)]
+    for at in (*strays, *_unpaired(text)):  # such small marks are more often missed by us than by the pupil
         characters[at] = (mark := characters[at]) and mark._replace(unsure=True)
     return text, characters[: len(text)]
 

@@ -121,6 +121,13 @@ class FlatGrid:
         written = np.greater(beyond, 0.6 * self.usual_ink)
         return np.asarray(written & (written.sum(axis=0) > max(2, 0.3 * self.ink.any(axis=1).sum())))
 
+    @property
+    def is_cropped(self) -> bool:
+        """Whether its rows run into the picture's edge."""
+        middles = self.corners.mean(axis=2)
+        beyond = 2 * middles[:, [0, -1]] - middles[:, [1, -2]]
+        return bool((np.abs(beyond - 0.5) > 0.49).any())
+
     def rub_out(self, window: tuple[slice, slice], pixels: np.ndarray) -> None:
         self.clean[window][pixels] = self.strokes[window][pixels] = 0
         vars(self).pop("ink", None)

@@ -30,7 +30,8 @@ _SURELY_SEEN = 0.6
 _PLAIN = 0.9  # seen so, a character stands, though the language model may cast doubt on it
 _BEYOND_DOUBT = 0.98
 _TWINS = {"己": "已", "已": "己"}  # which the recogniser mixes up with full confidence
-_ONE_SCRIPT = 0.85  # of the characters that have two forms
+# The share of traditional forms that shows a writer of one script. The recogniser leans to simplified ones.
+_ALL_SIMPLIFIED, _ALL_TRADITIONAL = 0.15, 0.75
 
 
 class Chosen(NamedTuple):
@@ -132,11 +133,11 @@ def _in_the_writers_script(options: list[dict[str, float]]) -> list[dict[str, fl
         return dict(sorted(summed.items(), key=lambda pair: -pair[1]))
 
     def form(alike: list[str], seen: dict[str, float]) -> str:
-        if share > _ONE_SCRIPT:
+        if share > _ALL_TRADITIONAL:
             return next(
                 (reading for reading in alike if not _is_simplified(reading)), for_taiwan(alike[0], False)
             )
-        if share < 1 - _ONE_SCRIPT:
+        if share < _ALL_SIMPLIFIED:
             return simplified(alike[0])
         # The recogniser hardly tells the forms apart, so the writer's habit counts for much.
         return max(alike, key=lambda one: seen[one] * (1 - share if simplified(one) == one else share) ** 2)

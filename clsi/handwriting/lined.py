@@ -6,15 +6,29 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clsi.files.documents.layout import Fragment, margins_of
+from clsi.files.documents.layout import Fragment, Margins, margins_of
 from clsi.files.pictures.records import ILLEGIBLE
 from clsi.handwriting.language import best_fit
 from clsi.handwriting.paper import Paper, mapped
 from clsi.handwriting.readings import Glyph, PageReading, WrittenLine, edges_of
 from clsi.handwriting.stationery import is_prose, is_stationery, task_length
-from clsi.handwriting.traces import Trace, arranged, is_vertical, missed_lines, read_trace, upright_traces
+from clsi.handwriting.traces import (
+    Trace,
+    arranged,
+    is_vertical,
+    missed_lines,
+    read_trace,
+    upright_traces,
+    without_show_through,
+)
 from clsi.wfst.transducer import Wfst
 
+# Beside the widest column, the width of one that the picture's edge has not cut, and of one that it has
+# cut too much to be meant.
+WHOLE, SLIVER = 0.85, 0.7
+
+_WIDEST_SPACE = 4.5  # lines, within an essay
+_STOPS = ("。", "！", "？")
 _CONTEXT = 6  # characters on each side of an insertion
 
 
@@ -31,7 +45,8 @@ class Placed(NamedTuple):
     @property
     def pitch(self) -> float:
         """From one character to the next. Print is set closer than a hand writes."""
-        return min(self.width / max(len(self.line.text), 1), 1.5 * self.place.size)
+        length = sum(0.6 if character.isascii() else 1 for character in self.line.text)
+        return min(self.width / max(length, 1), 1.5 * self.place.size)
 
 
 def read_lines(paper: Paper, wfst: Wfst, is_upright: bool) -> PageReading:
@@ -39,22 +54,48 @@ def read_lines(paper: Paper, wfst: Wfst, is_upright: bool) -> PageReading:
     if not traces:
         return PageReading(0, [], [])
     paper = paper.turned(90 * quarters)
+    paper, traces = without_show_through(paper, traces)
     columns, askew = arranged([*traces, *missed_lines(paper.ink, traces)])
     aside = [read_trace(paper, trace) for trace in askew]
     read = [[Placed(piece, read_trace(paper, piece.content)) for piece in column] for column in columns]
     widest = max((one.width for column in read for one in column), default=0)
-    lines = []
+    lines, essay, others = [], [], []
     for column in read:
         column = _with_insertions(paper, column, wfst)
-        behind = len(read) > 1 and max(one.width for one in column) < 0.5 * widest
+        share = max(one.width for one in column) / widest
+        behind = share < (WHOLE if _is_cropped(column) else 0.5)
         kept = [] if behind else _essay_in(column)
-        aside += [one.line for at, one in enumerate(column) if at not in kept]
+        essay += [column[at] for at in kept]
+        others += [
+            Placed(piece, line.doubted if behind and share > SLIVER else line)
+            for at, (piece, line) in enumerate(column)
+            if at not in kept
+        ]
         pieces = _squared_up([column[at].place for at in kept])
         for at, margins in zip(kept, margins_of(pieces) if kept else [], strict=True):
             piece, line = column[at]
             lines.append(WrittenLine(line.glyphs if line.text else _illegible(paper, piece.content), margins))
+    ending = [one.line for one in _ending(essay, others)]
+    lines += [line._replace(margins=Margins(0, 4)) for line in ending]
+    aside += [one.line for one in others if one.line not in ending]
     vertical = quarters if is_upright else is_vertical(paper, traces)
     return PageReading((quarters - vertical) % 4, lines, [line for line in aside if line.text])
+
+
+def _is_cropped(column: Sequence[Placed]) -> bool:
+    """Whether its lines run into the picture's edge."""
+    edges = np.array([one.line.edges for one in column if one.line.glyphs]).reshape(-1, 4)
+    return bool(((np.abs(edges - 0.5) > 0.49).sum(axis=0) > 1).any())
+
+
+def _ending(essay: Sequence[Placed], others: Sequence[Placed]) -> list[Placed]:
+    """The end of a sentence that the essay broke off, alone at the top of a further column."""
+    if not essay or essay[-1].line.text.endswith(_STOPS):
+        return []
+    right, pitch = max(one.place.right for one in essay), np.median([one.pitch for one in essay])
+    beyond = [one for one in others if one.place.left > right and is_prose(one.line.text)]
+    is_ending = len(beyond) == 1 and beyond[0].line.text.endswith(_STOPS) and beyond[0].pitch > 0.75 * pitch
+    return beyond if is_ending else []
 
 
 def _with_insertions(paper: Paper, column: Sequence[Placed], wfst: Wfst) -> list[Placed]:
@@ -101,6 +142,7 @@ def _essay_in(column: Sequence[Placed]) -> list[int]:
     lines = {at: column[at] for at in within[task_length([column[at].line.text for at in within]) :]}
     if not lines:
         return []
+    lines = _within_reach(lines)
     full = _body(lines)
     pitch, size = np.median([(one.pitch, one.place.size) for one in full.values()], axis=0)
 
@@ -109,11 +151,21 @@ def _essay_in(column: Sequence[Placed]) -> list[int]:
         has_words = bool(re.search("[一-鿿]", text))
         if min(full) <= at <= max(full) and len(full) < len(column):
             return one.place.content.length < 3 and not has_words
-        is_ending = at == max(full) + 1 and text.endswith(("。", "！", "？"))
+        is_ending = at == max(full) + 1 and text.endswith(_STOPS)
         is_small = (one.pitch < 0.75 * pitch or one.place.size < 0.65 * size) and not is_ending
         return is_small or is_stationery(text) or not has_words or one.line.is_scrap
 
     return [at for at, one in lines.items() if not is_stray(at, one)]
+
+
+def _within_reach(lines: dict[int, Placed]) -> dict[int, Placed]:
+    """Without a few words that a wide space parts from the prose, such as those on a book that lies near."""
+    body, middles = _body(lines), [one.place.middle for one in lines.values()]
+    step = np.median(np.diff(middles)) if len(lines) > 3 else np.inf
+    parts = np.split(list(lines), np.flatnonzero(np.diff(middles) > _WIDEST_SPACE * step) + 1)
+    return {
+        at: lines[at] for part in parts if len(part) > 2 or body.keys() & set(part) for at in part.tolist()
+    }
 
 
 def _body(lines: dict[int, Placed]) -> dict[int, Placed]:

@@ -1,20 +1,23 @@
 """One page: which way up it is, the essay's lines in order, and what else is on it."""
 
+import functools
 import re
-from collections.abc import Sequence
+from bisect import insort
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 import cv2
 import numpy as np
 
 from clsi.files.documents.layout import Fragment, Margins, columns_of
 from clsi.handwriting.flat_grid import FlatGrid
-from clsi.handwriting.lined import Placed, read_lines
+from clsi.handwriting.lined import SLIVER, WHOLE, Placed, read_lines
 from clsi.handwriting.networks import detect
 from clsi.handwriting.paper import SIDE, Paper, mapped, paper_in
 from clsi.handwriting.readings import PageReading, WrittenLine
 from clsi.handwriting.squared import orientation, read_rows
 from clsi.handwriting.squares import Squares, straightened
-from clsi.handwriting.stationery import is_prose, title_in
+from clsi.handwriting.stationery import essay_length, is_prose, is_stationery, title_in
 from clsi.handwriting.traces import arranged, read_trace, traces_in
 from clsi.wfst.transducer import Wfst
 
@@ -23,22 +26,39 @@ _SMALL_SQUARE = 28  # pixels
 _WELL_READ = 0.8  # mean confidence
 _LARGEST_PRINT, _IN_SQUARES = 0.55, 0.75  # from one character to the next, in squares
 _ALONE = Margins(4, 4)  # a line that is a paragraph
+_LONGEST_COMMENT = 60  # characters
+
+
+class _Block(NamedTuple):
+    """A grid, placed as its first row is, and its lines, each with its distance from the top."""
+
+    top: Fragment[FlatGrid]
+    rows: list[tuple[float, WrittenLine]]
 
 
 def read_page(picture: np.ndarray, wfst: Wfst, is_upright: bool = False) -> PageReading:
-    """From RGB pixels. Which way up they are is found out, unless it is known."""
+    """From RGB pixels. Which way up they are is found out, unless it is known.
+
+    Red ink is the teacher's, unless there is much of it and hardly any other.
+    """
     try:
-        return _read_page(picture, wfst, is_upright)
+        paper = functools.cache(functools.partial(paper_in, picture))
+        reading = _read_page(paper, wfst, is_upright)
+        if _legible(reading.lines) < _LONGEST_COMMENT / 4 and paper(SIDE).has_red:
+            in_red = _read_page(functools.partial(paper_in, picture, with_red=True), wfst, is_upright)
+            reading = in_red if _legible(in_red.lines) > _LONGEST_COMMENT else reading
     except (cv2.error, np.linalg.LinAlgError):  # what is no paper can give geometry with no solution
         return PageReading(0, [], [])
+    end = essay_length([line.text for line in reading.lines])
+    return reading._replace(lines=reading.lines[:end], aside=[*reading.aside, *reading.lines[end:]])
 
 
-def _read_page(picture: np.ndarray, wfst: Wfst, is_upright: bool) -> PageReading:
+def _read_page(paper_at: Callable[[float], Paper], wfst: Wfst, is_upright: bool) -> PageReading:
     """Writing that takes no notice of its squares is read as if there were none."""
-    tries, whole = [], paper_in(picture)
+    tries, whole = [], paper_at(SIDE)
     paper, grids = straightened(whole)
     if grids and (side := grids[0].pitch.min()) < _SMALL_SQUARE:  # as on an answer sheet of three columns
-        paper, grids = straightened(whole := paper_in(picture, SIDE * min(1.3 * _SMALL_SQUARE / side, 1.7)))
+        paper, grids = straightened(whole := paper_at(SIDE * min(1.3 * _SMALL_SQUARE / side, 1.7)))
     for bold in (False, True) if grids else ():
         flat, found = straightened(whole, bold) if bold else (paper, grids)
         is_new = found and (not bold or found[0].pitch.min() > 1.5 * grids[0].pitch.min())
@@ -84,30 +104,68 @@ def _squared(paper: Paper, grids: Sequence[Squares], wfst: Wfst, is_upright: boo
     around = around.turned(90 * quarters)
     side, to_around = float(grids[0].pitch.min()), np.linalg.inv(around.to_picture)
     blocks = _in_order([grid.turned(quarters) for grid in flat], to_around, side)
-    read = [read_rows(block.content, vertical, wfst) for block in blocks]
-    rows, struck = ([line for lines in part for line in lines] for part in zip(*read, strict=True))
-    if not rows:
+    widest = max(block.content.ink.shape[1] for block in blocks)
+    sheet: list[_Block] = []
+    aside: list[WrittenLine] = []
+    struck: list[WrittenLine] = []
+    for block in blocks:
+        rows, out = read_rows(block.content, vertical, wfst)
+        share, is_cropped = block.content.ink.shape[1] / widest, block.content.is_cropped
+        if share < (WHOLE if is_cropped else SLIVER):  # a facing page, or another sheet
+            aside += [row if is_cropped and share < SLIVER else row.doubted for row in rows]
+        else:
+            heights = [mapped(to_around, np.reshape(row.edges, (2, 2)))[:, 1].mean() for row in rows]
+            sheet.append(_Block(block, list(zip(heights, rows, strict=True))))
+            struck += out
+    if not any(block.rows for block in sheet):
         return None
-    traces = [
-        trace
-        for trace in traces_in(detect(around.ink, _MARGINS_SIDE))
-        if trace.height > 0.4 * side and trace.length > 1.8
-    ]
+    read = _lines_on(around, side)
+    if vertical:  # the name may be in a heading that runs across the sheet
+        aside += [one.line for one in _lines_on(around.turned(-90), side) if is_stationery(one.line.text)]
+    lines, others = _with_surroundings(sheet, [one for one in read if not _took_row(sheet, one, side)], side)
+    return PageReading(upright, lines, [*aside, *others], struck)
+
+
+def _lines_on(paper: Paper, side: float) -> list[Placed]:
+    found = traces_in(detect(paper.ink, _MARGINS_SIDE))
+    traces = [trace for trace in found if trace.height > 0.4 * side and trace.length > 1.8]
     pieces = [piece for column in arranged(traces)[0] for piece in column] if traces else []
-    last_row = mapped(to_around, np.reshape(rows[-1].edges, (2, 2)))[:, 1].max()
+    return [Placed(piece, read_trace(paper, piece.content, 0.8)) for piece in pieces]
+
+
+def _took_row(sheet: Sequence[_Block], one: Placed, side: float) -> bool:
+    """A line that keeps to the squares joins their rows: its rules were too faint to find, or in glare."""
+    piece, line = one
+    over = [
+        block for block in sheet if block.top.left - side < piece.left < piece.right < block.top.right + side
+    ]
+    if not over or abs(one.pitch / side - 1) > 0.12 or not is_prose(line.text) or line.is_scrap:
+        return False
+    block = next((block for block in over[::-1] if block.top.middle < piece.middle), over[0])
+    margins = Margins(
+        round((piece.left - block.top.left) / side - 0.4), (block.top.right - piece.right) / side - 1
+    )
+    insort(block.rows, (piece.middle, line._replace(margins=margins)), key=lambda row: row[0])
+    return True
+
+
+def _with_surroundings(
+    sheet: Sequence[_Block], around: Sequence[Placed], side: float
+) -> tuple[list[WrittenLine], list[WrittenLine]]:
+    """The rows, with a title above them and what runs over below; and the lines that are neither."""
+    rows = [row for block in sheet for row in block.rows]
+    first, last = sheet[0].top, sheet[-1].top
     aside: list[WrittenLine] = []
     title: list[WrittenLine] = []
     overflow: list[WrittenLine] = []
-    for piece in pieces:
-        line = read_trace(around, piece.content, 0.8)
-        size = Placed(piece, line).pitch / side
-        middle = (piece.left + piece.right) / 2
-        above = (
-            (blocks[0].middle - piece.middle) / side if blocks[0].left < middle < blocks[0].right else np.inf
-        )
-        below = (piece.middle - last_row) / side if blocks[-1].left < middle < blocks[-1].right else np.inf
-        centred = abs(middle - (blocks[0].left + blocks[0].right) / 2) < 2 * side
-        may_be_bare = above < 2 and centred and size > _LARGEST_PRINT and 1 <= rows[0].margins.indent < 3
+    for one in around:
+        piece, line = one
+        size, middle = one.pitch / side, (piece.left + piece.right) / 2
+        top = min(first.middle, rows[0][0])
+        above = (top - piece.middle) / side if first.left < middle < first.right else np.inf
+        below = (piece.middle - rows[-1][0]) / side - 0.5 if last.left < middle < last.right else np.inf
+        centred = abs(middle - (first.left + first.right) / 2) < 2 * side
+        may_be_bare = above < 2 and centred and size > _LARGEST_PRINT and 1 <= rows[0][1].margins.indent < 3
         is_written = is_prose(line.text) and (
             size > _LARGEST_PRINT or re.search("，.+[，。！？]|[。！？]$", line.text)
         )
@@ -117,7 +175,7 @@ def _squared(paper: Paper, grids: Sequence[Squares], wfst: Wfst, is_upright: boo
             overflow.append(line.doubted)
         elif line.text:
             aside.append(line.doubted if size > _IN_SQUARES and is_prose(line.text) else line)
-    return PageReading(upright, [*title, *rows, *overflow], aside, struck)
+    return [*title, *(line for _, line in rows), *overflow], aside
 
 
 def _in_order(grids: Sequence[FlatGrid], to_paper: np.ndarray, side: float) -> list[Fragment[FlatGrid]]:

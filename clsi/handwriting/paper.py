@@ -27,6 +27,10 @@ class Paper:
         )
         return Paper(ink, marks, self.to_picture @ np.linalg.inv(mapping))
 
+    @property
+    def has_red(self) -> bool:
+        return bool(((self.marks < 160) & (self.ink > 200)).mean() > 0.001)
+
     def turned(self, degrees: float) -> "Paper":
         """Anticlockwise."""
         if not degrees:
@@ -43,16 +47,14 @@ def mapped(mapping: np.ndarray, points: np.ndarray) -> np.ndarray:
     return np.asarray(moved[..., :2] / moved[..., 2:])
 
 
-def paper_in(picture: np.ndarray, longest: float = SIDE) -> Paper:
+def paper_in(picture: np.ndarray, longest: float = SIDE, with_red: bool = False) -> Paper:
     """From RGB pixels."""
     scale = longest / max(picture.shape[:2])
     size = [max(_LIGHT_SHRINK, round(side * scale)) for side in picture.shape[1::-1]]
     picture = cv2.resize(picture, size, interpolation=cv2.INTER_AREA if scale < 0.6 else cv2.INTER_CUBIC)
     red, green, blue = cv2.split(_evenly_lit(picture))
     marks = cv2.min(cv2.min(red, green), blue)
-    ink = cv2.scaleAdd(cv2.subtract(red, cv2.max(green, blue)), 2, red)
-    if np.count_nonzero(ink < 160) < 0.05 * np.count_nonzero(marks < 160):  # the pupil wrote in red
-        ink = marks
+    ink = marks if with_red else cv2.scaleAdd(cv2.subtract(red, cv2.max(green, blue)), 2, red)
     return Paper(_darkened(ink), marks, np.diag([1 / size[0], 1 / size[1], 1])).turned(_tilt(marks))
 
 

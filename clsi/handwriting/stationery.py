@@ -22,6 +22,7 @@ _TASK = re.compile(  # a sentence that sets it
     r"(?<![^。！？”）])(?:请[^。！？]{0,50}(?:为(?:题|话题|标题)|写一篇|补充完整)"
     r"|(?:写作)?(?:要求|注意)：[^。]{0,50}(?:\d字|文体|立意|抄袭|真情|真实|书写))"
 )
+_COMMENT = re.compile("[^一-鿿]?(?:教师|老师|家长)?(?:评语|点评|总评|批语)(?:：(?![“「])|$)")
 _LONGEST_TASK = 14  # lines
 _TITLE_LABEL = re.compile(".*(?:题目|标题)：?")
 _LONGEST_TITLE = 16
@@ -44,6 +45,11 @@ def task_length(lines: Sequence[str]) -> int:
         return 0
     last, stop = (bisect_left(ends, end) for end in (found[-1].end(), text.find("。", found[-1].end()) + 1))
     return 1 + (stop if last < stop <= last + 2 and text[: ends[stop]].endswith("。") else last)
+
+
+def essay_length(lines: Sequence[str]) -> int:
+    """How many lines come before a teacher's comment, which is known by its label."""
+    return next((at for at, line in enumerate(lines) if _COMMENT.match(simplify(line, False))), len(lines))
 
 
 def title_in(line: WrittenLine, may_be_bare: bool) -> list[Glyph]:

@@ -1,7 +1,8 @@
 """The lines that the detector finds: on lined or plain paper, and in the margins of squared paper."""
 
 from collections.abc import Sequence
-from itertools import pairwise
+from dataclasses import replace
+from itertools import compress, pairwise
 from typing import NamedTuple
 
 import cv2
@@ -156,6 +157,16 @@ def _joined(line: Sequence[Fragment[Trace]], long: Sequence[Trace]) -> list[Trac
     return traces
 
 
+def without_show_through(paper: Paper, traces: Sequence[Trace]) -> tuple[Paper, list[Trace]]:
+    """Thin paper shows the writing on its back, far fainter than any on its front."""
+    lightness = np.array([np.percentile(_middle_of(trace.strip(paper.ink)[0]), 2) for trace in traces])
+    is_faint = lightness > _DARK
+    if lightness.min() > _DARK / 3 or sum(t.length > 4 for t in compress(traces, is_faint)) < 2:
+        return paper, list(traces)
+    ink = np.interp(paper.ink, [0, np.median(lightness[is_faint])], [0, 255]).astype(np.uint8)
+    return replace(paper, ink=ink), traces_in(detect(ink, DETECTED_SIDE))
+
+
 def missed_lines(ink: np.ndarray, traces: Sequence[Trace]) -> list[Trace]:
     """Writing that the detector passed over, in a gap of one line between two long ones."""
     long = sorted((trace for trace in traces if trace.length > 8), key=lambda trace: trace.ys.mean())
@@ -186,9 +197,28 @@ def _struck_through(strip: np.ndarray) -> np.ndarray:
     return np.asarray(struck & (struck.mean() < 0.6))
 
 
+def _all_glyphs(strip: np.ndarray, frames: Frames) -> list[tuple[float, dict[str, float]]]:
+    """Between two characters that are far apart, ink is one that the recogniser passed over."""
+    seen = frames.glyphs()
+    han = [(at, "一" <= next(iter(options)) <= "鿿") for at, options in seen]
+    gaps = [(start, end) for (start, one), (end, other) in pairwise(han) if one and other]
+    pitch = float(np.median(np.diff(gaps))) if len(gaps) > 4 else np.inf
+    inked = _middle_of(strip).min(axis=0) < _DARK
+    for start, end in gaps:
+        if (
+            end - start > 1.7 * pitch
+            and inked[round(start + pitch / 2) : round(end - pitch / 2)].mean() > 0.3
+        ):
+            forced = frames.between(start + 0.6 * pitch, end - 0.6 * pitch)
+            seen.append(
+                ((start + end) / 2, {"": 0.6} | {key: 0.4 * chance for key, chance in forced.items()})
+            )
+    return sorted(seen, key=lambda glyph: glyph[0])
+
+
 def read_trace(paper: Paper, trace: Trace, squeeze: float = 1) -> WrittenLine:
     strip, xs = trace.strip(paper.ink)
-    seen = Frames(strip, squeeze).glyphs() if strip.shape[1] < 100 * len(strip) else []
+    seen = _all_glyphs(strip, Frames(strip, squeeze)) if strip.shape[1] < 100 * len(strip) else []
     struck = _struck_through(strip)
     found = [
         (

@@ -57,6 +57,30 @@ def with_faint_crosses():
     return ImageChops.darker(page, guides)
 
 
+def beside(*pages):
+    both = Image.new("RGB", (sum(page.width for page in pages), max(page.height for page in pages)), "white")
+    for at, page in enumerate(pages):
+        both.paste(page, (sum(before.width for before in pages[:at]), 0))
+    return both
+
+
+def part(page, start, end):
+    return page.crop((round(start * page.width), 0, round(end * page.width), page.height))
+
+
+def in_glare(first, last):
+    page, rows = squared(TEXT), (0, 160 + first * PITCH - 4, 1160, 160 + (last + 1) * PITCH - 8)
+    page.paste(squared(TEXT, rules="white").crop(rows), rows)
+    return page
+
+
+def shining_through(page, back):
+    return ImageChops.multiply(
+        page, Image.blend(Image.new("RGB", page.size, "white"), ImageOps.mirror(back), 0.27)
+    )
+
+
+OTHER = "\n" + "山上有一座小屋，屋前种着几棵树。秋天一到，树叶就黄了，落在地上。" * 4
 TASK = [
     "生活中总有一些小事让人难忘，回想起来，",
     "心里便暖暖的。请以一件小事为话题，写一篇",
@@ -64,6 +88,17 @@ TASK = [
 ]
 BOOK = ["山上有一座小屋，屋前种着几棵树。", "秋天一到，树叶就黄了，落在地上。"] * 3
 PAGES = {
+    "a facing page of squares": lambda: beside(part(squared(OTHER), 0.6, 1), squared(TEXT)),
+    "a facing page of lines": lambda: beside(part(ruled(OTHER), 0.42, 1), ruled(TEXT)),
+    "glare on the first rows": lambda: in_glare(0, 1),
+    "glare on a middle row": lambda: in_glare(2, 2),
+    "the back shows through": lambda: shining_through(ruled(TEXT), ruled(OTHER)),
+    "a comment in black": lambda: with_print(
+        ruled(TEXT), (100, 690), ["教师评语：", "写得很生动，继续努力。"], 44
+    ),
+    "a book's cover far below": lambda: with_print(
+        ruled(TEXT, rows=14), (0, 1230), ["义务教育教科书语文"], 48
+    ),
     "solid crosses": with_faint_crosses,
     "a task as large as the writing": lambda: with_print(widened(ruled(TEXT), top=160), (100, 60), TASK, 42),
     "a motto under the squares": lambda: with_print(
@@ -102,6 +137,27 @@ def test_the_essay_is_read_in_its_paragraphs(transcribe, kind):
     assert (essay["text"], essay["flags"]) == (TEXT, [])
 
 
+def test_a_name_across_the_top_of_vertical_writing(transcribe, tmp_path):
+    (tmp_path / "roster.csv").write_text("学号,姓名\n1,张伟\n2,李娜\n", "utf-8")
+    page = squared(TEXT, vertical=True, rows=8, head="姓名：李娜")
+    [essay] = transcribe({"a.jpg": page}, "--roster", "roster.csv")
+    assert (essay["text"], essay["name"]) == (TEXT, "李娜")
+
+
+def test_a_character_that_the_recogniser_passes_over_leaves_a_doubt(transcribe):
+    page = ruled(TEXT.replace("河边", " 边"))
+    draw, x, y = ImageDraw.Draw(page), 100 + 44 * 15, 200 + 72 - 28
+    for step in (8, 18, 28, 36):
+        draw.arc((x + step - 6, y - 8, x + step + 4, y + 8), 200, 80, PEN, 2)
+    [essay] = transcribe({"a.jpg": page})
+    assert any(abs(span["end"] - TEXT.index("河")) <= 1 for span in essay["unsure"])
+
+
+def test_a_few_words_in_a_second_column(transcribe):
+    text = TEXT[: TEXT.index("起来")] + "起来，我们就出发了，一路上说说笑笑的心里真快乐啊。"
+    assert transcribe({"a.jpg": ruled(text, 16, 4, blocks=2)})[0]["text"] == text
+
+
 def test_traditional_characters_stay(transcribe):
     assert transcribe({"a.jpg": squared(TRADITIONAL, rows=7)})[0]["text"] == TRADITIONAL
 
@@ -113,6 +169,21 @@ def test_red_ink_and_counters_are_left_out(transcribe):
     write(page, (square(0, 9)[0], 160 + 2 * PITCH - 7), "100字", 13, "black")
     write(page, square(2, 16.3), "200", 24, "black")
     assert transcribe({"a.jpg": page})[0]["text"] == TEXT
+
+
+def test_red_ink_alone_is_an_essay_only_if_it_is_long(transcribe):
+    comment, essay = transcribe(
+        {
+            "a.jpg": squared("\n写得很生动，结尾还可以再具体一些。", pen=RED),
+            "b.jpg": squared(OTHER, rules="black", pen=RED),
+        }
+    )
+    assert (comment["text"], essay["text"]) == ("", OTHER.strip())
+
+
+def test_a_sheet_that_is_half_covered_is_left_out_and_asked_about(transcribe):
+    [essay] = transcribe({"a.jpg": widened(beside(squared(TEXT), part(squared(OTHER), 0.5, 1)), right=200)})
+    assert (essay["text"], essay["flags"]) == (TEXT, ["pages_in_doubt"])
 
 
 def test_struck_words_are_left_out_and_listed(transcribe):

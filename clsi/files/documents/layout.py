@@ -85,6 +85,7 @@ def paragraph_starts(texts: Sequence[str], margins: Sequence[Margins], ragged: f
     """
     goes_on = [
         line.shortfall < (ragged if text.endswith(_SENTENCE_ENDS) else 3)
+        or (text.endswith(("，", "、")) and line.shortfall < 3 * ragged)
         for text, line in zip(texts, margins, strict=True)
     ]
     return [not before or line.indent >= 1 for before, line in zip([False, *goes_on], margins, strict=False)]
