@@ -163,7 +163,8 @@ def _with_surroundings(
         size, middle = one.pitch / side, (piece.left + piece.right) / 2
         top = min(first.middle, rows[0][0])
         above = (top - piece.middle) / side if first.left < middle < first.right else np.inf
-        below = (piece.middle - rows[-1][0]) / side - 0.5 if last.left < middle < last.right else np.inf
+        runs_on = last.left < middle and piece.left < last.left + 5 * side  # a watermark keeps to the right
+        below = (piece.middle - rows[-1][0]) / side - 0.5 if runs_on else np.inf
         centred = abs(middle - (first.left + first.right) / 2) < 2 * side
         may_be_bare = above < 2 and centred and size > _LARGEST_PRINT and 1 <= rows[0][1].margins.indent < 3
         is_written = is_prose(line.text) and (
