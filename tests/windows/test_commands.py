@@ -61,7 +61,7 @@ def test_a_class_is_scored_into_a_workbook_and_a_report_again_and_again():
     for _ in range(2):
         run("score", "待评.csv", "-o", "成绩.xlsx", "--report", "班级报告.html")
     with CalamineWorkbook.from_path("成绩.xlsx") as book:
-        header, *rows = book.get_sheet_by_index(0).to_python()
+        header, *rows = book.get_sheet_by_index(0, load_merged_cells=False).to_python()
     assert len(rows) == 8
     assert all(1 <= row[header.index("raw")] <= 6 for row in rows)
     assert "101" in Path("班级报告.html").read_text("utf-8")

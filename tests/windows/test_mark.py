@@ -40,8 +40,10 @@ def test_an_essay_is_checked_and_its_mark_outlives_a_kill(tmp_path, monkeypatch)
         while "<rt>已" not in (found := ask(view))["parts"]["manuscript"]:
             assert time.monotonic() < deadline and "<form" not in found["parts"]["suggestion"], found
             time.sleep(1)
-        work = json.dumps(found["work"] | {"mark": 45, "version": 0}).encode()
-        ask(Request(view, work, {"Content-Type": "application/json"}, method="PUT"))
+        change = {"field": "mark", "value": {"points": 45, "taken": False}, "version": None}
+        sent = json.dumps({"edits": [{"id": "the-first-edit", "essay": 1, "changes": [change]}]}).encode()
+        edits = Request(view.replace("essays/1/view", "edits"), sent, {"Content-Type": "application/json"})
+        assert "version" in ask(edits)["receipts"][0]
     with marking() as view:
         found = ask(view)
-    assert (found["label"], found["work"]["mark"]) == ("01 王子涵", 45)
+    assert (found["label"], found["work"]["mark"]["points"]) == ("01 王子涵", 45)
