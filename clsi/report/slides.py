@@ -55,7 +55,8 @@ def slides_file(
             if one.starred:
                 deck.text(say("lesson.passage"), shown(*_widened(script, one)) + byline)
         if script.starred:
-            own_title = [[Stretch(script.title, GREEN)]] if script.title else []
+            heading = script.title if named else hidden.sub("××", script.title or "")
+            own_title = [[Stretch(heading, GREEN)]] if heading else []
             deck.text(say("lesson.essay"), own_title + shown(*script.essay.parts.body) + byline)
     return deck.saved()
 
@@ -95,7 +96,7 @@ def _characters(deck: Deck, scripts: Sequence[Script], hidden: re.Pattern[str], 
     rows = [
         [
             [
-                Stretch(_PAUSE.split(hidden.sub("××", one.before))[-1]),
+                Stretch(_PAUSE.split(hidden.sub("××", one.before))[-1].lstrip("”」 ")),
                 Stretch(one.found, RED),
                 Stretch(_PAUSE.split(hidden.sub("××", one.after))[0]),
             ],

@@ -92,6 +92,12 @@ def test_with_names_off_no_part_of_the_file_has_one_and_none_has_a_formula(scrip
         assert b"=1+1" in file.read("xl/sharedStrings.xml")
 
 
+def test_with_names_off_a_title_has_none_either(scripts):
+    titled = replace(scripts[0].essay, text=f"《我的同桌李思远》\n{TEXT}")
+    content = slides_file("雨", [Script(titled, starred=True), scripts[1]], None, "zh", named=False)
+    assert slides(content)[-1][1].startswith("《我的同桌××》")
+
+
 def test_a_long_essay_runs_on_over_slides_and_loses_nothing():
     text = "春天来了，小草从地下探出头来。" * 90 + "\n" + "啊" * 700
     shown = slides(slides_file("雨", [Script(Essay("a", text), starred=True)], None, "zh", named=False))[2:]
