@@ -69,7 +69,9 @@ def read_files(files: Sequence[File], tell: Callable[[Step], object], lm: Path |
             if file.is_roster or not (is_chosen or roster or file.is_fatal or not _is_only_a_roster(source)):
                 if file.is_fatal:
                     raise ClsiError(Message("upload.fatal", name=file.name))
-                roster, roster_name = roster_from(table_from(source)).pupils, source.path.stem
+                roster, roster_name = roster_from(table := table_from(source)).pupils, source.path.stem
+                if any(map(table.sample, usual_columns(table, "score"))):
+                    notices.append(Message("mark.roster_marks", name=file.name))
                 continue
             for essay in _essays(file, source):
                 essays.append(essay)

@@ -141,6 +141,13 @@ def test_a_sheets_marks_are_hers_if_they_are_in_range(teacher, sheet):
     assert "left out: 丙" in teacher.get("/assignments/1").text
 
 
+def test_she_is_told_that_a_rosters_marks_are_not_taken(teacher, sheet):
+    for mark in ("5", ""):
+        roster = sheet(["学号", "姓名", "分数"], [["01", "王子涵", mark]])
+        upload = teacher.upload("/assignments", {"01.txt": TEXT}, high="6", roster=roster, **{"class": "甲"})
+        assert ("Only the numbers and names" in teacher.get(upload).text) == bool(mark)
+
+
 def test_a_roster_may_be_dropped_among_the_essays(teacher, roster):
     teacher.create({"名单.csv": roster, "02.txt": TEXT})
     assert teacher.sql(WHOSE) == [("02", "李思远")]
