@@ -11,6 +11,10 @@ import pytest
 import xlsxwriter
 from drawn_pages import saved, squared
 from PIL import Image
+from reportlab.lib.utils import ImageReader
+from reportlab.pdfbase import pdfmetrics
+from reportlab.pdfbase.cidfonts import UnicodeCIDFont
+from reportlab.pdfgen.canvas import Canvas
 
 from clsi.errors import ClsiError
 from clsi.files.essays.reading import read_essays
@@ -119,3 +123,25 @@ def test_a_damaged_pdf_is_not_called_blank(transcribe, whole, broken):
         {"a.pdf": saved(squared("春天", rows=2), "PDF").replace(whole, broken), "b.txt": b"a"}
     )
     assert "damaged" in essay["reasons"][0]
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        ["扫描大王，人人都在用！"],
+        [
+            "生活中总有一些小事让人难忘，回想起来，心里便暖暖的。",
+            "它们也许很平常，却让我们懂得了许多道理。",
+            "请以“摘豆角”为题，写一篇文章。",
+        ],
+    ],
+)
+def test_a_sentence_typed_beside_a_scan_is_not_the_essay(transcribe, typed):
+    pdfmetrics.registerFont(UnicodeCIDFont("STSong-Light"))
+    canvas = Canvas(file := io.BytesIO())
+    canvas.setFont("STSong-Light", 9)
+    for number, line in enumerate(typed):
+        canvas.drawString(40, 810 - 14 * number, line)
+    canvas.drawImage(ImageReader(squared(TEXT)), 20, 100, 555, 555)
+    canvas.save()
+    assert transcribe({"a.pdf": file.getvalue()})[0]["text"] == TEXT

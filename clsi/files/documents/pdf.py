@@ -39,8 +39,9 @@ def pdf_paragraphs(source: Source) -> list[str]:
             next(page.get_objects(), None) or pdfium.FPDFPage_GetAnnotCount(page) for page in document
         ):
             raise source.unreadable("empty_pdf")
-        if not text or (scans and only_captions(text)):
-            shown = progress(scans or range(len(pages)), Message("handwriting.opening"))
+        pictured = [number for number, page in enumerate(document) if _has_picture(page)]
+        if not text or (pictured and only_captions(text)):
+            shown = progress(pictured or range(len(pages)), Message("handwriting.opening"))
             return [Styled.of(text, [_picture(document[number]) for number in shown])]
     if len(_MEANINGLESS.findall(text)) > len(text) / 10:
         raise source.unreadable("garbled_pdf")
@@ -50,9 +51,13 @@ def pdf_paragraphs(source: Source) -> list[str]:
     return paragraphs
 
 
+def _has_picture(page: Any) -> bool:
+    return next(page.get_objects([pdfium.FPDF_PAGEOBJ_IMAGE]), None) is not None
+
+
 def _typed(page: Any) -> _Columns | None:
     """None for a scan. A scanner may have laid its own reading of the page over it, unseen."""
-    if next(page.get_objects([pdfium.FPDF_PAGEOBJ_IMAGE]), None) is None:
+    if not _has_picture(page):
         return page_columns(page)
     modes = Counter(map(pdfium.FPDFTextObj_GetTextRenderMode, page.get_objects([pdfium.FPDF_PAGEOBJ_TEXT])))
     columns = [] if 2 * modes[pdfium.FPDF_TEXTRENDERMODE_INVISIBLE] > modes.total() else page_columns(page)

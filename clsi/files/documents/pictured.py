@@ -14,6 +14,9 @@ _NOTE = re.compile(  # to the teacher, or from her
     "|老[师師]您?好|[谢謝]{2}老[师師]|辛苦了|麻[烦煩]|孩子|家[长長]|作文本"
     "|要求|不少[于於]|[为為][题題]|[写寫]一篇|字左右|字以上|[文体體]{2}不限|抄[袭襲]|自[拟擬]|[阅閱][读讀]下[面列]|不得"
 )
+_TASK = re.compile(  # with the reading matter before it
+    r"(?s)\A.*(?<![^。！？\n])[请請]以[^。！？]{1,30}[为為](?:[话話标標]?[题題])[^。！？\n]*"
+)
 
 
 def pictures_in(blocks: Iterable[Block]) -> tuple[bytes, ...]:
@@ -35,6 +38,7 @@ def only_captions(text: str) -> bool:
         "(?<![看梦夢遇听聽])[见見][下附]?(?:[图圖]|照片)片?(?![一-鿿])", text
     ):  # the rest, at least, is there
         return True
+    text = _TASK.sub("", text)
     lines = [line for line in map(str.strip, text.splitlines()) if not is_byline(line)]
     prose = [line for line in lines if re.search("[，。！？,.!?]", line) or len(line) > 20]
     sentences = [sentence for line in prose for sentence in re.split("(?<=[。！？!?])", line)]
