@@ -65,7 +65,7 @@ class Grouper:
         for folder, pictures in folders.items():
             siblings = [own for other, own in folders.items() if other.parent == folder.parent]
             found += self._folder(
-                folder, pictures, len(siblings) > 2 and max(map(len, siblings)) <= MOST_PAGES
+                folder, pictures, len(siblings) > 2 and max(map(len, siblings)) <= (self._size or MOST_PAGES)
             )
         for bundle in found:
             names = [(leaf, name) for leaf in bundle.leaves if (name := self._signed(leaf))]

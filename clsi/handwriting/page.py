@@ -18,7 +18,7 @@ from clsi.handwriting.readings import PageReading, WrittenLine
 from clsi.handwriting.squared import orientation, read_rows
 from clsi.handwriting.squares import Squares, straightened
 from clsi.handwriting.stationery import essay_length, is_prose, is_stationery, title_in
-from clsi.handwriting.traces import arranged, read_trace, traces_in
+from clsi.handwriting.traces import Trace, arranged, read_trace, traces_in
 from clsi.wfst.transducer import Wfst
 
 _MARGINS_SIDE = 704  # the detector's view of what lies around a grid
@@ -122,7 +122,9 @@ def _squared(paper: Paper, grids: Sequence[Squares], wfst: Wfst, is_upright: boo
     read = _lines_on(around, side)
     if vertical:  # the name may be in a heading that runs across the sheet
         aside += [one.line for one in _lines_on(around.turned(-90), side) if is_stationery(one.line.text)]
-    lines, others = _with_surroundings(sheet, [one for one in read if not _took_row(sheet, one, side)], side)
+    for part in sheet:
+        read = _take_lost_rows(part, read, side)
+    lines, others = _with_surroundings(sheet, read, side)
     return PageReading(upright, lines, [*aside, *others], struck)
 
 
@@ -133,20 +135,35 @@ def _lines_on(paper: Paper, side: float) -> list[Placed]:
     return [Placed(piece, read_trace(paper, piece.content, 0.8)) for piece in pieces]
 
 
-def _took_row(sheet: Sequence[_Block], one: Placed, side: float) -> bool:
-    """A line that keeps to the squares joins their rows: its rules were too faint to find, or in glare."""
-    piece, line = one
-    over = [
-        block for block in sheet if block.top.left - side < piece.left < piece.right < block.top.right + side
-    ]
-    if not over or abs(one.pitch / side - 1) > 0.12 or not is_prose(line.text) or line.is_scrap:
-        return False
-    block = next((block for block in over[::-1] if block.top.middle < piece.middle), over[0])
-    margins = Margins(
-        round((piece.left - block.top.left) / side - 0.4), (block.top.right - piece.right) / side - 1
-    )
-    insort(block.rows, (piece.middle, line._replace(margins=margins)), key=lambda row: row[0])
-    return True
+def _take_lost_rows(block: _Block, around: Sequence[Placed], side: float) -> list[Placed]:
+    """Prose beside the rows, a character to a square, joins them: its rules were faint or in glare.
+
+    It gives the other lines.
+    """
+    left, right = block.top.left, block.top.right
+
+    def distance(one: Placed) -> float:
+        return min((abs(one.place.middle - height) for height, _ in block.rows), default=np.inf)
+
+    def is_row(piece: Fragment[Trace], line: WrittenLine) -> bool:
+        is_sentence = re.search("[，。！？]", line.text) or piece.right - piece.left > 0.85 * (right - left)
+        is_within = left - side < piece.left and piece.right < right + side
+        return bool(is_within and is_sentence and is_prose(line.text) and not title_in(line, False))
+
+    others = []
+    for one in sorted(around, key=distance):
+        piece, line = one
+        if (
+            distance(one) < 3.2 * side
+            and abs(one.pitch / side - 1) < 0.12
+            and is_row(*one)
+            and not line.is_scrap
+        ):
+            margins = Margins(round((piece.left - left) / side - 0.4), (right - piece.right) / side - 1)
+            insort(block.rows, (piece.middle, line._replace(margins=margins)), key=lambda row: row[0])
+        else:
+            others.append(one)
+    return sorted(others, key=lambda one: one.place.middle)
 
 
 def _with_surroundings(

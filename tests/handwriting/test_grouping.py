@@ -91,6 +91,11 @@ def test_a_stack_is_split_by_the_number_of_pages():
     assert grouped([stack]) == ["p11 p12 p13 p14 two_titles"]
 
 
+def test_the_number_of_pages_tells_that_a_folder_is_not_one_pupils():
+    names = [f"{folder}/IMG_{number}" for folder in "abc" for number in (11, 12)]
+    assert grouped([leaf(f"{name}.jpg") for name in names], size=1) == names
+
+
 def test_an_unsure_grouping_is_queried():
     first, rest = leaf("IMG_11.jpg", "first"), leaf("IMG_12.jpg", "rest")
     assert grouped([first, rest]) == ["IMG_11 continued", "IMG_12 continues"]

@@ -99,6 +99,9 @@ PAGES = {
     "a book's cover far below": lambda: with_print(
         ruled(TEXT, rows=14), (0, 1230), ["义务教育教科书语文"], 48
     ),
+    "a school's name as large as the squares": lambda: with_print(
+        squared(TEXT), (100, 90), ["实验中学语文组"], 60
+    ),
     "solid crosses": with_faint_crosses,
     "a task as large as the writing": lambda: with_print(widened(ruled(TEXT), top=160), (100, 60), TASK, 42),
     "a motto under the squares": lambda: with_print(
