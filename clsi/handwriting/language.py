@@ -152,6 +152,7 @@ def simplified(character: str) -> str:
 
 @functools.cache
 def _is_simplified(character: str) -> bool:
-    """Whether traditional writing has no use for it: unlike 后 and 里, it is not in Big5."""
+    """Whether traditional writing has no use for it: unlike 后 and 里, it is not in Big5's common part."""
     is_han = bool(character) and bool(kinds_of(code_points(character))[0] & HAN)
-    return is_han and not character.encode("cp950", "ignore") and for_taiwan(character, False) != character
+    is_common = b"" < character.encode("cp950", "ignore") < b"\xc9"
+    return is_han and not is_common and for_taiwan(character, False) != character

@@ -157,3 +157,8 @@ def test_a_model_is_fitted_on_pictures_and_scores_them(clsi, tmp_path, marked):
     assert "13 texts" in clsi("fit", "marks.csv").stdout
     [essay] = json.loads(clsi("score", "a.jpg", "--format", "json").stdout)
     assert essay["transcription"] == SLIPS and essay["score"] is not None
+
+
+def test_a_writer_of_traditional_characters_gets_no_stray_simplified_one():
+    glyphs = [Glyph({character: 1.0}) for character in "現在我离開了家鄉，卻總是想念那裡的風。"]
+    assert "".join(one.character for one in choose(glyphs, open_lm(None))[:5]) == "現在我離開"
