@@ -83,7 +83,7 @@ def audit_columns(
         elif (
             (name in named or _GROUP.fullmatch(key)) and _are_groups(values) and not is_personal(name, values)
         ):
-            kept[name] = values
+            kept[name] = _as_codes(values) if _are_leaders(key, values) else values
         elif name in named:
             _log.warning(Message("fit.not_kept", column=name, most=MOST_VALUES, fewest=ROWS_PER_VALUE))
     return kept
@@ -141,6 +141,12 @@ def _are_names(values: Sequence[str]) -> bool:
     distinct = set(values) - {""}
     names = [one for one in distinct if is_name(one) and pair_counts()[one] < _COMMON_WORD]
     return 2 * len(names) > len(distinct)
+
+
+def _are_leaders(key: str, values: list[str]) -> bool:
+    """Whether classes or groups go by their leaders' names, as 王小明组 does."""
+    is_team = re.search("[班组組]|class|group", key)
+    return bool(is_team) and _are_names([re.sub("(老[师師])?的?小?[班组組队隊]$", "", one) for one in values])
 
 
 def _are_groups(values: list[str]) -> bool:

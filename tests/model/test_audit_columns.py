@@ -25,6 +25,11 @@ def test_plain_groups_are_kept(heading):
     assert not kept(heading, [f"value {number}" for number in range(30)])
 
 
+def test_groups_that_go_by_a_pupils_name_are_numbered():
+    assert kept("小组", [f"{name}组" for name in NAMES])[:2] == ["#1", "#2"]
+    assert kept("班级", ["高一班", "高三班"])[:2] == ["高一班", "高三班"]
+
+
 @pytest.mark.parametrize("heading", ["填表", "who", "同桌", "来源", "数学成绩", "总分", "draft", "提交时间"])
 def test_any_other_column_is_kept_only_if_it_is_named(heading):
     assert not kept(heading, ["1", "2"])
