@@ -18,6 +18,7 @@ from clsi.scales.results import Assessment, Influence, Note, flag, reason
 from clsi.text.normalise import Normalised
 
 _MOST_NAMED = 3
+_MOST_DRAFTS = 3  # in one batch. An id that more essays have is no pupil's
 
 Origin = tuple[str, int]  # a source, and which of its essays
 
@@ -63,12 +64,14 @@ class Cohort:
         if seen := np.count_nonzero(self.selves != NOBODY):
             logging.getLogger(__name__).info(Message("scores.seen", count=seen))
         self.originals, self.twins = copies.find(np.vstack([one.sketches for one in glances]), self.selves)
-        self.ids = names
+        uses = Counter(names)
+        self.ids = [name if uses[name] <= _MOST_DRAFTS else "" for name in names] or [""] * len(own)
         if apart:
             self.twins[:], glances = NOBODY, []
-        for row in np.flatnonzero(self.originals != NOBODY).tolist():
-            if self._is_own_draft(row, self.originals[row]):
-                self.originals[row] = NOBODY
+        for source, others in (("training", self.originals), ("batch", self.twins)):
+            for row in np.flatnonzero(others != NOBODY).tolist():
+                if self._is_own_draft(source, row, others[row]):
+                    others[row] = NOBODY
         if finder:
             batch = table_of([one.entries for one in glances], [len(one.digests) for one in glances])
             self.others = Others(
@@ -83,9 +86,14 @@ class Cohort:
             return [[] for _ in rows]
         return self.finder.find(text, prompts, self.others, rows, self.selves[rows])
 
-    def _is_own_draft(self, row: int, owner: int) -> bool:
-        """A training essay with the same id is the same pupil's, and to revise it is not to copy."""
-        return self.register is not None and len(self.ids) > 0 and self.register.is_by(owner, self.ids[row])
+    def _is_own_draft(self, source: str, row: int, owner: int) -> bool:
+        """An essay with the same id is the same pupil's, and to revise it is not to copy."""
+        if not self.ids[row]:
+            return False
+        if source == "batch":
+            return self.ids[row] == self.ids[owner] and self.names[row] == self.names[owner]
+        known_as = {self.ids[row], *self.names[row].split(" ", 1)}  # a label is a number and a name
+        return self.register is not None and any(self.register.is_by(owner, name) for name in known_as)
 
     def uncounted(self, row: int, passages: list[Passage]) -> list[Passage]:
         """Those of an essay's passages that earn nothing. A training essay keeps its out-of-fold score."""

@@ -84,7 +84,11 @@ def fit_table(
     for name, marks in (scores | raters).items():
         refuse_outside(name, marks.values, places, None if marks.grades else options.get("limits"))
     names, seconds = list(map(given_id, essays)), {name: marks.values for name, marks in raters.items()}
-    return fit_model(options, texts, scores, prompts, references, columns, places, names, seconds, named)
+    model = fit_model(options, texts, scores, prompts, references, columns, places, names, seconds, named)
+    if model.register:
+        pupils = (essays[row].pupil for row in model.validation.rows)
+        model.register.note_writers([pupil.number or pupil.name if pupil else "" for pupil in pupils])
+    return model
 
 
 def _drop_stray_ratings(values: np.ndarray, raters: Sequence[str], places: Sequence[str]) -> None:

@@ -21,6 +21,7 @@ class Register:
     digests: np.ndarray
     ids: np.ndarray  # a short hash of each text with its id
     places: dict[str, np.ndarray]  # by language: where each text was, in UTF-8, one a line
+    writers: np.ndarray  # as `ids`, with its pupil's number or name where that is known
 
     @classmethod
     def of(cls, texts: np.ndarray, names: Sequence[str], places: Sequence[str]) -> Self:
@@ -32,7 +33,10 @@ class Register:
         stored = {
             lang: np.frombuffer(text.encode("utf-8", "replace"), np.uint8) for lang, text in lines.items()
         }
-        return cls(texts, _ids(texts, names), stored)
+        return cls(texts, ids := _ids(texts, names), stored, ids)
+
+    def note_writers(self, names: Sequence[str]) -> None:
+        self.writers = _ids(self.digests, names)
 
     def find(self, texts: np.ndarray, names: Sequence[str]) -> np.ndarray:
         """Which training essay each text is: one with the same words, unless their two ids differ."""
@@ -46,8 +50,8 @@ class Register:
         return found
 
     def is_by(self, row: int, name: str) -> bool:
-        """Whether that training essay had this id."""
-        return bool(name) and _id(int(self.digests[row]), name) == int(self.ids[row])
+        """Whether that training essay had this id, or a writer with this number or name."""
+        return bool(name) and _id(int(self.digests[row]), name) in (self.ids[row], self.writers[row])
 
     def place(self, row: int) -> Message:
         return Message("common.translated", **{lang: own[row] for lang, own in self._lines.items()})

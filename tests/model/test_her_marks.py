@@ -70,6 +70,31 @@ def test_a_file_that_revises_its_pupils_own_row_is_no_copy(clsi, sheet):
         assert [flag for flag in found["flags"] if "copy" in flag] == flags
 
 
+def test_a_pupils_two_drafts_in_one_run_are_no_copies(clsi, sheet, marked):
+    first = marked[0][30]
+    for other, flagged in (("s30", False), ("s31", True)):
+        write("drafts.csv", ["学号", "作文"], [["s30", first], [other, first + "这就是我的故事。"]])
+        for found in scored(clsi, "drafts.csv"):
+            assert bool({"copy_in_batch", "shared_passage"} & set(found["flags"])) == flagged
+
+
+@pytest.mark.parametrize("headings", [["学号", "姓名", "分数"], ["姓名", "分数"]])
+def test_a_model_of_a_folder_knows_whose_draft_each_essay_is(clsi, marked, headings):
+    pupils = [[f"{n + 1:02}", f"王{given}"] for n, given in enumerate("明华强丽敏静磊洋勇艳杰娟涛超")]
+    Path("first").mkdir()
+    for (_, name), text in zip(pupils, marked[0], strict=False):
+        Path(f"first/{name}.txt").write_text(text, "utf-8")
+    rows = [[*pupil, mark][-len(headings) :] for pupil, mark in zip(pupils, marked[1], strict=False)]
+    write("marks.csv", headings, rows)
+    write("roster.csv", ["学号", "姓名"], pupils)
+    clsi("fit", "marks.csv", "first")
+    assert not any("copy_of_training" in one["flags"] for one in scored(clsi, "first"))
+    for name, flagged in (("王明", False), ("王华", True)):
+        Path(f"{name}二稿.txt").write_text(marked[0][0] + "这就是我的故事。", "utf-8")
+        (found,) = scored(clsi, f"{name}二稿.txt", "--roster", "roster.csv")
+        assert bool({"copy_of_training", "shared_passage"} & set(found["flags"])) == flagged
+
+
 @pytest.mark.parametrize(("lang", "column"), [("en", "final"), ("en", "score"), ("zh", "最终分数")])
 def test_a_corrected_sheet_goes_back_into_fit(clsi, sheet, lang, column):
     clsi("score", "class.csv", "-o", "out.csv", "--lang", lang)

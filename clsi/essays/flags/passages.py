@@ -35,7 +35,9 @@ class Others(NamedTuple):
     stock: Owners
     batch: Owners
     training: Owners
-    is_own_draft: Callable[[int, int], bool]  # for an essay of the batch and a training essay
+    is_own_draft: Callable[
+        [str, int, int], bool
+    ]  # for a source, an essay of the batch and one of that source
 
 
 @stored("passage-finder")
@@ -112,11 +114,14 @@ class PassageFinder:
         match("batch", others.batch, sampled, rows)
         match("training", others.training, sampled, selves)
         # Before shingles are joined into passages, or a phrase from elsewhere would claim the whole draft.
-        learnt = np.flatnonzero(sources == SOURCES.index("training"))
-        pairs = np.column_stack([rows[_essays_at(text, learnt)], owners[learnt]])
-        pairs, which = np.unique(pairs, axis=0, return_inverse=True)
-        own = learnt[np.array([others.is_own_draft(*pair) for pair in pairs.tolist()], bool)[which.ravel()]]
-        sources[own], owners[own] = len(SOURCES), NOBODY
+        for source in ("batch", "training"):
+            shared = np.flatnonzero(sources == SOURCES.index(source))
+            pairs, which = np.unique(
+                rows[_essays_at(text, shared)] << 32 | owners[shared], return_inverse=True
+            )
+            drafts = [others.is_own_draft(source, pair >> 32, pair & 0xFFFFFFFF) for pair in pairs.tolist()]
+            own = shared[np.array(drafts, bool)[which]]
+            sources[own], owners[own] = len(SOURCES), NOBODY
         return sources, owners
 
     def _hashes(self, text: Normalised) -> np.ndarray:

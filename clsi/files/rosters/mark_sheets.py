@@ -162,7 +162,7 @@ def _with_essays(
         # Its id is not a given one: the same essay, scored later, is known by the name of its file.
         rows.append(
             replace(
-                essay, id=pupil.label, cells=cells, place=sheet.places[pupil], id_is_ordinal=True, pupil=None
+                essay, id=pupil.label, cells=cells, place=sheet.places[pupil], id_is_ordinal=True, pupil=pupil
             )
         )
     numbered = [

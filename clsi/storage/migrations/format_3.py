@@ -14,6 +14,7 @@ def upgrade(tree: Any, arrays: list[np.ndarray], cached: Cached) -> Any:
         {
             "model": lambda old: _model(arrays, old),
             "odd-punctuation": lambda old: record("odd-punctuation", **old, fewest_kinds=0),
+            "register": lambda old: record("register", **old, writers=old["ids"]),
         },
     )
 
