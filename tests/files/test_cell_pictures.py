@@ -54,3 +54,21 @@ def test_excel_has_a_picture_in_a_cell_or_over_it(tmp_path, texts, placing):
             expected.append(("", [as_jpeg(Image.new("RGB", (4, 4), colour))]))
     found = [(e.text, [page.jpeg for page in e.pages]) for e in read_essays([tmp_path / "a.xlsx"])]
     assert found == [(texts[0], []), *expected]
+
+
+@pytest.mark.parametrize("placing", ["embed_image", "insert_image"])
+@pytest.mark.parametrize(
+    ("headings", "pages"),
+    [(["作文"], 2), (["作文图片1", "作文图片2"], 2), (["第1页", "第2页"], 2), (["作文", "家长签名"], 1)],
+)
+def test_a_second_page_may_be_in_the_next_column(tmp_path, placing, headings, pages):
+    pictures = [Image.new("RGB", (4, 4), colour) for colour in ("red", "blue")]
+    with xlsxwriter.Workbook(tmp_path / "a.xlsx") as workbook:
+        sheet = workbook.add_worksheet()
+        sheet.write_row(0, 0, ["姓名", *headings])
+        sheet.write_column(1, 0, ["张伟", "李娜"])
+        for row, column in ((1, 1), (1, 2), (2, 1)):
+            pictures[column - 1].save(file := io.BytesIO(), "png")
+            getattr(sheet, placing)(row, column, f"{column}.png", {"image_data": file})
+    found = [[page.jpeg for page in essay.pages] for essay in read_essays([tmp_path / "a.xlsx"])]
+    assert found == [list(map(as_jpeg, pictures[:count])) for count in (pages, 1)]

@@ -33,7 +33,7 @@ _VALUE = r"[^。!?,;:“”]{0,20}"
 _PLAIN = f"(?:(?:{_SCHOOL}|{_CLASS}|{_GRADE}|{_DATE}|\\d{{1,20}}[号號.]?(?!\\d)|{_NAME}){_GAP}){{1,6}}"
 _CLASS_AND_NAME = f"(?:{_SCHOOL})?{_GAP}(?:{_CLASS}) +[一-鿿·]{{2,4}}"
 _SURE_SIGN = f"{_CLASS}|{_GRADE} +{_NAME}$|{_SCHOOL} +{_NAME}$|\\d{{5}} ?{_NAME}|{_NAME} ?\\d{{5}}"
-_BARE_NAME = f"(?:\\d{{1,3}}[.、 ] ?|[文/—-]+ ?)?{_NAME}"
+_BARE_NAME = f"(?:\\d{{1,3}}[.、 号號] ?|[文/—-]+ ?)?{_NAME}"
 _ADDRESSED = "的|同[学學]们|同學們|全[体體]"
 
 

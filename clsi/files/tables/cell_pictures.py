@@ -3,14 +3,31 @@
 import re
 from collections.abc import Iterator
 
+from clsi.files.documents.pictured import pictures_in
+from clsi.files.grids import Grid, Styled
 from clsi.files.office_zip import Element, Package, attribute
 
 _WPS_FORMULA = re.compile(r'(?i)=?(?:_xlfn\.)?DISPIMG\("([^"]*)"')
+_LATER_PAGE = re.compile(
+    r"(?i)(?:[图圖]片?|照片|page|photo|image|picture)\W*[2-9]|第?[2-9二三四五][页頁张張]|[续續]|[背反]面"
+)
 
 
 def is_picture_formula(cell: str) -> bool:
     """What WPS leaves in the cell, and in a CSV that is saved from it."""
     return bool(_WPS_FORMULA.match(cell))
+
+
+def join_pages(grid: Grid) -> Grid:
+    """Pictures in a column with no heading, or one such as 第2页, join those in the column before."""
+    pictured = {column for row in grid.rows for column, cell in enumerate(row) if isinstance(cell, Styled)}
+    for column in sorted((one for one in pictured if one - 1 in pictured), reverse=True):
+        rows = [row for row in grid.rows if column < len(row)]
+        if all(_LATER_PAGE.search(row[column]) for row in rows if row[column].strip()):
+            for row in rows:
+                row[column - 1] = Styled.of(row[column - 1], pictures_in(row[column - 1 : column + 1]))
+                row[column] = ""
+    return grid
 
 
 class CellPictures:

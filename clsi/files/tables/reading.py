@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from clsi.errors import ClsiError
+from clsi.files.documents.pictured import pictures_in
 from clsi.files.documents.reading import read_blocks
 from clsi.files.formats import Format, format_of
 from clsi.files.grids import Block, Grid, Merge, running_text
@@ -57,6 +58,9 @@ class Table:
     def sample(self, column: str) -> list[str]:
         """The cells of `column` in the first rows, without the blank ones."""
         return [cell for row in self._first_rows if (cell := row.cells.get(column, "").strip())]
+
+    def has_pictures(self, column: str) -> bool:
+        return bool(pictures_in([row.cells.get(column, "") for row in self._first_rows]))
 
     def place(self, row: Row) -> Message:
         return Message(

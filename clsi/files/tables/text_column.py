@@ -20,6 +20,7 @@ _SOMEONE_ELSES = (  # long text that is not the pupil's
     "|^(?:参考|标准|正确)答案$|^[a-z]{0,10}(?:comment|feedback|note|remark|prompt|question|reference|rubric|agent)s?$"
     "|^(?:ua|modelanswer|referenceanswer|deductions|扣分项)$"
 )
+_OF_AN_ESSAY = "(?i)作文|[习習]作|第?[1一][页頁]|essay"  # in the heading of a column of pictures
 _TITLE = r"《[^《》]+》|[^\W\da-zA-Z_]{4,20}"
 
 
@@ -52,6 +53,11 @@ def find_text_column(table: Table, name: str | None) -> TextColumn:
         )
     if files := [column for column in table.header if _names_files(table, column)]:
         return TextColumn(files[0], names_files=True)
+    pictured = [name for name in table.header if re.search(_OF_AN_ESSAY, name) and table.has_pictures(name)]
+    if len(pictured) > 1:
+        raise ambiguous(table, "text", pictured)
+    if pictured:
+        return TextColumn(pictured[0])
     if usual:
         raise ClsiError(Message("columns.titles", path=str(table.path), column=usual[0]))
     return TextColumn(require_column(table, "text"))

@@ -16,10 +16,11 @@ from lxml import etree
 from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from clsi.files.cells import UnsavedFormula
+from clsi.files.documents.pictured import pictures_in
 from clsi.files.grids import Grid, Merge, Styled
 from clsi.files.office_zip import Package, attribute, check_size
 from clsi.files.source import ZIP_SIGNATURE, Source, Unreadable
-from clsi.files.tables.cell_pictures import CellPictures
+from clsi.files.tables.cell_pictures import CellPictures, join_pages
 from clsi.files.tables.number_formats import general, pattern, shown
 from clsi.messages import Message
 
@@ -59,7 +60,7 @@ def read_sheets(source: Source, choose: Callable[[dict[str, Grid]], list[str]]) 
                 (_show_xlsx if source.head.startswith(ZIP_SIGNATURE) else _show_xls)(file, name, grids[name])
     except Unreadable as error:
         logger.warning(error.args[0])
-    return {name: grids[name] for name in chosen}
+    return {name: join_pages(grids[name]) for name in chosen}
 
 
 def _check_workbook(source: Source, package: Package) -> None:
@@ -106,8 +107,8 @@ def _put(grid: Grid, row: int, column: int, text: str) -> None:
 
 
 def _add_picture(grid: Grid, row: int, column: int, picture: bytes) -> None:
-    cell = grid.rows[row][column]
-    grid.rows[row][column] = Styled.of(cell, [*getattr(cell, "pictures", ()), picture])
+    cell = grid.rows[row][column] if column < len(grid.rows[row]) else ""
+    _put(grid, row, column, Styled.of(cell, [*pictures_in([cell]), picture]))
 
 
 def _show_xlsx(file: IO[bytes], sheet: str, grid: Grid) -> None:
@@ -118,7 +119,7 @@ def _show_xlsx(file: IO[bytes], sheet: str, grid: Grid) -> None:
     entry = next(entry for entry in book.iterfind(".//{*}sheet") if entry.get("name") == sheet)
     part, pictures = links[attribute(entry, "id")], CellPictures(package)
     for row, column, picture in pictures.floating(part):
-        if row < len(grid.rows) and column < len(grid.rows[row]):
+        if row < len(grid.rows) and grid.rows[row]:
             _add_picture(grid, row, column, picture)
     content, formats = package.read(part), _formats(package, links.get("styles"))
     if not formats and not _PASSED_OVER.search(content):
