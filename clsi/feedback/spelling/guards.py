@@ -59,15 +59,28 @@ _TRADITIONAL_USES = [
 ]
 # These combine freely, as in 想通 and 摘到, so an LM has seen few of the pairs.
 _PLAIN_VERBS, _RESULTS = "想看听读学找摘捡搬挖抓猜", "通透懂完到"
-# A written character and a meant one, and what follows the first where it is right as it stands.
+# A written character and a meant one, and what is found just after the first where it is right as it stands.
 _RIGHT_BEFORE = {
-    "哪那": re.compile(
-        "[^，。！？]{0,30}(?<!吗)？|[^，。！？]{0,5}[都也]|[^，。！？]{1,4}[不没][^，。！？]*！"
-    ),  # it asks, or means any
-    "得地": re.compile("[跳蹦叫哭笑]了?起来"),  # 高兴得跳了起来
-    "在再": re.compile("是否|于"),
-    "甚什": re.compile("么"),  # dictionaries of both scripts list it
+    "哪那": "[^，。！？]{0,30}(?<!吗)？|[^，。！？]{0,5}[都也]|[^，。！？]{1,4}[不没][^，。！？]*！|像",
+    "哪呢": "！",
+    "得地": "[跳蹦叫哭笑站喊]了?起来|发[抖疯狂慌]|仿佛|像",  # 高兴得跳了起来
+    "得的": "(?<=[哭笑气吓急疼累冻羞乐]得)(?:[我他她]|眼[睛泪]|[嘴脸手腿]|肚子|浑身)",
+    "的地": "(?<=[砰啪唰刷哇嗖轰咚嘭哗]的)一[声下]",
+    "作做": "[了过]?(?:一?[个次场番])?(?:报告|演讲|斗争|贡献|比较|介绍|说明|调查)",
+    "到道": "(?<=报到)(?<!据报到)(?<!(?:新闻|记者|媒体|电视|报纸)报到)",
+    "是师": "(?<=[我你他她们能别要间]老是)",
+    "倒到": "(?<=[碰撞摔跌绊推]倒)|像",
+    "在再": "是否|于",
+    "确却": "[有已]",
+    "由尤": "其(?![是在])",
+    "定订": "(?<=预定)",
+    "常长": "(?<=[拉聊起着]家常)",
+    # Dictionaries list both forms of these.
+    "甚什": "么",
+    "摩摸": "(?<=抚摩)",
+    "阴荫": "(?<=[成绿树浓林]阴)",
 }
+_SEEN = 40  # characters on each side, by those patterns
 _PRONOUNS = "他她它"
 _WOMAN = re.compile("她|妈|母亲|姐|妹|奶奶|外婆|阿姨|姑|女(?!们)|太太|妻|老婆")
 _MAN = re.compile("他(?!们)|爸|父亲|哥|弟|爷|外公|叔|舅|男|先生|丈夫|老公|儿子")
@@ -155,10 +168,11 @@ def permitted(text: Normalised, candidates: Candidates) -> np.ndarray:
     allowed = ~(numbers | variants | results)
     for index in np.flatnonzero(np.isin(keys_of(pairs.T), keys_of_strings(list(_RIGHT_BEFORE)))):
         place = candidates.places[index]
-        limit = text.sentence_bounds[np.searchsorted(text.sentence_bounds, place, side="right")]
-        allowed[index] = not _RIGHT_BEFORE[as_text(pairs[:, index])].match(
-            as_text(text.chars[place + 1 : limit])
-        )
+        limit = text.sentence_bounds[sentence := np.searchsorted(text.sentence_bounds, place, side="right")]
+        first = max(place - _SEEN, text.sentence_bounds[sentence - 1])
+        around = as_text(text.chars[first : min(place + _SEEN, limit)])
+        pattern = re.compile(_RIGHT_BEFORE[as_text(pairs[:, index])])
+        allowed[index] = not pattern.match(around, place + 1 - first)
     plural = (following == ord("们")) & (candidates.places + 1 < text.text_bounds[texts + 1])
     open_to_doubt = pronouns & ~plural & (pairs != ord("它")).all(axis=0)  # things need no introduction
     allowed[pronouns] = False
