@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import chain, islice
 
 from clsi.errors import ClsiError
-from clsi.files.essays.essay import Essay, writers_id
+from clsi.files.essays.essay import Essay, given_id
 from clsi.files.essays.teachers_mark import MarkReader
 from clsi.files.tables.mark_limits import possible_limits
 from clsi.marking.misreading import forgiven, reading_flags
@@ -48,7 +48,7 @@ def scored(
                 if essay.transcription and not model.method.for_answers:
                     text = "" if essay.doubts else forgiven(essay, model.analyser)
                 waiting.add(essay, len(essay.text) + sum(len(page.jpeg) for page in essay.pages))
-                names.append(writers_id(essay))
+                names.append(given_id(essay))
                 labels.append(essay.label if essay.pupil else names[-1])
                 prompts.add(essay.prompt or prompt)
                 yield text, essay.prompt or prompt

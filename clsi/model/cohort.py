@@ -56,16 +56,15 @@ class Cohort:
         apart: bool = False,
     ) -> None:
         """With `apart`, the essays are set beside the training essays, but not beside each other."""
-        self.names, self.finder, self.register = labels or names, finder, register
+        self.ids, self.names, self.finder, self.register = names, labels or names, finder, register
+        self.uses = Counter(self.names)
         self.named: dict[Origin, Note] = {}
         self.lengths = np.concatenate([one.lengths for one in glances]).clip(1).tolist()
         own = np.concatenate([one.digests for one in glances])
-        self.selves = register.find(own, names) if register else np.full(len(own), NOBODY)
+        self.selves = register.find(own, self._known_as) if register else np.full(len(own), NOBODY)
         if seen := np.count_nonzero(self.selves != NOBODY):
             logging.getLogger(__name__).info(Message("scores.seen", count=seen))
         self.originals, self.twins = copies.find(np.vstack([one.sketches for one in glances]), self.selves)
-        uses = Counter(names)
-        self.ids = [name if uses[name] <= _MOST_DRAFTS else "" for name in names] or [""] * len(own)
         if apart:
             self.twins[:], glances = NOBODY, []
         for source, others in (("training", self.originals), ("batch", self.twins)):
@@ -86,14 +85,17 @@ class Cohort:
             return [[] for _ in rows]
         return self.finder.find(text, prompts, self.others, rows, self.selves[rows])
 
+    def _known_as(self, row: int) -> set[str]:
+        """An essay's id, and the number and name in its label. None, if it has only an ordinal."""
+        return {self.ids[row], *self.names[row].split(" ", 1)} - {""} if self.ids and self.ids[row] else set()
+
     def _is_own_draft(self, source: str, row: int, owner: int) -> bool:
-        """An essay with the same id is the same pupil's, and to revise it is not to copy."""
-        if not self.ids[row]:
+        """To revise one's own essay is not to copy."""
+        if not (names := self._known_as(row)):
             return False
         if source == "batch":
-            return self.ids[row] == self.ids[owner] and self.names[row] == self.names[owner]
-        known_as = {self.ids[row], *self.names[row].split(" ", 1)}  # a label is a number and a name
-        return self.register is not None and any(self.register.is_by(owner, name) for name in known_as)
+            return self.names[row] == self.names[owner] and self.uses[self.names[row]] <= _MOST_DRAFTS
+        return self.register is not None and self.register.is_by(owner, names)
 
     def uncounted(self, row: int, passages: list[Passage]) -> list[Passage]:
         """Those of an essay's passages that earn nothing. A training essay keeps its out-of-fold score."""

@@ -1,6 +1,6 @@
 """Which essays a model was trained on, so that none is taken for a copy of itself."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
@@ -38,20 +38,20 @@ class Register:
     def note_writers(self, names: Sequence[str]) -> None:
         self.writers = _ids(self.digests, names)
 
-    def find(self, texts: np.ndarray, names: Sequence[str]) -> np.ndarray:
-        """Which training essay each text is: one with the same words, unless their two ids differ."""
+    def find(self, texts: np.ndarray, known_as: Callable[[int], Collection[str]]) -> np.ndarray:
+        """Which training essay each text is: one with the same words, unless it is known to be another's."""
         found, rows = np.full(len(texts), NOBODY), np.flatnonzero(np.isin(texts, self.digests))
-        ranking, ids = np.argsort(self.digests, kind="stable"), _ids(texts, names)
+        ranking = np.argsort(self.digests, kind="stable")
         ends = (np.searchsorted(self.digests[ranking], texts[rows], side) for side in ("left", "right"))
         for row, start, end in zip(rows, *ends, strict=True):
-            alike = ranking[start:end]
-            same = alike[(self.ids[alike] == ids[row]) | (self.ids[alike] == _NO_ID) | (ids[row] == _NO_ID)]
-            found[row] = same[0] if len(same) else NOBODY
+            names, alike = known_as(row), ranking[start:end]
+            same = (one for one in alike if not names or self.ids[one] == _NO_ID or self.is_by(one, names))
+            found[row] = next(same, NOBODY)
         return found
 
-    def is_by(self, row: int, name: str) -> bool:
-        """Whether that training essay had this id, or a writer with this number or name."""
-        return bool(name) and _id(int(self.digests[row]), name) in (self.ids[row], self.writers[row])
+    def is_by(self, row: int, names: Collection[str]) -> bool:
+        """Whether that training essay had one of these as its id, or as its writer's number or name."""
+        return any(_id(int(self.digests[row]), name) in (self.ids[row], self.writers[row]) for name in names)
 
     def place(self, row: int) -> Message:
         return Message("common.translated", **{lang: own[row] for lang, own in self._lines.items()})

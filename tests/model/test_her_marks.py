@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 from clsi import Scorer
+from clsi.model.assessing import assess
 from clsi.model.validation import Validation, usefulness
 from clsi.report.summary import fit_summary
 from clsi.report.wording import Wording
@@ -68,6 +69,22 @@ def test_a_file_that_revises_its_pupils_own_row_is_no_copy(clsi, sheet):
         Path(f"{name}二稿.txt").write_text(sheet[3][1] + "这就是我的故事。", "utf-8")
         (found,) = scored(clsi, f"{name}二稿.txt", "--roster", "roster.csv")
         assert [flag for flag in found["flags"] if "copy" in flag] == flags
+
+
+@pytest.mark.parametrize("known_by", ["王子涵.txt", "s3"])
+def test_a_training_essay_is_itself_under_its_file_name_or_its_pupils_number(clsi, sheet, known_by):
+    write("class.csv", ["id", "作文", "分数"], [*sheet[:3], [known_by, *sheet[3][1:]], *sheet[4:]])
+    clsi("fit", "class.csv")
+    write("roster.csv", ["学号", "姓名"], [["s3", "王子涵"], ["s4", "李娜"]])
+    Path("王子涵.txt").write_text(sheet[3][1], "utf-8")
+    (found,) = scored(clsi, "王子涵.txt", "--roster", "roster.csv")
+    assert (found["flags"], found["raw"]) == ([], scored(clsi, "class.csv")[3]["raw"])
+
+
+def test_a_second_draft_scored_apart_does_not_depend_on_who_shares_its_id(sheet):
+    model, draft = Scorer.load("clsi.model").model_, (sheet[3][1] + "这就是我的故事。", None)
+    alone, among = (next(assess(model, [draft] * n, names=["s3"] * n, apart=True)) for n in (1, 5))
+    assert (among.flags, among.estimates) == (alone.flags, alone.estimates)
 
 
 def test_a_pupils_two_drafts_in_one_run_are_no_copies(clsi, sheet, marked):

@@ -119,13 +119,6 @@ def given_id(essay: Essay) -> str:
     return "" if essay.id_is_ordinal else essay.id
 
 
-def writers_id(essay: Essay) -> str:
-    """As `given_id`, but a file that the roster gave to a pupil has the id that her row would have."""
-    if essay.pupil and not essay.id_is_ordinal and essay.id not in map(str.strip, essay.cells.values()):
-        return essay.pupil.number or essay.pupil.name
-    return given_id(essay)
-
-
 def are_answers(essays: Sequence[Essay]) -> bool:
     """Whether these look like short answers, where no method or model says."""
     return bool(np.median([len(essay.text) for essay in essays if essay.text] or [0]) < _SHORTEST_USUAL_ESSAY)
