@@ -35,9 +35,7 @@ class Others(NamedTuple):
     stock: Owners
     batch: Owners
     training: Owners
-    is_own_draft: Callable[
-        [str, int, int], bool
-    ]  # for a source, an essay of the batch and one of that source
+    is_own_draft: Callable[[str, int, int], bool]  # a source, an essay of the batch, and one of that source
 
 
 @stored("passage-finder")

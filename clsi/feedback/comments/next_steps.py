@@ -54,10 +54,8 @@ def for_pupils(voice: Voice, mending: bool) -> Iterator[Said]:
     selves = len(_I.findall(text))
     tells = selves >= _FEWEST_I and _STORY.search(text) and "演讲" not in text[:_ADDRESS]
     claims = _CLAIM.findall(text)
-    has_claim = claims and (
-        claims not in (["应该"], ["可见"]) or voice.is_format_1
-    )  # a story may say one once
-    argues = not tells and has_claim and len(_ARGUMENT.findall(text)) >= _FEWEST_ARGUING
+    in_passing = claims in (["应该"], ["可见"]) and not voice.is_format_1  # a story may say one once
+    argues = not tells and claims and not in_passing and len(_ARGUMENT.findall(text)) >= _FEWEST_ARGUING
     if selves >= _FEWEST_I:
         yield from _unshown(voice, _TOLD, "comment.try_showing")
     yield from _unshown(voice, _VAGUE, "comment.try_detail")
